@@ -36,6 +36,7 @@ wavebench_library(
           mpi_transform.cpp
           mpi_validation.cpp
           report_command.cpp
+          run_binaries.cpp
           run_command.cpp
           transform_command.cpp
           transform_request.cpp

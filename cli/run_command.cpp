@@ -1,7 +1,5 @@
 #include "cli/run_command.h"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <iostream>
 #include <set>
@@ -10,9 +8,10 @@
 #include "cli/mpi_binary.h"
 #include "cli/output_name.h"
 #include "cli/progress.h"
+#include "cli/run_binaries.h"
+#include "cli/run_options.h"
 #include "cli/shape_flags.h"
 #include "cli/shell_command.h"
-#include "cli/suite.h"
 #include "io/output_file.h"
 #include "mpi/job.h"
 #include "report/case_filter.h"
@@ -22,45 +21,13 @@
 namespace wavebench {
 namespace {
 
-namespace fs = std::filesystem;
-
-struct SuiteDefaults {
-  int launches;
-  double min_seconds;
-  double timeout_seconds;
-};
-
-// Launches differ more than rounds within one do, so time goes to more launches rather than longer ones. A
-// timeout leaves room for the suite's slowest case on a machine several times slower than usual.
-constexpr SuiteDefaults quick_defaults{3, 0.05, 120};
-constexpr SuiteDefaults full_defaults{10, 0.2, 1800};
-
-// Most MPI cases take microseconds and there are many, so a shorter time still gives thousands of iterations.
-constexpr double mpi_share_of_min_time = 0.4;
-
-struct Options {
-  std::optional<Suite> suite;
-  std::string filter;
-  std::string out;
-  std::optional<int> launches;
-  std::optional<double> min_seconds;
-  std::optional<double> timeout_seconds;
-  std::vector<std::string> binaries;
-  bool list = false;
-  bool require_gpu = false;
-
-  /// Someone who names cases but no suite means those cases, whichever suite has them.
-  Suite cases() const { return suite.value_or(filter.empty() ? Suite::quick : Suite::full); }
-  SuiteDefaults effort() const { return suite == Suite::full ? full_defaults : quick_defaults; }
-};
-
 /// Cases that one process runs.
 struct Batch {
   const BenchmarkBinary* binary;
   std::vector<std::string> names;
 };
 
-void declare_options(CommandLine& line, Options& options) {
+void declare_options(CommandLine& line, RunOptions& options) {
   const auto set_suite = [&options](const std::string& text) { options.suite = parse_suite(text); };
   line.option_with("--suite", "NAME", set_suite, "quick (about a minute) or full (hours)")
       .shows_default("quick");
@@ -87,7 +54,7 @@ void declare_options(CommandLine& line, Options& options) {
       "  wavebench run --taps 8,32,128,512 --out crossover.json");
 }
 
-void check_options(const Options& options) {
+void check_options(const RunOptions& options) {
   constexpr double day = 86400;
   if (options.launches.value_or(1) < 1) throw InputError("--launches must be at least 1");
   if (!(options.timeout_seconds.value_or(1) > 0)) throw InputError("--timeout must be above 0 seconds");
@@ -101,75 +68,6 @@ void check_options(const Options& options) {
   if (options.out.empty())
     throw InputError("--out is required: name the result file, such as --out results.json");
   check_writable(options.out);
-}
-
-/// A bare name that is not a file here is looked for beside this program.
-fs::path find_binary(const fs::path& name, bool built_in) {
-  const bool beside = built_in || (!name.has_parent_path() && !fs::exists(name));
-  fs::path path = beside ? executable_directory() / name : name;
-  if (!fs::is_regular_file(path) || access(path.c_str(), X_OK) != 0) {
-    throw InputError("there is no benchmark binary at " + quote(path.string()) +
-                     ": build it, or use --binary");
-  }
-  return path;
-}
-
-void set_up_gpu_binary(std::vector<BenchmarkBinary>& binaries, bool require_gpu) {
-  const auto binary =
-      std::ranges::find_if(binaries, [](const auto& b) { return b.path.filename() == "bench_gpu"; });
-  if (binary == binaries.end()) {
-    if (require_gpu) throw InputError("--require-gpu needs bench_gpu among the binaries");
-    return;
-  }
-  binary->shares_process = true;  // CUDA takes longer to start than most cases take to run.
-  if (require_gpu) binary->arguments.emplace_back("--require-gpu");
-}
-
-std::vector<BenchmarkBinary> choose_binaries(const Options& options, const ShapeFlags& shapes, Suite suite) {
-  std::vector<std::string> arguments = shapes.arguments();
-  arguments.push_back("--suite=" + to_string(suite));
-  arguments.push_back("--benchmark_min_time=" +
-                      format_number(options.min_seconds.value_or(options.effort().min_seconds)));
-  const bool any_size = suite == Suite::full || shapes.max_gmac();
-  const double timeout =
-      options.timeout_seconds.value_or((any_size ? full_defaults : quick_defaults).timeout_seconds);
-
-  const bool built_in = options.binaries.empty();
-  std::vector<BenchmarkBinary> binaries;
-  for (const std::string& name :
-       built_in ? std::vector<std::string>{"bench_conv", "bench_gpu"} : options.binaries) {
-    binaries.push_back(
-        {.path = find_binary(name, built_in), .arguments = arguments, .timeout_seconds = timeout});
-  }
-  set_up_gpu_binary(binaries, options.require_gpu);
-  return binaries;
-}
-
-/// Puts any bench_mpi behind the launcher. The built-in one joins in unless the user has given shapes of
-/// their own, which it has no use for, and has not asked for MPI.
-void add_mpi(std::vector<BenchmarkBinary>& binaries, const Options& options, const ShapeFlags& shapes,
-             const LauncherFlags& launcher, ResultFile& results) {
-  if (options.binaries.empty() && (launcher.given() || !shapes.has_own_shape())) {
-    if (const std::optional<std::string> obstacle = launcher.obstacle()) {
-      if (options.filter.empty() || options.filter.find("mpi") != std::string::npos)
-        results.skip("mpi", *obstacle);
-    } else {
-      binaries.push_back(
-          {.path = find_binary("bench_mpi", true), .timeout_seconds = binaries[0].timeout_seconds});
-    }
-  }
-  const double min_seconds =
-      options.min_seconds.value_or(mpi_share_of_min_time * options.effort().min_seconds);
-  bool has_mpi = false;
-  for (BenchmarkBinary& binary : binaries) {
-    if (!is_mpi_binary(binary.path)) continue;
-    binary.arguments = {"--suite=" + to_string(options.cases()),
-                        "--benchmark_min_time=" + format_number(min_seconds)};
-    launch_with_mpi(binary, launcher, options.out);
-    has_mpi = true;
-  }
-  if (launcher.given() && !has_mpi)
-    throw InputError("--ranks and --launcher need a --binary whose name starts with bench_mpi");
 }
 
 /// A case that two binaries have runs in the first. A binary that cannot list its cases goes into `results`.
@@ -236,7 +134,7 @@ bool is_standard_output(const std::string& out) { return out == "-" || out == "/
 }  // namespace
 
 int run_command(CommandLine& line) {
-  Options options;
+  RunOptions options;
   declare_options(line, options);
   const ShapeFlags shapes(line);
   LauncherFlags launcher(line);
@@ -247,8 +145,7 @@ int run_command(CommandLine& line) {
   const CaseFilter filter(options.filter);
 
   ResultFile results;
-  std::vector<BenchmarkBinary> binaries = choose_binaries(options, shapes, options.cases());
-  add_mpi(binaries, options, shapes, launcher, results);
+  const std::vector<BenchmarkBinary> binaries = binaries_to_run(options, shapes, launcher, results);
   const std::vector<Batch> batches = plan_batches(binaries, filter, results);
   if (batches.empty() && results.failed.empty()) {
     if (!results.skipped.empty())

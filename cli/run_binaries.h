@@ -1,0 +1,17 @@
+// Which benchmark binaries `wavebench run` launches, and with what arguments.
+#pragma once
+
+#include <vector>
+
+#include "cli/benchmark_binary.h"
+#include "cli/launcher_flags.h"
+#include "cli/run_options.h"
+#include "cli/shape_flags.h"
+
+namespace wavebench {
+
+/// If the MPI cases are wanted and cannot run here, `results` gets a skip with the reason.
+std::vector<BenchmarkBinary> binaries_to_run(const RunOptions& options, const ShapeFlags& shapes,
+                                             const LauncherFlags& launcher, ResultFile& results);
+
+}  // namespace wavebench
