@@ -22,15 +22,16 @@ add_custom_target(wavebench_commit COMMAND ${write_build_info} BYPRODUCTS "${bui
 # What every benchmark binary is made of.
 wavebench_library(
   harness
-  SOURCES benchmark_flags.cpp case_runner.cpp context.cpp limit_kernels.cpp limit_measurements.cpp memory.cpp
-          program.cpp threads.cpp "${build_info}"
+  SOURCES benchmark_flags.cpp case_runner.cpp checked_calls.cpp context.cpp limit_kernels.cpp
+          limit_measurements.cpp memory.cpp program.cpp rounds.cpp seed.cpp threads.cpp "${build_info}"
   PUBLIC wavebench::flags wavebench::report
   PRIVATE benchmark::benchmark hwy::hwy OpenMP::OpenMP_CXX)
 add_dependencies(wavebench_harness wavebench_commit)
 
 wavebench_library(
   conv_cases
-  SOURCES conv_cases.cpp engine_measurements.cpp engine_setups.cpp mask_measurement.cpp workloads.cpp
+  SOURCES conv_cases.cpp convolution_judge.cpp engine_measurements.cpp engine_setups.cpp fresh_signal.cpp
+          mask_measurement.cpp workloads.cpp
   PUBLIC wavebench::harness wavebench::validate)
 
 wavebench_library(

@@ -3,6 +3,7 @@
 
 #include <chrono>
 #include <cstdint>
+#include <ctime>
 #include <functional>
 #include <memory>
 #include <string>
@@ -27,9 +28,17 @@ struct Findings {
   Labels labels{};
 };
 
+/// What a measurement has spent outside its timing, on inputs and on checks.
+struct Overhead {
+  double seconds = 0;      ///< A round is cut short when this far exceeds its minimum time.
+  double cpu_seconds = 0;  ///< Within run(). It is left out of the CPU time.
+};
+
 /// A case that is set up. The harness calls run(1) to warm up, and then rounds of run(n - 1), arm() and
 /// run(1), with n growing until a round is long enough. check() follows each round that is reported.
 /// Unavailable from any call skips the case; any other exception fails it.
+///
+/// Only the last iteration of a round is vouched for by that. CheckedCalls builds on it to check them all.
 class Measurement {
  public:
   Measurement() = default;
@@ -44,6 +53,8 @@ class Measurement {
   virtual void arm() = 0;
   /// Throws WrongResult unless the last run's output is right.
   virtual Findings check() = 0;
+  /// The totals so far. Processes that run a case together must agree on its `seconds`.
+  virtual Overhead overhead() const { return {}; }
 };
 
 struct Case {
@@ -57,6 +68,9 @@ struct Case {
   std::string skip_reason{};
   Labels labels{};
 };
+
+/// What all of this process's threads have used so far.
+inline double process_cpu_seconds() { return static_cast<double>(std::clock()) / CLOCKS_PER_SEC; }
 
 /// The wall-clock seconds that `iterations` calls of `work` take.
 template <class Work>

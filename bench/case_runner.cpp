@@ -1,5 +1,6 @@
-// Google Benchmark's own error handling is never used: it reports a failed case as a time of zero, aborts
-// when only some repetitions fail, and differs between versions. Failures are kept here instead.
+// Google Benchmark orders the repetitions and prints them. Its own error handling is never used: it reports a
+// failed case as a time of zero, aborts when only some repetitions fail, and differs between versions. Nor
+// are its timers and its iteration counts, which know nothing of the checks between calls.
 #include "bench/case_runner.h"
 
 #include <benchmark/benchmark.h>
@@ -9,14 +10,17 @@
 #include <iostream>
 #include <map>
 #include <optional>
+#include <utility>
 
-#include "core/text.h"
+#include "bench/rounds.h"
 
 namespace wavebench {
 namespace {
 
-// Given as the time of a case that has none, so that the search for an iteration count ends at once.
-constexpr double longer_than_any_round = 1e9;
+// The library is given these as counters, so that it works out their means and deviations.
+constexpr const char* real_counter = "real_time";
+constexpr const char* cpu_counter = "cpu_time";
+constexpr const char* iterations_counter = "iterations";
 
 using Run = benchmark::BenchmarkReporter::Run;
 
@@ -28,45 +32,34 @@ class CaseRunner {
   const ResultFile& results() const { return results_; }
 
   // One call from Google Benchmark.
-  void round(const Case& item, benchmark::State& state) {
+  void repetition(const Case& item, benchmark::State& state) {
     if (&item != current_) {
       measurement_.reset();
       before_case_(results_, item);
       current_ = &item;
     }
     if (!item.skip_reason.empty()) results_.skip(item.name, item.skip_reason);
-    attempt(item, [&] { prepare(item); });
-    double seconds = 0;
-    while (state.KeepRunningBatch(state.max_iterations)) {
-      attempt(item, [&] { seconds = time_round(state); });
-      state.SetIterationTime(results_.has_reason(item.name) ? longer_than_any_round : seconds);
+    while (state.KeepRunning()) {
+      attempt(item, [&] { show(measure(item), state); });
     }
-    attempt(item, [&] { check_if_reported(item, state, seconds); });
   }
 
   // Takes in a case's repetitions. Returns the reason if it has no time.
-  std::optional<std::string> record(const std::vector<Run>& runs) {
+  std::optional<std::string> record(const std::string& name) {
     measurement_.reset();
     current_ = nullptr;
-    const std::string& name = runs.front().run_name.function_name;
-    for (const Run& run : runs) {
-      if (run.run_type == Run::RT_Iteration && !results_.has_reason(name)) record(name, run);
-    }
+    const std::vector<Entry> entries = std::exchange(repetitions_[name], {});
     for (const UntimedCase& item : results_.failed) {
       if (item.name == name) return "FAILED: " + item.reason;
     }
     for (const UntimedCase& item : results_.skipped) {
       if (item.name == name) return "skipped: " + item.reason;
     }
+    results_.benchmarks.insert(results_.benchmarks.end(), entries.begin(), entries.end());
     return std::nullopt;
   }
 
  private:
-  struct Checked {
-    std::int64_t iterations = 0;
-    Labels labels;
-  };
-
   template <class Step>
   void attempt(const Case& item, Step&& step) {
     if (results_.has_reason(item.name)) return;
@@ -82,60 +75,41 @@ class CaseRunner {
   }
 
   void prepare(const Case& item) {
-    if (measurement_) return;
     measurement_ = item.prepare();
     first_seconds_ = measurement_->run(1);
+    round_ = {.iterations = 1, .seconds = first_seconds_};
+    if (flags_.iterations == 0 && flags_.warmup_seconds > 0)
+      time_long_round(*measurement_, round_, flags_.warmup_seconds);
   }
 
-  double time_round(benchmark::State& state) {
-    double seconds = state.max_iterations > 1 ? measurement_->run(state.max_iterations - 1) : 0;
-    state.PauseTiming();
-    std::exception_ptr error;
-    try {
-      measurement_->arm();
-    } catch (...) {
-      error = std::current_exception();  // The timer must be running when the round ends.
-    }
-    state.ResumeTiming();
-    if (error) std::rethrow_exception(error);
-    seconds += measurement_->run(1);
-    if (!std::isfinite(seconds) || seconds <= 0)
-      throw Error("its clock gave " + format_number(seconds) + " s");
-    return seconds;
-  }
-
-  // A check can cost a hundred runs, so rounds that only search for the iteration count go without. Google
-  // Benchmark reports the first round that is long enough, and repeats its count. record() makes sure of it.
-  void check_if_reported(const Case& item, benchmark::State& state, double seconds) {
-    const bool repeats =
-        checked_.contains(item.name) && checked_[item.name].iterations == state.max_iterations;
-    if (!repeats && flags_.iterations == 0 && seconds < flags_.min_seconds) return;
-
+  const Entry& measure(const Case& item) {
+    if (!measurement_) prepare(item);
+    round_ = flags_.iterations > 0 ? time_round(*measurement_, flags_.iterations)
+                                   : time_long_round(*measurement_, round_, flags_.min_seconds);
     Findings findings = measurement_->check();
-    const double per_second = static_cast<double>(state.max_iterations) / seconds;
+    const auto iterations = static_cast<double>(round_.iterations);
+    const double per_second = iterations / round_.seconds;
     if (findings.items > 0) findings.counters["items_per_second"] = findings.items * per_second;
     if (findings.bytes > 0) findings.counters["bytes_per_second"] = findings.bytes * per_second;
     if (findings.flops > 0) findings.counters["flops_per_second"] = findings.flops * per_second;
     findings.counters["first_run_seconds"] = first_seconds_;
-    for (const auto& [key, value] : findings.counters) state.counters[key] = value;
     findings.labels.insert(item.labels.begin(), item.labels.end());
-    checked_[item.name] = {state.max_iterations, std::move(findings.labels)};
+    std::vector<Entry>& entries = repetitions_[item.name];
+    return entries.emplace_back(Entry{.name = item.name,
+                                      .repetition = std::ssize(entries),
+                                      .iterations = round_.iterations,
+                                      .real_seconds = round_.seconds / iterations,
+                                      .cpu_seconds = round_.cpu_seconds / iterations,
+                                      .counters = std::move(findings.counters),
+                                      .labels = std::move(findings.labels)});
   }
 
-  void record(const std::string& name, const Run& run) {
-    if (run.counters.empty()) {
-      results_.fail(name, "a round was reported without its check: lower --benchmark_min_time");
-      return;
-    }
-    const auto iterations = static_cast<double>(run.iterations);
-    Entry entry{.name = name,
-                .repetition = std::max<std::int64_t>(0, run.repetition_index),
-                .iterations = run.iterations,
-                .real_seconds = run.real_accumulated_time / iterations,
-                .cpu_seconds = run.cpu_accumulated_time / iterations,
-                .labels = checked_[name].labels};
-    for (const auto& [key, counter] : run.counters) entry.counters[key] = counter.value;
-    results_.benchmarks.push_back(std::move(entry));
+  static void show(const Entry& entry, benchmark::State& state) {
+    for (const auto& [key, value] : entry.counters) state.counters[key] = value;
+    state.counters.erase("first_run_seconds");
+    state.counters[real_counter] = entry.real_seconds;
+    state.counters[cpu_counter] = entry.cpu_seconds;
+    state.counters[iterations_counter] = static_cast<double>(entry.iterations);
   }
 
   const BenchmarkFlags& flags_;
@@ -145,7 +119,8 @@ class CaseRunner {
   const Case* current_ = nullptr;
   std::unique_ptr<Measurement> measurement_;
   double first_seconds_ = 0;
-  std::map<std::string, Checked> checked_;
+  Round round_;  // The latest.
+  std::map<std::string, std::vector<Entry>> repetitions_;
 };
 
 // Hands runs to the runner, and shows those that were checked under their plain names.
@@ -163,13 +138,13 @@ class CheckedReporter : public benchmark::ConsoleReporter {
 
   void ReportRuns(const std::vector<Run>& runs) override {
     if (runs.empty()) return;
-    const std::optional<std::string> reason = runner_.record(runs);
+    const std::optional<std::string> reason = runner_.record(runs.front().run_name.function_name);
     if (!display_) return;
     const bool are_aggregates = runs.front().run_type == Run::RT_Aggregate;
     if (reason) {
       if (!are_aggregates) GetOutputStream() << runs.front().run_name.function_name << ' ' << *reason << '\n';
     } else if (are_aggregates || !flags_.aggregates_only || runs.size() == 1) {
-      ConsoleReporter::ReportRuns(with_plain_names(runs));
+      ConsoleReporter::ReportRuns(as_measured(runs));
     }
   }
 
@@ -179,12 +154,20 @@ class CheckedReporter : public benchmark::ConsoleReporter {
     return flags.tabular ? OO_Tabular : OO_None;
   }
 
-  static std::vector<Run> with_plain_names(std::vector<Run> runs) {
+  static std::vector<Run> as_measured(std::vector<Run> runs) {
     for (Run& run : runs) {
       benchmark::BenchmarkName plain;
       plain.function_name = run.run_name.function_name;
       run.run_name = plain;
-      run.counters.erase("first_run_seconds");
+      const auto take = [&run](const char* key) { return run.counters.extract(key).mapped().value; };
+      const double iterations = take(iterations_counter);
+      const bool is_aggregate = run.run_type == Run::RT_Aggregate;
+      if (!is_aggregate) run.iterations = std::llround(iterations);
+      // The library divides a time by the iterations, but not a percentage.
+      const bool is_share = is_aggregate && run.aggregate_unit == benchmark::kPercentage;
+      const double count = is_share ? 1 : static_cast<double>(run.iterations);
+      run.real_accumulated_time = take(real_counter) * count;
+      run.cpu_accumulated_time = take(cpu_counter) * count;
       std::erase_if(run.counters, [](const auto& counter) { return std::isnan(counter.second.value); });
     }
     return runs;
@@ -204,14 +187,8 @@ ResultFile run_cases(const std::vector<Case>& cases, const BenchmarkFlags& flags
   for (const Case& item : cases) {
     reporter.make_room_for(item.name);
     auto* registered = benchmark::RegisterBenchmark(
-        item.name.c_str(), [&runner, &item](benchmark::State& state) { runner.round(item, state); });
-    registered->UseManualTime()->MeasureProcessCPUTime();
-    if (flags.iterations > 0) {
-      registered->Iterations(flags.iterations);
-    } else {
-      registered->MinTime(flags.min_seconds);
-      if (flags.warmup_seconds > 0) registered->MinWarmUpTime(flags.warmup_seconds);
-    }
+        item.name.c_str(), [&runner, &item](benchmark::State& state) { runner.repetition(item, state); });
+    registered->Iterations(1);
     registered->Repetitions(flags.repetitions)->ReportAggregatesOnly(false)->DisplayAggregatesOnly(false);
   }
   benchmark::RunSpecifiedBenchmarks(&reporter, ".");

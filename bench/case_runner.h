@@ -1,4 +1,4 @@
-// Runs cases under Google Benchmark, which chooses the iteration counts and repeats them.
+// Runs cases under Google Benchmark, which repeats and prints them.
 #pragma once
 
 #include <functional>

@@ -8,6 +8,7 @@
 #include "bench/limit_measurements.h"
 #include "bench/mask_measurement.h"
 #include "core/signal.h"
+#include "core/text.h"
 
 namespace wavebench {
 namespace {
@@ -89,7 +90,7 @@ class CaseList {
     Case named(const std::string& kind) const {
       const std::string suffix = (setup.engine->uses_threads ? threads_suffix(threads) : "") + setup.suffix();
       return {.name = workload->case_name(kind + "/" + setup.engine->name, precision) + suffix,
-              .labels = {{"engine", setup.engine->name}, {"shape", workload->description}}};
+              .labels = labels_for(*setup.engine, *workload)};
     }
   };
 
@@ -163,6 +164,13 @@ class CaseList {
 };
 
 }  // namespace
+
+Labels labels_for(const EngineInfo& engine, const Workload& workload) {
+  Labels labels{{"engine", engine.name}, {"shape", workload.description}};
+  const std::string ran = engine.workers ? join(engine.workers(workload.lengths), " + ") : engine.name;
+  if (ran != engine.name) labels["ran"] = ran;
+  return labels;
+}
 
 std::vector<Workload> chosen_workloads(const ShapeFlags& shapes) {
   if (shapes.taps().empty() && !shapes.mask_counts().empty()) {

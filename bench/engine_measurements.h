@@ -12,7 +12,7 @@ namespace wavebench {
 std::unique_ptr<Measurement> measure_run(const EngineInfo& engine, const Plan& plan,
                                          const OwnSignal& signal = {});
 
-/// Times planning. The last plan is checked by running it.
+/// Times planning. Each plan has new masks, and is checked by running it.
 std::unique_ptr<Measurement> measure_plan(const EngineInfo& engine, const Plan& plan,
                                           const OwnSignal& signal = {});
 

@@ -5,6 +5,7 @@
 #include <atomic>
 #include <limits>
 
+#include "bench/checked_calls.h"
 #include "bench/limit_kernels.h"
 #include "bench/memory.h"
 #include "bench/threads.h"
@@ -14,28 +15,33 @@
 namespace wavebench {
 namespace {
 
-class WriteLimit : public Measurement {
+class WriteLimit : public CheckedCalls {
  public:
-  WriteLimit(std::int64_t words, int threads) : words_(words), threads_(threads) {
+  // Full checks are kept rare, since reading the words brings them into the caches.
+  WriteLimit(std::int64_t words, int threads)
+      : CheckedCalls(std::numeric_limits<double>::infinity()), words_(words), threads_(threads) {
     write({StoreMethod::memset, threads});  // The first touch.
     choose_fastest();
   }
 
-  double run(std::int64_t iterations) override {
-    return time_calls(iterations, [&] { write(best_); });
+ private:
+  void renew(const Call& call) override {
+    seed_ = call.seed;
+    byte_ = static_cast<std::uint8_t>(another(byte_, 255, call));
   }
 
-  void arm() override {
-    byte_ = poison;
-    write(best_);
-    byte_ = static_cast<std::uint8_t>(1 + ++rounds_ % (poison - 1));
+  double call() override {
+    return time_calls(1, [&] { write(best_); });
   }
 
-  Findings check() override {
-    const std::uint32_t expected = 0x01010101U * byte_;
+  bool passes_spot_check() override {
+    return holds_at_spots(words_.size(), seed_, [&](std::int64_t i) { return words_[i] == word(); });
+  }
+
+  Findings check_all() override {
     std::atomic<std::int64_t> right = 0;
     for_each_slice(words_.size(), page_words, threads_, [&](SampleRange slice) {
-      right += std::count(words_.data() + slice.begin, words_.data() + slice.end, expected);
+      right += std::count(words_.data() + slice.begin, words_.data() + slice.end, word());
     });
     if (right != words_.size())
       throw WrongResult(std::to_string(words_.size() - right) + " words were not written");
@@ -45,13 +51,13 @@ class WriteLimit : public Measurement {
             .labels = {{"method", names.at(static_cast<std::size_t>(best_.method))}}};
   }
 
- private:
+  std::uint32_t word() const { return 0x01010101U * byte_; }
+
   struct Way {
     StoreMethod method;
     int threads;
   };
 
-  static constexpr std::uint8_t poison = 0xff;  // A NaN in either precision.
   static constexpr std::int64_t page_words = 1024;
   // Below 4 MiB, one thread can finish before it has woken the others.
   static constexpr std::int64_t few_words = std::int64_t{1} << 20;
@@ -89,28 +95,28 @@ class WriteLimit : public Measurement {
   Way best_{StoreMethod::memset, 1};
   // Never zero: some processors clear memory faster than they can write anything else.
   std::uint8_t byte_ = 1;
-  int rounds_ = 0;
+  std::uint64_t seed_ = 0;
 };
 
 template <Real T>
-class FmaLimit : public Measurement {
+class FmaLimit : public CheckedCalls {
  public:
   explicit FmaLimit(int threads)
       : threads_(threads), width_(multiply_add_width(precision_of<T>)), results_(threads * width_) {}
 
-  double run(std::int64_t iterations) override {
-    return time_calls(iterations, [&] {
+ private:
+  double call() override {
+    return time_calls(1, [&] {
       for_each_slice(results_.size(), width_, threads_,
                      [&](SampleRange slice) { multiply_add(steps, T{1}, term_, &results_[slice.begin]); });
     });
   }
 
-  void arm() override {
-    term_ = 3 - term_;
-    std::ranges::fill(results_.span(), std::numeric_limits<T>::quiet_NaN());
+  void renew(const Call& call) override {
+    term_ = static_cast<T>(another(static_cast<int>(term_), most_term, call));
   }
 
-  Findings check() override {
+  Findings check_all() override {
     for (std::int64_t i = 0; i < results_.size(); ++i) {
       const T expected = static_cast<T>(i % width_) + static_cast<T>(steps) * term_;
       if (results_[i] != expected) {
@@ -122,9 +128,9 @@ class FmaLimit : public Measurement {
             .labels = {{"item", "FLOP"}}};
   }
 
- private:
   // A millisecond or two, which hides the threads' start; and few enough that every sum is exact in f32.
   static constexpr std::int64_t steps = std::int64_t{1} << 20;
+  static constexpr int most_term = 15;
 
   int threads_;
   std::int64_t width_;

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <optional>
+#include <random>
 
 #include "core/text.h"
 
@@ -25,30 +27,48 @@ std::complex<double> defined_tap(const MaskSpec& spec, const Scale& scale, std::
   return std::conj(spec.wavelet(static_cast<double>(centre - k) / scale.value()));
 }
 
-class MaskMeasurement : public Measurement {
+// A tap's formula takes about this long.
+double check_seconds(const MaskSpec& spec) {
+  const std::vector<std::int64_t> lengths = mask_lengths(spec);
+  return 5e-8 * std::accumulate(lengths.begin(), lengths.end(), 0.0);
+}
+
+class MaskMeasurement : public CheckedCalls {
  public:
-  explicit MaskMeasurement(MaskSpec spec) : spec_(std::move(spec)) {}
+  explicit MaskMeasurement(MaskSpec spec) : CheckedCalls(check_seconds(spec)), spec_(std::move(spec)) {}
 
-  double run(std::int64_t iterations) override {
-    return time_calls(iterations, [&] { bank_ = make_bank(spec_); });
-  }
-
-  void arm() override {
-    std::ranges::reverse(spec_.scales);
+ private:
+  void renew(const Call& call) override {
+    shuffle_scales(spec_, call);
     bank_.reset();
   }
 
-  Findings check() override {
+  double call() override {
+    return time_calls(1, [&] { bank_ = make_bank(spec_); });
+  }
+
+  // The shuffle makes that any of the masks.
+  bool passes_spot_check() override {
+    MaskSpec last = spec_;
+    last.scales = {spec_.scales.back()};
+    check_bank(last, bank_->slice(bank_->size() - 1, 1), Precision::f64);
+    return true;
+  }
+
+  Findings check_all() override {
     check_bank(spec_, bank_.value(), Precision::f64);
     return {.items = static_cast<double>(bank_->total_taps()), .labels = {{"item", "tap"}}};
   }
 
- private:
   MaskSpec spec_;
   std::optional<MaskBank> bank_;
 };
 
 }  // namespace
+
+void shuffle_scales(MaskSpec& spec, const Call& call) {
+  std::ranges::shuffle(spec.scales, std::mt19937_64(call.seed));
+}
 
 bool can_check_bank(const MaskSpec& spec) {
   return spec.recipe != Recipe::pywt && spec.norm == Norm::none && spec.jitter == 0 && spec.dither == 0;

@@ -2,10 +2,13 @@
 
 #include <memory>
 
-#include "bench/case.h"
+#include "bench/checked_calls.h"
 #include "core/mask_recipes.h"
 
 namespace wavebench {
+
+/// The new input of a call that makes a bank.
+void shuffle_scales(MaskSpec& spec, const Call& call);
 
 /// Whether check_bank knows the recipe: `table` or `exact`, with no norm, jitter or dither.
 bool can_check_bank(const MaskSpec& spec);

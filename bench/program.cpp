@@ -8,6 +8,7 @@
 #include "bench/case_runner.h"
 #include "bench/context.h"
 #include "bench/memory.h"
+#include "bench/seed.h"
 #include "bench/threads.h"
 #include "cli/shell_command.h"
 #include "io/output_file.h"
@@ -98,6 +99,7 @@ int run(const std::string& name, std::vector<std::string> arguments, BenchmarkPr
   declare_options(line, options);
   program.declare_flags(line);
   line.parse();
+  first_seed();  // A bad one is bad usage, and not every case's failure.
 
   const std::vector<Case> cases = choose_cases(program.cases(options.suite), options, flags.filter);
   const bool reports = program.reports();

@@ -28,6 +28,9 @@ std::string thread_binding();
 /// The processors that this process may run on.
 int usable_cpus();
 
+/// An engine makes a smaller output on one thread, and its call must not start with it in another's cache.
+inline constexpr std::size_t least_shared_output_bytes = std::size_t{1} << 20;
+
 /// Cuts 0..size-1 into one contiguous slice for each thread, at multiples of `granule`, and has thread i
 /// call `work` on slice i. `work` must not throw.
 void for_each_slice(std::int64_t size, std::int64_t granule, int threads,

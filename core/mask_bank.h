@@ -28,6 +28,7 @@ class MaskBank {
 
   /// The taps of mask `index`.
   std::int64_t length(std::int64_t index) const { return offset(index + 1) - offset(index); }
+  std::vector<std::int64_t> lengths() const { return lengths(0, size()); }
   /// The tap that meets sample n in output n: y[n] = sum of h[k] x[n + centre - k].
   std::int64_t centre(std::int64_t index) const { return (length(index) - 1) / 2; }
   std::int64_t max_length() const { return data_->max_length; }

@@ -24,6 +24,9 @@ struct EngineInfo {
   /// Whether a run's time grows in proportion to the taps. Suites use it to leave out cases that take too
   /// long.
   bool cost_per_tap = true;
+  /// For an engine that hands some masks to another: the names of those that work on masks of these lengths.
+  /// Results then say what really ran. May be unset.
+  std::function<std::vector<std::string>(const std::vector<std::int64_t>& lengths)> workers{};
 };
 
 /// An EngineInfo::plan for a class template whose instances derive from EngineOf<T>.

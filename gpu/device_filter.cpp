@@ -1,5 +1,6 @@
 #include "gpu/device_filter.h"
 
+#include <algorithm>
 #include <array>
 #include <functional>
 #include <numeric>
@@ -14,6 +15,8 @@ namespace {
 // signal of random signs, one tap uses up all that it is allowed, and this many two thirds. Direct sums of
 // fewer taps take about as many instructions as a transform.
 constexpr std::int64_t fewest_transformed_taps = 64;
+
+bool is_summed(std::int64_t length) { return length < fewest_transformed_taps; }
 
 /// Two filters that write different rows.
 template <Real T>
@@ -41,7 +44,7 @@ std::unique_ptr<DeviceFilter<T>> plan_by_length(const DeviceBank<T>& bank, std::
   MaskList summed;
   MaskList transformed;
   for (std::int64_t mask = 0; mask < bank.size(); ++mask) {
-    (bank.length(mask) < fewest_transformed_taps ? summed : transformed).push_back(mask);
+    (is_summed(bank.length(mask)) ? summed : transformed).push_back(mask);
   }
   if (transformed.empty()) return plan_tiered(bank, summed, samples);
   auto transforms = plan_transforms(bank, transformed, samples);
@@ -91,6 +94,14 @@ std::unique_ptr<DeviceFilter<T>> plan_filter(std::string_view engine, const Devi
   if (engine == "gpu-cufft") return plan_by_length(bank, samples, plan_cufft<T>);
   throw InputError("unknown GPU engine " + quote(engine) +
                    ": use gpu-naive, gpu-tiered, gpu-fft or gpu-cufft");
+}
+
+std::vector<std::string> kernels_for(std::string_view engine, const std::vector<std::int64_t>& lengths) {
+  if (engine != "gpu-fft" && engine != "gpu-cufft") return {std::string(engine)};
+  std::vector<std::string> names;
+  if (!std::ranges::all_of(lengths, is_summed)) names.emplace_back(engine);
+  if (std::ranges::any_of(lengths, is_summed)) names.emplace_back("gpu-tiered");
+  return names;
 }
 
 template class DeviceFilter<float>;

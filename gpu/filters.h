@@ -10,6 +10,9 @@ namespace wavebench::gpu {
 template <Real T>
 std::unique_ptr<DeviceFilter<T>> plan_naive(const DeviceBank<T>& bank, std::int64_t samples);
 
+/// The engines whose kernels plan_filter uses for masks of these lengths.
+std::vector<std::string> kernels_for(std::string_view engine, const std::vector<std::int64_t>& lengths);
+
 /// Masks of a bank, in order. A filter that is planned for some of them leaves the others' rows alone.
 using MaskList = std::vector<std::int64_t>;
 

@@ -1,5 +1,6 @@
 #include "gpu/gpu_engines.h"
 
+#include "gpu/filters.h"
 #include "gpu/host/host_runtime.h"
 #include "gpu/pipeline.h"
 
@@ -39,7 +40,8 @@ EngineInfo describe(const std::string& name, const std::string& description, boo
           .plan = plan,
           .variants = variants,
           .uses_gpu = true,
-          .cost_per_tap = cost_per_tap};
+          .cost_per_tap = cost_per_tap,
+          .workers = std::bind_front(kernels_for, name)};
 }
 
 }  // namespace

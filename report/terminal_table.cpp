@@ -55,9 +55,12 @@ std::string error_cell(const CaseSummary& summary, std::string_view key) {
   return text.data();
 }
 
-/// What a time alone does not say of an MPI case.
+/// What a time alone does not say.
 std::string notes_cell(const CaseSummary& summary) {
   std::vector<std::string> notes;
+  if (summary.is_far_below_floor()) notes.emplace_back("FAR BELOW THE FLOOR");
+  if (const auto ran = summary.labels.find("ran"); ran != summary.labels.end())
+    notes.push_back("ran " + printable(ran->second));
   if (summary.labels.contains("oversubscribed")) notes.emplace_back("oversubscribed");
   for (const char* key : {"fairness", "speedup", "raw_ratio"}) {
     const auto counter = summary.counters.find(key);
@@ -123,6 +126,10 @@ std::string result_table(const ResultFile& results) {
         "\n" + align_columns(rows) +
         "\ntime: median of the launches. spread: their range over the median. x floor: time over that of\n"
         "just writing the output. error ratio: error over the most that is allowed.\n";
+  }
+  if (std::ranges::any_of(summaries, &CaseSummary::is_far_below_floor)) {
+    text +=
+        "\nWARNING: a time far below the floor is too short to have written the output. Do not trust it.\n";
   }
   std::vector<UntimedCase> findings;
   findings.reserve(results.findings.size());

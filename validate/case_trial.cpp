@@ -2,12 +2,18 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
+#include <optional>
+#include <thread>
 
+#include "core/counter_random.h"
+#include "core/error.h"
 #include "reference/truth.h"
 #include "validate/diagnosis.h"
 #include "validate/guarded_rows.h"
 #include "validate/output_check.h"
 #include "validate/parallel_rows.h"
+#include "validate/untouched_inputs.h"
 
 namespace wavebench {
 namespace {
@@ -39,32 +45,62 @@ CaseTrial<T>::CaseTrial(const ConformanceCase& conformance_case)
 }
 
 template <Real T>
-TrialOutcome CaseTrial<T>::run(Engine& engine) const {
+TrialOutcome CaseTrial<T>::run(const EngineInfo& engine, const EngineOptions& options) const {
   // Each serves several runs, so that new samples arrive at an old address. The aligned one has no guards,
   // which would hide a stray read from AddressSanitizer.
   Buffer<T> aligned_signal(case_.samples);
   GuardedRows<T> unaligned_signal(1, case_.samples, false);
+  std::vector<T> signal(signal_.size());
+  std::optional<GuardedRows<T>> output;
+  // After the buffers, so that a thread of its own ends before they go.
+  const Plan plan{private_copy(case_.bank), case_.samples, precision_of<T>, options};
+  const std::unique_ptr<Engine> planned = engine.plan(plan);
+  if (!planned) throw Error("its plan function returned no engine");
 
   TrialOutcome outcome;
   for (std::size_t index = 0; index < case_.runs.size() && outcome.failure.empty(); ++index) {
     const ConformanceRun& run = case_.runs[index];
-    const std::span<T> signal = run.aligned ? aligned_signal.span() : unaligned_signal.values();
+    const std::span<T> given = run.aligned ? aligned_signal.span() : unaligned_signal.values();
     std::ranges::transform(signal_, signal.begin(), [&](double x) { return static_cast<T>(x * run.gain); });
-    GuardedRows<T> output(case_.bank.size(), run.range.size() * case_.bank.components(), run.aligned);
+    std::ranges::copy(signal, given.begin());
+    const std::span<T> rows =
+        output.emplace(case_.bank.size(), run.range.size() * case_.bank.components(), run.aligned).values();
+    if (run.starts_as_junk) fill_with_junk(run, rows, output->stride());
 
-    engine.run(signal, run.range, output.values(), output.stride());
+    planned->run(given, run.range, rows, output->stride());
 
-    const CheckResult result = judge(run, signal, output.values(), output.stride());
+    const std::vector<T> on_return(rows.begin(), rows.end());
+    const CheckResult result = judge(run, signal, on_return, output->stride());
     outcome.error_ratio = std::max(outcome.error_ratio, result.error_ratio);
-    if (const auto guard = output.damaged_guard()) {
-      outcome.failure = describe_run(run, index) + ": wrote outside its rows, at value " + to_string(*guard) +
-                        " of an output with a row stride of " + to_string(output.stride());
-    } else if (!result.passed()) {
-      outcome.failure = describe_run(run, index) + ": " + describe(result);
+    if (!result.passed()) std::this_thread::sleep_for(late_work_patience);
+    std::optional<std::string> fault = modified_signal<T>(signal, given);
+    if (!fault) fault = modified_masks(case_.bank, plan.bank);
+    if (!fault && std::memcmp(on_return.data(), rows.data(), rows.size_bytes()) != 0) fault = late_work;
+    outcome.has_cause = fault.has_value();
+    if (const auto guard = output->damaged_guard(); guard && !fault) {
+      fault = "wrote outside its rows, at value " + to_string(*guard) +
+              " of an output with a row stride of " + to_string(output->stride());
+    } else if (!result.passed() && !fault) {
+      fault = describe(result) + (run.starts_as_junk ? "; the output started as finite junk" : "");
       outcome.has_cause = !result.cause.empty();
     }
+    if (fault) outcome.failure = describe_run(run, index) + ": " + *fault;
   }
   return outcome;
+}
+
+// Of the size of each row's results: smaller junk would be within the limit, and larger could be told apart.
+template <Real T>
+void CaseTrial<T>::fill_with_junk(const ConformanceRun& run, std::span<T> output,
+                                  std::int64_t row_stride) const {
+  for (std::int64_t mask = 0; mask < case_.bank.size(); ++mask) {
+    double size = 0;
+    for (const double tap : case_.bank.mask(mask)) size += std::abs(tap * case_.amplitude * run.gain);
+    const CounterRandom random(case_.seed, RandomStream::positions, mask);
+    for (std::int64_t i = 0; i < run.range.size() * case_.bank.components(); ++i) {
+      output[mask * row_stride + i] = static_cast<T>((size > 0 ? size : 1) * random.symmetric(i));
+    }
+  }
 }
 
 template <Real T>

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "core/registry.h"
 #include "validate/accuracy_rule.h"
 #include "validate/conformance_cases.h"
 
@@ -23,10 +24,11 @@ class CaseTrial {
   /// Keeps a reference to the case.
   explicit CaseTrial(const ConformanceCase& conformance_case);
 
-  /// Makes the case's runs in turn, up to the first that is wrong.
-  TrialOutcome run(Engine& engine) const;
+  /// Plans the engine, and makes the case's runs in turn, up to the first that is wrong.
+  TrialOutcome run(const EngineInfo& engine, const EngineOptions& options) const;
 
  private:
+  void fill_with_junk(const ConformanceRun& run, std::span<T> output, std::int64_t row_stride) const;
   CheckResult judge(const ConformanceRun& run, std::span<const T> signal, std::span<const T> output,
                     std::int64_t row_stride) const;
 

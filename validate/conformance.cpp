@@ -61,10 +61,7 @@ void try_candidate(Candidate& candidate, const ConformanceCase& conformance_case
     options.threads = threads;
     TrialOutcome outcome;
     try {
-      const auto planned =
-          engine.plan({conformance_case.bank, conformance_case.samples, precision_of<T>, options});
-      if (!planned) throw Error("its plan function returned no engine");
-      outcome = trial.run(*planned);
+      outcome = trial.run(engine, options);
     } catch (const Unavailable& reason) {
       result.skipped.push_back({conformance_case.name, reason.what()});
       return;
@@ -81,6 +78,11 @@ void try_candidate(Candidate& candidate, const ConformanceCase& conformance_case
     }
   }
   ++result.passed;
+  if (!engine.workers) return;
+  const std::vector<std::string> workers = engine.workers(conformance_case.bank.lengths());
+  if (std::ranges::count(workers, engine.name) == 0) {
+    result.delegated.push_back({conformance_case.name, "only " + join(workers, " and ") + " ran"});
+  }
 }
 
 /// Notes the reason, and returns true, if the candidate is not to be tried on this case.
@@ -132,12 +134,15 @@ std::vector<ConformanceCase> chosen_cases(Precision precision, const Conformance
 
 std::string_view to_string(Verdict verdict) {
   if (verdict == Verdict::passed) return "passed";
+  if (verdict == Verdict::incomplete) return "incomplete";
   return verdict == Verdict::failed ? "failed" : "skipped";
 }
 
 Verdict ConformanceResult::verdict() const {
   if (!failed.empty()) return Verdict::failed;
-  return passed > 0 ? Verdict::passed : Verdict::skipped;
+  const std::int64_t own = passed - std::ssize(delegated);
+  if (passed == 0 || (own == 0 && !skipped.empty())) return Verdict::skipped;
+  return own == 0 || own < std::ssize(skipped) ? Verdict::incomplete : Verdict::passed;
 }
 
 std::string ConformanceResult::name() const {
@@ -156,10 +161,11 @@ std::vector<std::string> variants_of(const EngineInfo& engine, const EngineOptio
 }
 
 Verdict overall_verdict(std::span<const ConformanceResult> results) {
-  for (const Verdict verdict : {Verdict::failed, Verdict::passed}) {
-    if (std::ranges::count(results, verdict, &ConformanceResult::verdict) > 0) return verdict;
-  }
-  return Verdict::skipped;
+  const auto count = [&](Verdict verdict) {
+    return std::ranges::count(results, verdict, &ConformanceResult::verdict);
+  };
+  if (count(Verdict::failed) > 0) return Verdict::failed;
+  return count(Verdict::skipped) == std::ssize(results) ? Verdict::skipped : Verdict::passed;
 }
 
 std::vector<ConformanceResult> run_conformance(std::span<const EngineInfo> engines,

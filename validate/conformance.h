@@ -40,7 +40,7 @@ struct ConformanceOptions {
   std::vector<Crash> crashes{};
 };
 
-enum class Verdict { passed, failed, skipped };
+enum class Verdict { passed, failed, skipped, incomplete };
 std::string_view to_string(Verdict verdict);
 
 /// How one variant of an engine did in one precision.
@@ -55,8 +55,11 @@ struct ConformanceResult {
   double error_ratio = 0;           ///< The worst of all its runs.
   /// The cases that would take this kind of engine too long. Reports show them as skipped.
   std::vector<CaseNote> left_out{};
+  /// Those among the passed cases whose work was all another engine's. They show nothing of this one.
+  std::vector<CaseNote> delegated{};
 
-  /// Failed if any case did, and skipped if none ran.
+  /// Failed if any case did. Skipped if the engine's own code could not run, and incomplete if it was not
+  /// reached or was unavailable for most cases.
   Verdict verdict() const;
   /// "direct/f32", "cpu/avx2/f32" or "gpu-naive/f32/device:host".
   std::string name() const;
@@ -65,7 +68,7 @@ struct ConformanceResult {
 /// What EngineInfo::variants lists, or one empty name if it lists none.
 std::vector<std::string> variants_of(const EngineInfo& engine, const EngineOptions& options);
 
-/// Failed if any result is, else passed if any is, else skipped.
+/// Failed if any result is, skipped if all are, and otherwise passed.
 Verdict overall_verdict(std::span<const ConformanceResult> results);
 
 /// A result for each engine, variant and precision, in that order. Whatever an engine throws, but for

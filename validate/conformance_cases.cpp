@@ -15,29 +15,20 @@ using std::to_string;
 
 // About a second for a kernel that is emulated on the host.
 constexpr double most_direct_multiply_adds = 5e8;
+// A case of no more can afford another whole run.
+constexpr double few_multiply_adds = 4e6;
 
 /// The whole window twice, then parts of it: the middle, one sample, and each end.
 std::vector<ConformanceRun> runs_over(SampleRange window) {
   const std::int64_t part = window.size() / 11 + 1;
   const std::int64_t middle = window.begin + (window.size() - part) * 3 / 7;
   return {{window, 1, true},
-          {window, -4, false},
+          {window, -4, false, true},
           {{middle, middle + part}, 0x1p-10, false},
-          {{middle, middle + part}, -1, false},
-          {{middle + part - 1, middle + part}, 2, true},
+          {{middle, middle + part}, -1, false, true},
+          {{middle + part - 1, middle + part}, 2, true, true},
           {{window.end - part, window.end}, -0.5, true},
-          {{window.begin, window.begin + part}, 1, false}};
-}
-
-/// `bank` with mask i multiplied by gains[i], the gains repeating as needed.
-MaskBank amplified(const MaskBank& bank, const std::vector<double>& gains) {
-  std::vector<double> values;
-  Lengths lengths;
-  for (std::int64_t index = 0; index < bank.size(); ++index) {
-    for (const double value : bank.mask(index)) values.push_back(value * gains[index % gains.size()]);
-    lengths.push_back(bank.length(index));
-  }
-  return {std::move(values), lengths, bank.is_complex()};
+          {{window.begin, window.begin + part}, 1, false, true}};
 }
 
 /// Appends the cases for one kind of mask. Their sizes keep the direct sums few, since kernels that are
@@ -147,12 +138,15 @@ class CaseList {
                       .samples = samples,
                       .seed = next_seed(),
                       .runs = runs_over({0, samples})});
-    return cases_.back();
+    ConformanceCase& added = cases_.back();
+    // The commonest call of all, which is where engines have their shortcuts.
+    if (added.multiply_adds() <= few_multiply_adds) added.runs.push_back({{0, samples}, 0.25, true, true});
+    return added;
   }
 
   void add_large(const std::string& name, const Lengths& lengths, std::int64_t samples) {
     ConformanceCase& large = add(name, masks(lengths), samples);
-    large.runs = {{{0, samples}, 1, true}, {{3, samples - 2}, -4, false}};
+    large.runs = {{{0, samples}, 1, true}, {{3, samples - 2}, -4, false, true}};
     large.is_large = true;
   }
 
@@ -179,6 +173,16 @@ double sample_of(SignalKind kind, std::int64_t n, std::int64_t samples, const Co
 }
 
 }  // namespace
+
+MaskBank amplified(const MaskBank& bank, const std::vector<double>& gains) {
+  std::vector<double> values;
+  Lengths lengths;
+  for (std::int64_t index = 0; index < bank.size(); ++index) {
+    for (const double value : bank.mask(index)) values.push_back(value * gains[index % gains.size()]);
+    lengths.push_back(bank.length(index));
+  }
+  return {std::move(values), lengths, bank.is_complex()};
+}
 
 std::vector<double> ConformanceCase::signal(Precision precision) const {
   const CounterRandom random(seed, RandomStream::signal);

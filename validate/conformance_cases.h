@@ -19,6 +19,8 @@ struct ConformanceRun {
   double gain = 1;
   /// Aligned buffers with each row after the last, or else unaligned ones with gaps between the rows.
   bool aligned = true;
+  /// Whether the output starts as finite values of a result's size, or else as NaN.
+  bool starts_as_junk = false;
 };
 
 /// One plan, and the runs made with it in turn.
@@ -41,6 +43,9 @@ struct ConformanceCase {
   /// False for a case that a direct sum would take too long over, if that is how the engine works.
   bool suits(bool cost_per_tap) const;
 };
+
+/// `bank` with mask i multiplied by gains[i], the gains repeating as needed.
+MaskBank amplified(const MaskBank& bank, const std::vector<double>& gains);
 
 /// Every case, with real masks and again with complex ones. Amplitudes depend on the precision's range.
 std::vector<ConformanceCase> conformance_cases(Precision precision, std::uint64_t seed);

@@ -9,20 +9,12 @@ DeviceTimer::DeviceTimer(const std::shared_ptr<Runtime>& runtime, Cache cache)
       start_(runtime->make_event()),
       stop_(runtime->make_event()) {}
 
-double DeviceTimer::time(std::int64_t iterations, const std::function<void()>& enqueue) {
-  if (flush_.size() == 0) return time_together(iterations, enqueue);
-  double seconds = 0;
-  for (std::int64_t i = 0; i < iterations; ++i) {
-    stream_->fill(flush_.data(), 0, flush_.bytes());
-    seconds += time_together(1, enqueue);
-  }
-  return seconds;
-}
-
-double DeviceTimer::time_together(std::int64_t iterations, const std::function<void()>& enqueue) {
+double DeviceTimer::time(const std::function<void()>& enqueue, const std::function<void()>& then) {
+  if (flush_.size() > 0) stream_->fill(flush_.data(), 0, flush_.bytes());
   stream_->record(*start_);
-  for (std::int64_t i = 0; i < iterations; ++i) enqueue();
+  enqueue();
   stream_->record(*stop_);
+  if (then) then();
   return stop_->seconds_since(*start_);
 }
 

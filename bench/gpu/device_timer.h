@@ -4,11 +4,12 @@
 #include <functional>
 #include <memory>
 
+#include "bench/checked_calls.h"
 #include "gpu/device_buffer.h"
 
 namespace wavebench::gpu {
 
-/// `cold` flushes L2 before each iteration, outside the timing. `hot` runs the iterations back to back.
+/// `cold` flushes L2 before each call, outside the timing. `hot` leaves it as it is.
 enum class Cache { cold, hot };
 
 /// A stream, and the timing of its work by events.
@@ -18,22 +19,21 @@ class DeviceTimer {
 
   Stream& stream() { return *stream_; }
 
-  /// The device's seconds for all that `iterations` calls of `enqueue` put in the stream.
-  double time(std::int64_t iterations, const std::function<void()>& enqueue);
+  /// The device's seconds for what `enqueue` puts in the stream. What `then` puts there follows at once, and
+  /// is not timed.
+  double time(const std::function<void()>& enqueue, const std::function<void()>& then = {});
 
  private:
-  double time_together(std::int64_t iterations, const std::function<void()>& enqueue);
-
   DeviceBuffer<unsigned char> flush_;  ///< Empty for a hot cache.
   std::unique_ptr<Stream> stream_;
   std::unique_ptr<Event> start_;
   std::unique_ptr<Event> stop_;
 };
 
-/// Queues filling a buffer with NaN.
-template <Real T>
-void poison(const DeviceBuffer<T>& buffer, Stream& stream) {
-  stream.fill(buffer.data(), 0xff, buffer.bytes());
+/// Queues the filling that the call asks for, if any.
+template <class T>
+void start_output(const DeviceBuffer<T>& output, const Call& call, Stream& stream) {
+  if (call.fill) stream.fill(output.data(), *call.fill, output.bytes());
 }
 
 }  // namespace wavebench::gpu

@@ -98,7 +98,7 @@ class CaseList {
   void add_runs(const EngineInfo& engine, const SharedWorkload& workload, Precision precision) {
     Case cold{.name = workload->case_name("conv/" + engine.name, precision),
               .quick = is_quick(*workload),
-              .labels = {{"engine", engine.name}, {"shape", workload->description}}};
+              .labels = labels_for(engine, *workload)};
     if (const double gmac = workload->multiply_adds() / 1e9; engine.cost_per_tap && gmac > max_gmac_) {
       cold.skip_reason =
           "too slow; --max-gmac " + std::to_string(std::llround(std::ceil(gmac))) + " admits it";
@@ -140,17 +140,20 @@ class CaseList {
 
 class Untimed : public Measurement {
  public:
-  explicit Untimed(std::unique_ptr<Measurement> measurement) : measurement_(std::move(measurement)) {}
+  Untimed(std::unique_ptr<Measurement> measurement, std::string note)
+      : measurement_(std::move(measurement)), note_(std::move(note)) {}
 
   double run(std::int64_t iterations) override { return measurement_->run(iterations); }
   void arm() override { measurement_->arm(); }
+  Overhead overhead() const override { return measurement_->overhead(); }
   Findings check() override {
     measurement_->check();
-    throw Unavailable("right on the host layer, which has no GPU time to report");
+    throw Unavailable("right on the host layer, which has no GPU time to report" + note_);
   }
 
  private:
   std::unique_ptr<Measurement> measurement_;
+  std::string note_;
 };
 
 }  // namespace
@@ -163,7 +166,8 @@ std::vector<Case> gpu_cases(const ShapeFlags& shapes, const EngineOptions& optio
 
 Case without_time(Case item) {
   item.name += "/device:host";
-  item.prepare = [prepare = item.prepare] { return std::make_unique<Untimed>(prepare()); };
+  const std::string note = item.labels.contains("ran") ? " (ran " + item.labels["ran"] + ")" : "";
+  item.prepare = [prepare = item.prepare, note] { return std::make_unique<Untimed>(prepare(), note); };
   return item;
 }
 

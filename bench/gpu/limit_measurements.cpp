@@ -16,82 +16,113 @@ void require_all(const std::vector<T>& values, T expected, const std::string& wh
     throw WrongResult(what + " " + std::to_string(wrong - values.begin()) + " is wrong");
 }
 
-class WriteMeasurement : public Measurement {
+template <class T>
+T element(const DeviceBuffer<T>& buffer, std::int64_t index, Stream& stream) {
+  T value{};
+  stream.copy_now(&value, buffer.data() + index, sizeof value, Copy::to_host);
+  return value;
+}
+
+// To download and compare a byte.
+constexpr double seconds_per_byte = 1e-9;
+
+class WriteMeasurement : public CheckedCalls {
  public:
   WriteMeasurement(const std::shared_ptr<Runtime>& runtime, std::int64_t bytes)
-      : output_(runtime, bytes), timer_(runtime, Cache::cold) {
+      : CheckedCalls(seconds_per_byte * static_cast<double>(bytes)),
+        output_(runtime, bytes),
+        timer_(runtime, Cache::cold) {
     require_memory(static_cast<double>(bytes));
   }
 
-  double run(std::int64_t iterations) override {
-    return timer_.time(iterations, [&] { timer_.stream().fill(output_.data(), byte_, output_.bytes()); });
+ private:
+  void renew(const Call& call) override {
+    seed_ = call.seed;
+    byte_ = static_cast<unsigned char>(another(byte_, 255, call));
   }
 
-  void arm() override { byte_ = static_cast<unsigned char>(~byte_); }
+  double call() override {
+    return timer_.time([&] { timer_.stream().fill(output_.data(), byte_, output_.bytes()); });
+  }
 
-  Findings check() override {
+  bool passes_spot_check() override {
+    return holds_at_spots(output_.size(), seed_,
+                          [&](std::int64_t i) { return element(output_, i, timer_.stream()) == byte_; });
+  }
+
+  Findings check_all() override {
     require_all(download(output_, timer_.stream()), byte_, "byte");
     return {.bytes = static_cast<double>(output_.bytes()), .labels = {{"method", "memset"}}};
   }
 
- private:
   DeviceBuffer<unsigned char> output_;
   DeviceTimer timer_;
-  unsigned char byte_ = 0x5a;  // Not zero, which hardware may compress.
+  unsigned char byte_ = 1;  // Never zero, which hardware may compress.
+  std::uint64_t seed_ = 0;
 };
 
-class CopyMeasurement : public Measurement {
+/// Each call starts at another place in the source, which changes every word that arrives and costs nothing.
+class CopyMeasurement : public CheckedCalls {
  public:
-  CopyMeasurement(const std::shared_ptr<Runtime>& runtime, Copy direction)
-      : direction_(direction),
-        pinned_(runtime, cache_multiple * runtime->properties().l2_bytes / std::int64_t{sizeof(Word)}),
-        source_(runtime, pinned_.size()),
-        target_(runtime, pinned_.size()),
+  CopyMeasurement(const std::shared_ptr<Runtime>& runtime, Copy direction, std::int64_t bytes)
+      : CheckedCalls(seconds_per_byte * static_cast<double>(bytes)),
+        direction_(direction),
+        target_(runtime, bytes / std::int64_t{sizeof(Word)}),
+        source_(runtime, target_.size() + starts * page_words),
+        pinned_(runtime, source_.size()),
         timer_(runtime, Cache::hot) {
-    renew();
-  }
-
-  double run(std::int64_t iterations) override {
-    Word* to = direction_ == Copy::to_host ? pinned_.data() : target_.data();
-    const Word* from = direction_ == Copy::to_device ? pinned_.data() : source_.data();
-    return timer_.time(iterations, [&] { timer_.stream().copy(to, from, pinned_.bytes(), direction_); });
-  }
-
-  void arm() override { renew(); }
-
-  Findings check() override {
-    const std::vector<Word> on_device = download(target_, timer_.stream());
-    const Word* copied = direction_ == Copy::to_host ? pinned_.data() : on_device.data();
-    for (std::int64_t i = 0; i < pinned_.size(); ++i) {
-      if (copied[i] != word(i)) throw WrongResult("word " + std::to_string(i) + " was not copied");
-    }
-    return {.bytes = static_cast<double>(pinned_.bytes() * (direction_ == Copy::within_device ? 2 : 1))};
+    for (std::int64_t i = 0; i < pinned_.size(); ++i) pinned_.data()[i] = word(i);
+    timer_.stream().copy_now(source_.data(), pinned_.data(), pinned_.bytes(), Copy::to_device);
   }
 
  private:
   using Word = std::uint32_t;
-  static constexpr std::int64_t cache_multiple = 8;
+  static constexpr std::int64_t page_words = 1024;
+  static constexpr int starts = 256;
 
-  Word word(std::int64_t index) const { return static_cast<Word>(index + generation_) * 0x9e3779b1U; }
+  static Word word(std::int64_t index) { return static_cast<Word>(index) * 0x9e3779b1U; }
+  std::int64_t first_word() const { return start_ * page_words; }
 
-  /// Gives the source new words, and leaves none of them where the copy goes.
-  void renew() {
-    ++generation_;
-    for (std::int64_t i = 0; i < pinned_.size(); ++i) pinned_.data()[i] = word(i);
-    timer_.stream().copy_now(source_.data(), pinned_.data(), pinned_.bytes(), Copy::to_device);
-    if (direction_ == Copy::to_host) std::fill_n(pinned_.data(), pinned_.size(), 0);
+  void renew(const Call& call) override {
+    seed_ = call.seed;
+    start_ = another(start_, starts, call);
+  }
+
+  double call() override {
+    Word* to = direction_ == Copy::to_host ? pinned_.data() : target_.data();
+    const Word* from = (direction_ == Copy::to_device ? pinned_.data() : source_.data()) + first_word();
+    return timer_.time([&] { timer_.stream().copy(to, from, target_.bytes(), direction_); });
+  }
+
+  bool passes_spot_check() override {
+    return holds_at_spots(target_.size(), seed_, [&](std::int64_t i) {
+      const Word copied =
+          direction_ == Copy::to_host ? pinned_.data()[i] : element(target_, i, timer_.stream());
+      return copied == word(first_word() + i);
+    });
+  }
+
+  Findings check_all() override {
+    const std::vector<Word> on_device = download(target_, timer_.stream());
+    const Word* copied = direction_ == Copy::to_host ? pinned_.data() : on_device.data();
+    for (std::int64_t i = 0; i < target_.size(); ++i) {
+      if (copied[i] != word(first_word() + i))
+        throw WrongResult("word " + std::to_string(i) + " was not copied");
+    }
+    return {.bytes = static_cast<double>(target_.bytes() * (direction_ == Copy::within_device ? 2 : 1))};
   }
 
   Copy direction_;
-  PinnedBuffer<Word> pinned_;
-  DeviceBuffer<Word> source_;
   DeviceBuffer<Word> target_;
+  DeviceBuffer<Word> source_;
+  PinnedBuffer<Word> pinned_;
   DeviceTimer timer_;
-  std::int64_t generation_ = 0;
+  int start_ = 1;
+  std::uint64_t seed_ = 0;
 };
 
 template <Real T>
-class FmaMeasurement : public Measurement {
+class FmaMeasurement : public CheckedCalls {
  public:
   explicit FmaMeasurement(const std::shared_ptr<Runtime>& runtime)
       : blocks_(runtime->properties().multiprocessors * blocks_per_multiprocessor),
@@ -99,18 +130,19 @@ class FmaMeasurement : public Measurement {
         totals_(runtime, blocks_ * peak_threads),
         timer_(runtime, Cache::hot) {}
 
-  double run(std::int64_t iterations) override {
-    return timer_.time(iterations, [&] {
+ private:
+  void renew(const Call& call) override {
+    addend_ = static_cast<T>(another(static_cast<int>(addend_), most_addend, call));
+    start_output(totals_, call, timer_.stream());
+  }
+
+  double call() override {
+    return timer_.time([&] {
       timer_.stream().launch({blocks_, peak_threads}, PeakArguments<T>{totals_.span(), 1, addend_, rounds_});
     });
   }
 
-  void arm() override {
-    addend_ = 3 - addend_;
-    poison(totals_, timer_.stream());
-  }
-
-  Findings check() override {
+  Findings check_all() override {
     // Every sum is a whole number below 2^24, and so exact.
     const int steps = rounds_ * peak_round_steps * peak_chains;
     constexpr int starts = peak_chains * (peak_chains - 1) / 2;
@@ -118,11 +150,12 @@ class FmaMeasurement : public Measurement {
     return {.items = 2.0 * steps * static_cast<double>(totals_.size()), .labels = {{"item", "FLOP"}}};
   }
 
- private:
   // Whole waves, whether 4, 6 or 8 blocks fit on a multiprocessor.
   static constexpr std::int64_t blocks_per_multiprocessor = 24;
   // Three million cycles or more for a launch.
   static constexpr int gpu_rounds = 128;
+  static constexpr int most_addend = 15;
+  static_assert(gpu_rounds * peak_round_steps * peak_chains * (most_addend + 1) <= 1 << 24);
 
   std::int64_t blocks_;
   int rounds_;
@@ -139,7 +172,9 @@ std::unique_ptr<Measurement> measure_device_write(const std::shared_ptr<Runtime>
 }
 
 std::unique_ptr<Measurement> measure_copy(const std::shared_ptr<Runtime>& runtime, Copy direction) {
-  return std::make_unique<CopyMeasurement>(runtime, direction);
+  constexpr std::int64_t cache_multiple = 8;
+  return std::make_unique<CopyMeasurement>(runtime, direction,
+                                           cache_multiple * runtime->properties().l2_bytes);
 }
 
 std::unique_ptr<Measurement> measure_device_fma(const std::shared_ptr<Runtime>& runtime,

@@ -10,25 +10,24 @@ namespace wavebench::gpu {
 namespace {
 
 template <Real T>
-class GenerationMeasurement : public Measurement {
+class GenerationMeasurement : public CheckedCalls {
  public:
   GenerationMeasurement(const std::shared_ptr<Runtime>& runtime, MaskSpec spec, BankLayout layout)
-      : runtime_(runtime),
-        spec_(std::move(spec)),
-        generator_(std::make_unique<BankGenerator<T>>(runtime, spec_, layout)),
-        timer_(runtime, Cache::cold) {}
+      : runtime_(runtime), spec_(std::move(spec)), layout_(layout), timer_(runtime, Cache::cold) {}
 
-  double run(std::int64_t iterations) override {
-    return timer_.time(iterations, [&] { generator_->enqueue(timer_.stream()); });
+ private:
+  // The memory is new, so there is no earlier output to leave.
+  void renew(const Call& call) override {
+    shuffle_scales(spec_, call);
+    generator_ = std::make_unique<BankGenerator<T>>(runtime_, spec_, layout_);
+    start_output(generator_->bank().values(), {.fill = call.fill.value_or(nan_byte)}, timer_.stream());
   }
 
-  void arm() override {
-    std::ranges::reverse(spec_.scales);
-    generator_ = std::make_unique<BankGenerator<T>>(runtime_, spec_, generator_->bank().layout());
-    poison(generator_->bank().values(), timer_.stream());
+  double call() override {
+    return timer_.time([&] { generator_->enqueue(timer_.stream()); });
   }
 
-  Findings check() override {
+  Findings check_all() override {
     const DeviceBank<T>& made = generator_->bank();
     const MaskBank bank = made.to_host(timer_.stream());
     check_bank(spec_, bank, precision_of<T>);
@@ -36,7 +35,6 @@ class GenerationMeasurement : public Measurement {
     return {.items = static_cast<double>(bank.total_taps()), .labels = {{"item", "tap"}}};
   }
 
- private:
   void check_padding(const DeviceBank<T>& bank) {
     const std::vector<T> values = download(bank.values(), timer_.stream());
     for (std::int64_t mask = 0; mask < bank.size(); ++mask) {
@@ -50,6 +48,7 @@ class GenerationMeasurement : public Measurement {
 
   std::shared_ptr<Runtime> runtime_;
   MaskSpec spec_;
+  BankLayout layout_;
   std::unique_ptr<BankGenerator<T>> generator_;
   DeviceTimer timer_;
 };

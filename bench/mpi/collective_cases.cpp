@@ -18,26 +18,25 @@ class CollectiveMeasurement final : public RankMeasurement {
  public:
   CollectiveMeasurement(const Communicator& ranks, bool is_inter, Operation operation, std::int64_t bytes)
       : RankMeasurement(ranks),
-        trial_(is_inter ? link_of(ranks) : ranks, operation, static_cast<std::size_t>(bytes) / 8),
+        trial_(is_inter ? link_of(ranks) : ranks, operation, static_cast<std::size_t>(bytes) / 8, seed()),
         is_ping_pong_(operation == Operation::ping_pong),
         bytes_(static_cast<double>(bytes)) {}
 
  private:
-  // Without a barrier before each call, a root would run ahead and the time would be that of a pipeline.
+  // Without a barrier before each call, a root would run ahead and the time would be that of a pipeline. A
+  // ping-pong keeps itself in step, and its far end only echoes, so it is back waiting when the root is
+  // ready.
   std::optional<double> run_rank(std::int64_t iterations) override {
-    if (is_ping_pong_) {
-      const double seconds = time_calls(iterations, [&] { trial_.run(); });
-      return world().is_root() ? std::optional(seconds) : std::nullopt;
-    }
+    const bool takes_part = !is_ping_pong_ || world().is_root();
     double seconds = 0;
     for (std::int64_t iteration = 0; iteration < iterations; ++iteration) {
-      world().barrier();
+      if (takes_part) trial_.arm();
+      if (!is_ping_pong_) world().barrier();
       seconds += time_calls(1, [&] { trial_.run(); });
+      check_call([&] { trial_.check_data(); });
     }
-    return seconds;
+    return takes_part ? std::optional(seconds) : std::nullopt;
   }
-
-  void arm_rank() override { trial_.arm(); }
 
   Findings check_ranks() override {
     world().agree([&] { trial_.check(); });
@@ -63,13 +62,12 @@ class SpawnMeasurement final : public RankMeasurement {
     });
     return seconds;
   }
-  void arm_rank() override {}
   Findings check_ranks() override { return {.counters = {{"workers", workers()}}}; }
 
   int workers() const { return std::max(1, world().size() - 1); }
 
   std::vector<std::string> command_;
-  std::int64_t round_ = 0;
+  std::int64_t round_ = seed();
 };
 
 bool is_quick(Operation operation, bool is_inter, std::int64_t bytes) {

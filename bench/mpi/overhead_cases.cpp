@@ -1,7 +1,6 @@
 // What the wrappers cost: each collective in turn with the raw MPI calls that do the same, on the same
 // buffers.
 #include <numeric>
-#include <utility>
 
 #include "bench/mpi/mpi_cases.h"
 #include "mpi/checks/collective_trial.h"
@@ -19,7 +18,7 @@ class OverheadMeasurement final : public RankMeasurement {
       : RankMeasurement(ranks),
         handle_(dynamic_cast<mpi::detail::NativeTransport&>(ranks.transport()).handle()),
         operation_(operation),
-        trial_(ranks, operation, static_cast<std::size_t>(bytes) / 8),
+        trial_(ranks, operation, static_cast<std::size_t>(bytes) / 8, seed()),
         counts_(static_cast<std::size_t>(ranks.size())),
         places_(counts_.size()) {}
 
@@ -32,21 +31,12 @@ class OverheadMeasurement final : public RankMeasurement {
   std::optional<double> run_rank(std::int64_t iterations) override {
     const auto before = std::ssize(wrapped_);
     for (std::int64_t iteration = 0; iteration < iterations; ++iteration) {
-      const bool raw_first = is_armed_ || iteration % 2 == 0;
+      const bool raw_first = wrapped_.size() % 2 == 0;
       if (raw_first) time_one(raw_, [&] { run_raw(); });
-      if (std::exchange(is_armed_, false)) {
-        world().agree([&] { trial_.check(); });
-        trial_.arm();
-      }
       time_one(wrapped_, [&] { trial_.run(); });
       if (!raw_first) time_one(raw_, [&] { run_raw(); });
     }
     return std::accumulate(wrapped_.begin() + before, wrapped_.end(), 0.0);
-  }
-
-  void arm_rank() override {
-    trial_.arm();
-    is_armed_ = true;
   }
 
   // Medians of the slowest rank's calls, since one interruption outweighs thousands of calls in a mean.
@@ -60,8 +50,10 @@ class OverheadMeasurement final : public RankMeasurement {
   }
 
   void time_one(std::vector<double>& times, const auto& call) {
+    trial_.arm();
     WAVEBENCH_MPI_CALL(MPI_Barrier, handle_);
     times.push_back(time_calls(1, call));
+    check_call([&] { trial_.check_data(); });
   }
 
   void run_raw() {
@@ -130,7 +122,6 @@ class OverheadMeasurement final : public RankMeasurement {
   std::vector<int> places_;
   std::vector<double> raw_;
   std::vector<double> wrapped_;
-  bool is_armed_ = false;
 };
 
 }  // namespace

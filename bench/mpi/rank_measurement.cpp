@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "bench/seed.h"
 #include "mpi/job.h"
 
 namespace wavebench {
@@ -42,6 +43,19 @@ class InStep final : public Measurement {
 
 }  // namespace
 
+RankMeasurement::RankMeasurement(Communicator world)
+    : world_(std::move(world)), seed_(world_.broadcast(next_seed())) {}
+
+void RankMeasurement::check_call(const std::function<void()>& check) {
+  ++calls_;
+  if (fault_) return;
+  try {
+    check();
+  } catch (const Error& error) {
+    fault_ = error.what() + naming_call(calls_, seed_);
+  }
+}
+
 void RankMeasurement::enter_round() {
   if (phase_ != Phase::between_rounds) return;
   phase_ = Phase::in_round;
@@ -54,6 +68,9 @@ double RankMeasurement::run(std::int64_t iterations) {
   enter_round();
   world_.barrier();
   std::vector<double> times = world_.allgather(run_rank(iterations).value_or(-1));
+  world_.agree([&] {
+    if (fault_) throw WrongResult(*fault_);
+  });
   if (phase_ != Phase::in_round) phase_ = Phase::between_rounds;
 
   std::erase(times, -1);
@@ -66,13 +83,13 @@ double RankMeasurement::run(std::int64_t iterations) {
 void RankMeasurement::arm() {
   enter_round();
   phase_ = Phase::armed;
-  arm_rank();
 }
 
 Findings RankMeasurement::check() {
   Findings findings = check_ranks();
   findings.counters["min_seconds"] = fastest_ / static_cast<double>(iterations_);
   findings.counters["mean_seconds"] = mean_ / static_cast<double>(iterations_);
+  findings.labels["seed"] = std::to_string(seed_);
   return findings;
 }
 

@@ -8,8 +8,9 @@
 
 namespace wavebench {
 
-/// Its time is the slowest rank's, and it adds the counters `min_seconds` and `mean_seconds`. A wrong result
-/// must be thrown through Communicator::agree, so that every rank gives up the case.
+/// Its time is the slowest rank's, and it adds the counters `min_seconds` and `mean_seconds`. Every call has
+/// new data and is checked, outside the timing. A wrong result must go through check_call() or
+/// Communicator::agree, so that every rank gives up the case.
 class RankMeasurement : public Measurement {
  public:
   double run(std::int64_t iterations) final;
@@ -17,12 +18,17 @@ class RankMeasurement : public Measurement {
   Findings check() final;
 
  protected:
-  explicit RankMeasurement(mpi::Communicator world) : world_(std::move(world)) {}
+  explicit RankMeasurement(mpi::Communicator world);
   const mpi::Communicator& world() const { return world_; }
+  /// Of the data. Every rank has the same.
+  std::uint32_t seed() const { return seed_; }
+
+  /// Runs a check of this rank's data, which must make no MPI call. The first Error is kept until the run
+  /// ends, since the other ranks would wait for this one in their next call.
+  void check_call(const std::function<void()>& check);
 
   /// Starts after a barrier. Returns this rank's seconds, or nothing if it takes no timed part.
   virtual std::optional<double> run_rank(std::int64_t iterations) = 0;
-  virtual void arm_rank() = 0;
   virtual Findings check_ranks() = 0;
   /// Called before the first run of each round, for whatever is totalled over a round.
   virtual void begin_round() {}
@@ -33,6 +39,9 @@ class RankMeasurement : public Measurement {
   void enter_round();
 
   mpi::Communicator world_;
+  std::uint32_t seed_;
+  std::int64_t calls_ = 0;
+  std::optional<std::string> fault_;
   Phase phase_ = Phase::warm_up;
   std::int64_t iterations_ = 0;  // These three are totals of the round.
   double fastest_ = 0;

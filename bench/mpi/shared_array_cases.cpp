@@ -44,18 +44,21 @@ class AllocateMeasurement final : public RankMeasurement {
 
  private:
   std::optional<double> run_rank(std::int64_t iterations) override {
-    return time_calls(iterations, [&] { fill(array_.emplace(world(), count_, sharing_), ++round_); });
+    double seconds = 0;
+    for (std::int64_t iteration = 0; iteration < iterations; ++iteration) {
+      world().barrier();
+      seconds += time_calls(1, [&] { fill(array_.emplace(world(), count_, sharing_), ++round_); });
+      check_call(
+          [&] { require_values(array_->values(), static_cast<std::size_t>(count_), Pattern(0, round_)); });
+    }
+    return seconds;
   }
-  void arm_rank() override {}
-  Findings check_ranks() override {
-    world().agree(
-        [&] { require_values(array_->values(), static_cast<std::size_t>(count_), Pattern(0, round_)); });
-    return {.bytes = 8.0 * static_cast<double>(count_)};
-  }
+
+  Findings check_ranks() override { return {.bytes = 8.0 * static_cast<double>(count_)}; }
 
   Sharing sharing_;
   std::int64_t count_;
-  std::int64_t round_ = 0;
+  std::int64_t round_ = Pattern::first_round(seed());
   std::optional<Array> array_;
 };
 
@@ -81,22 +84,25 @@ class ReadMeasurement final : public RankMeasurement {
   }
 
   std::optional<double> run_rank(std::int64_t iterations) override {
-    return time_calls(iterations, [&] { sum_ = sum_of(*array_); });
+    double seconds = 0;
+    for (std::int64_t iteration = 0; iteration < iterations; ++iteration) {
+      fill(*array_, ++round_);
+      world().barrier();
+      seconds += time_calls(1, [&] { sum_ = sum_of(*array_); });
+      check_call([&] {
+        require_values(array_->values(), count, Pattern(0, round_));
+        if (sum_ != sum_of(*array_)) throw WrongResult("the timed read saw other data than was published");
+      });
+    }
+    return seconds;
   }
 
-  void arm_rank() override { fill(*array_, ++round_); }
-
   Findings check_ranks() override {
-    world().agree([&] {
-      const Pattern pattern(0, round_);
-      require_values(array_->values(), count, pattern);
-      if (sum_ != sum_of(*array_)) throw WrongResult("the timed read saw other data than was published");
-    });
     return {.bytes = static_cast<double>(large_bytes) * world().size(), .counters = memory_};
   }
 
   std::optional<Array> array_;
-  std::int64_t round_ = 0;
+  std::int64_t round_ = Pattern::first_round(seed());
   volatile std::int64_t sum_ = 0;
   Counters memory_;
 };

@@ -22,7 +22,7 @@ enum class Takers {
 // How long a busy root computes between two calls.
 constexpr std::chrono::microseconds busy_spell(100);
 
-/// An iteration is one ticket, whichever rank gets it.
+/// An iteration is one ticket, whichever rank gets it. All of a round's tickets are checked together.
 class TicketMeasurement : public RankMeasurement {
  protected:
   TicketMeasurement(const Communicator& ranks, Takers takers, std::string item)
@@ -78,8 +78,6 @@ class TicketMeasurement : public RankMeasurement {
       world().poll();
     }
   }
-
-  void arm_rank() override {}
 
   Findings check_ranks() override {
     const std::int64_t taken = require_gapless(world(), tickets_, round_start_);

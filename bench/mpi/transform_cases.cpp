@@ -1,18 +1,20 @@
 // The distributed transform of `morlet` in f32, on the cpu engine with one thread a rank.
 //
-// No rank has room for the output, so a digest of each row takes the place of writing it. Afterwards each
-// rank computes its tiles again, checks every element, and requires the same digest.
+// No rank has room for the output, so a digest of each row takes the place of writing it. Every run has a new
+// signal, and a spot check in each row of each tile. After the last, each rank computes its tiles again,
+// checks every element, and requires the same digest.
 #include <array>
 #include <cstring>
 
+#include "bench/fresh_signal.h"
 #include "bench/mpi/mpi_cases.h"
 #include "bench/workloads.h"
 #include "core/counter_random.h"
-#include "core/signal.h"
 #include "cpu/cpu_engine.h"
 #include "mpi/distributed_transform.h"
 #include "mpi/shared_array.h"
 #include "validate/output_check.h"
+#include "validate/spot_check.h"
 
 namespace wavebench {
 namespace {
@@ -66,8 +68,8 @@ class TransformMeasurement final : public RankMeasurement {
         scaling_(scaling),
         plan_(make_plan(scaling == Scaling::weak ? members : 1)),
         signal_(ranks, plan_.samples),
-        grid_(mpi::TileGrid::choose(plan_, members, 1)) {
-    signal_.publish([](std::span<float> samples) { fill_noise(samples, 1); });
+        grid_(mpi::TileGrid::choose(plan_, members, 1)),
+        spot_check_(plan_.bank, false) {
     const Communicator team = ranks.split(ranks.rank() < members ? 0 : 1);
     if (ranks.rank() < members) transform_ = make_transform(team, schedule);
   }
@@ -86,11 +88,15 @@ class TransformMeasurement final : public RankMeasurement {
   }
 
   /// Returns the digest of this rank's share.
-  std::uint64_t run_once(Transform& transform, bool straggles) const {
+  std::uint64_t run_once(Transform& transform, bool straggles) {
+    spots_.clear();
     std::uint64_t total = 0;
     Clock::time_point resumed = Clock::now();
     transform.run(signal_.values(), [&](std::int64_t mask, SampleRange range, std::span<const float> values) {
       total += digest(mask, range, values);
+      const std::size_t place =
+          CounterRandom(input_, RandomStream::positions, mask).bits(range.begin) % values.size();
+      spots_.push_back({{mask, range.begin + static_cast<std::int64_t>(place)}, values[place]});
       if (!straggles) return;
       const Clock::time_point now = Clock::now();
       for (const Clock::time_point end = now + (now - resumed); resumed < end;) resumed = Clock::now();
@@ -101,31 +107,60 @@ class TransformMeasurement final : public RankMeasurement {
   // Ranks outside the team sleep in agree().
   std::optional<double> run_rank(std::int64_t iterations) override {
     const bool straggles = scaling_ == Scaling::straggler && world().rank() == members_ - 1;
-    std::optional<double> seconds;
-    world().agree([&] {
-      if (transform_) seconds = time_calls(iterations, [&] { digest_ = run_once(*transform_, straggles); });
-    });
-    return seconds;
+    double seconds = 0;
+    for (std::int64_t iteration = 0; iteration < iterations; ++iteration) {
+      ++input_;
+      signal_.publish([&](std::span<float> samples) { draw_noise(samples, input_); });
+      world().barrier();
+      world().agree([&] {
+        if (transform_) seconds += time_calls(1, [&] { digest_ = run_once(*transform_, straggles); });
+      });
+      require_each_tile_once();
+      world().agree([&] {
+        if (transform_ && !passes_spot_check()) check_own_tiles();
+      });
+    }
+    return transform_ ? std::optional(seconds) : std::nullopt;
   }
 
-  // The same noise, moved by one sample and negated: drawing it afresh would take longer than a run.
-  void arm_rank() override {
-    signal_.publish([](std::span<float> samples) {
-      std::ranges::rotate(samples, samples.begin() + 1);
-      for (float& sample : samples) sample = -sample;
+  void require_each_tile_once() const {
+    std::vector<int> times_made(static_cast<std::size_t>(grid_.size()));
+    if (transform_) {
+      for (const std::int64_t index : transform_->own_tiles()) ++times_made[static_cast<std::size_t>(index)];
+    }
+    world().allreduce(times_made, times_made, Reduce::sum);
+    world().agree([&] {
+      if (std::ranges::count(times_made, 1) != grid_.size())
+        throw WrongResult("a tile was missed or made twice");
+    });
+  }
+
+  /// The part of the signal that some outputs need. It is drawn again, and not read from the shared array.
+  struct Window {
+    std::int64_t begin = 0;
+    std::vector<float> samples;
+  };
+
+  Window window_round(SampleRange range, std::int64_t taps) const {
+    Window window{std::max<std::int64_t>(0, range.begin - taps), {}};
+    window.samples.resize(static_cast<std::size_t>(std::min(plan_.samples, range.end + taps) - window.begin));
+    draw_noise<float>(window.samples, input_, window.begin);
+    return window;
+  }
+
+  bool passes_spot_check() const {
+    return std::ranges::all_of(spots_, [&](const std::pair<Spot, float>& seen) {
+      const auto [mask, sample] = seen.first;
+      const Window window = window_round({sample, sample + 1}, plan_.bank.length(mask));
+      return spot_check_.passes(window.samples, noise_peak, std::array{Spot{mask, sample - window.begin}},
+                                {&seen.second, 1});
     });
   }
 
   Findings check_ranks() override {
     double error_ratio = 0;
-    std::vector<int> times_made(static_cast<std::size_t>(grid_.size()));
     world().agree([&] {
-      if (transform_) error_ratio = check_own_tiles(times_made);
-    });
-    world().allreduce(times_made, times_made, Reduce::sum);
-    world().agree([&] {
-      if (std::ranges::count(times_made, 1) != grid_.size())
-        throw WrongResult("a tile was missed or made twice");
+      if (transform_) error_ratio = check_own_tiles();
     });
     Findings findings{.items = static_cast<double>(plan_.samples * plan_.bank.size()),
                       .counters = {{"error_ratio", world().allreduce(error_ratio, Reduce::max)},
@@ -138,11 +173,10 @@ class TransformMeasurement final : public RankMeasurement {
     return findings;
   }
 
-  double check_own_tiles(std::vector<int>& times_made) {
+  double check_own_tiles() {
     double error_ratio = 0;
     std::uint64_t total = 0;
     for (const std::int64_t index : transform_->own_tiles()) {
-      ++times_made[static_cast<std::size_t>(index)];
       const mpi::Tile tile = grid_[index];
       const std::span<const float> rows = transform_->compute(signal_.values(), tile);
       error_ratio = std::max(error_ratio, check_tile(tile, rows));
@@ -156,12 +190,9 @@ class TransformMeasurement final : public RankMeasurement {
     return error_ratio;
   }
 
-  // On the tile and its halos alone, since the check copies the signal that it is given.
   double check_tile(const mpi::Tile& tile, std::span<const float> rows) const {
-    const std::int64_t begin = std::max<std::int64_t>(0, tile.range.begin - plan_.bank.max_length());
-    const std::int64_t end = std::min(plan_.samples, tile.range.end + plan_.bank.max_length());
-    CheckResult result = check_output(plan_.bank.slice(tile.first_mask, tile.masks),
-                                      signal_.values().subspan(begin, end - begin), rows,
+    const auto [begin, samples] = window_round(tile.range, plan_.bank.max_length());
+    CheckResult result = check_output(plan_.bank.slice(tile.first_mask, tile.masks), samples, rows,
                                       {.range = SampleRange{tile.range.begin - begin, tile.range.end - begin},
                                        .zero_mean_noise = true,
                                        .threads = 1});
@@ -171,20 +202,18 @@ class TransformMeasurement final : public RankMeasurement {
     return result.error_ratio;
   }
 
-  // The machine's speed drifts, so one rank and the team take turns. Each must give the checked digest.
+  // The machine's speed drifts, so the team and one rank take turns. Each pair must agree on its digest.
   double speedup() {
-    const std::uint64_t expected = world().allreduce(digest_, Reduce::sum);
     const std::unique_ptr<Transform> alone = make_transform(Communicator(), Schedule::dynamic);
     std::vector<double> ratios;
     for (int pair = -1; pair < speedup_pairs; ++pair) {
-      std::uint64_t own = expected;
-      double one_rank = 0;
-      world().on_root([&] { one_rank = time_calls(1, [&] { own = run_once(*alone, false); }); });
-      world().barrier();
       const double team = world().allreduce(run_rank(1).value_or(0), Reduce::max);
       const std::uint64_t together = world().allreduce(digest_, Reduce::sum);
-      world().agree([&] {
-        if (own != expected || together != expected) throw WrongResult("a repeated run gave other output");
+      double one_rank = 0;
+      world().on_root([&] {
+        std::uint64_t own = 0;
+        one_rank = time_calls(1, [&] { own = run_once(*alone, false); });
+        if (own != together) throw WrongResult("one rank alone gave other output than the team");
       });
       if (pair >= 0) ratios.push_back(one_rank / team);  // The first pair plans, and warms up.
     }
@@ -196,7 +225,10 @@ class TransformMeasurement final : public RankMeasurement {
   Plan plan_;
   mpi::SharedArray<float> signal_;
   mpi::TileGrid grid_;
+  SpotCheck<float> spot_check_;
   std::unique_ptr<Transform> transform_;
+  std::uint64_t input_ = std::uint64_t{seed()} << 32;  ///< The seed of the present signal.
+  std::vector<std::pair<Spot, float>> spots_;
   std::uint64_t digest_ = 0;
 };
 

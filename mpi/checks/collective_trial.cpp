@@ -22,8 +22,9 @@ Reduce reduction(Operation operation) {
 
 }  // namespace
 
-CollectiveTrial::CollectiveTrial(Communicator ranks, Operation operation, std::size_t count)
-    : ranks_(std::move(ranks)), operation_(operation), count_(count) {
+CollectiveTrial::CollectiveTrial(Communicator ranks, Operation operation, std::size_t count,
+                                 std::uint32_t seed)
+    : ranks_(std::move(ranks)), operation_(operation), count_(count), round_(Pattern::first_round(seed)) {
   arm();
 }
 
@@ -105,9 +106,10 @@ void CollectiveTrial::bounce() {
   }
 }
 
-void CollectiveTrial::check() const {
+void CollectiveTrial::check() const { return operation_ == barrier ? check_barrier() : check_data(); }
+
+void CollectiveTrial::check_data() const {
   const bool is_root = ranks_.is_root();
-  if (operation_ == barrier) return check_barrier();
   if (is_among(operation_, {sum, min, max})) return check_reduction();
   if (operation_ == allgather || (is_root && is_among(operation_, {gather, gatherv}))) return check_parts();
   if (is_among(operation_, {broadcast, broadcast_unsized}))

@@ -50,14 +50,16 @@ inline constexpr auto all_operations = std::to_array<NamedOperation>({
 /// Ping-pong is a round trip between the root and its last peer.
 class CollectiveTrial {
  public:
-  CollectiveTrial(Communicator ranks, Operation operation, std::size_t count);
+  /// Every rank must give the same seed.
+  CollectiveTrial(Communicator ranks, Operation operation, std::size_t count, std::uint32_t seed = 0);
 
   /// Changes what is sent, and poisons what is received.
   void arm();
   /// Collective.
   void run();
-  /// Throws Error unless this rank received the right data. For a barrier it is collective, and sees that the
-  /// root is held back by a late rank.
+  /// Throws Error unless this rank received the right data. It makes no MPI call.
+  void check_data() const;
+  /// The same, but for a barrier it is collective, and sees that the root is held back by a late rank.
   void check() const;
 
   /// For running the operation by other means.
@@ -80,7 +82,7 @@ class CollectiveTrial {
   Communicator ranks_;
   Operation operation_;
   std::size_t count_;
-  std::int64_t round_ = 0;
+  std::int64_t round_;
   std::vector<std::int64_t> mine_;
   Parts<std::int64_t> all_;
 };

@@ -15,6 +15,9 @@ class Pattern {
   /// No pattern has this value.
   static constexpr std::int64_t poison = INT64_MIN;
 
+  /// Two seeds share no round.
+  static std::int64_t first_round(std::uint32_t seed) { return std::int64_t{seed} << 30; }
+
   Pattern(int rank, std::int64_t round)
       : key_(CounterRandom(static_cast<std::uint64_t>(round), RandomStream::signal, rank).bits(0) | 1) {}
 

@@ -27,6 +27,7 @@ class Wasteful : public Measurement {
   }
   void arm() override { honest_->arm(); }
   Findings check() override { return honest_->check(); }
+  Overhead overhead() const override { return honest_->overhead(); }
 
  private:
   std::unique_ptr<Measurement> honest_;

@@ -50,6 +50,7 @@ class CwtFaults : public testing::TestWithParam<EngineParameter> {
     try {
       transform(exact_bank("cmor1.5-1.0", "1"), {1});
     } catch (const Unavailable& reason) {
+      ASSERT_TRUE(is_accepted_skip(GetParam(), reason.what())) << reason.what();
       GTEST_SKIP() << reason.what();
     }
   }

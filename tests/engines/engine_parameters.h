@@ -25,6 +25,13 @@ struct EngineParameter {
   }
 };
 
+/// The only reasons for which a built-in engine may skip a test: this machine lacks the GPU, or cuFFT for it.
+inline bool is_accepted_skip(const EngineParameter& parameter, const std::string& reason) {
+  if (!parameter.engine->uses_gpu || parameter.options.device != Device::gpu) return false;
+  return reason.starts_with("no GPU: ") ||
+         (parameter.engine->name == "gpu-cufft" && reason.find("cuFFT") != reason.npos);
+}
+
 /// A GPU engine comes twice: on a device, which is skipped where there is none, and on the host.
 inline std::vector<EngineParameter> engine_parameters() {
   std::vector<EngineParameter> parameters;

@@ -81,6 +81,7 @@ TEST_P(Golden, EveryCaseMatches) {
         EXPECT_TRUE(result.passed()) << file << " " << variant << ": " << describe(result);
       } catch (const Unavailable& reason) {
         skip = file + ": " + reason.what();
+        EXPECT_TRUE(is_accepted_skip(parameter, reason.what())) << skip;
       }
     }
   }

@@ -29,6 +29,15 @@ bool skips_scatter() {
   return planted("wrong") && ++calls > 1;
 }
 
+/// With "rare", every 50th sum and scatter leaves its last value wrong, on rank 1 alone.
+int spoil_rarely(int code, void* result, int count, MPI_Datatype type) {
+  static int calls = 0;
+  int size = 0;
+  PMPI_Type_size(type, &size);
+  if (on_rank_1("rare") && ++calls % 50 == 0) static_cast<char*>(result)[count * size - 1] ^= 1;
+  return code;
+}
+
 bool spoils_windows() { return planted("wrong") || planted("wrong-windows"); }
 
 bool skips_barrier(MPI_Comm ranks) {
@@ -44,8 +53,15 @@ extern "C" {
 
 int MPI_Scatter(const void* all, int count, MPI_Datatype type, void* mine, int own_count,
                 MPI_Datatype own_type, int root, MPI_Comm ranks) {
-  return skips_scatter() ? MPI_SUCCESS
-                         : PMPI_Scatter(all, count, type, mine, own_count, own_type, root, ranks);
+  if (skips_scatter()) return MPI_SUCCESS;
+  return spoil_rarely(PMPI_Scatter(all, count, type, mine, own_count, own_type, root, ranks), mine, own_count,
+                      own_type);
+}
+
+int MPI_Allreduce(const void* mine, void* all, int count, MPI_Datatype type, MPI_Op operation,
+                  MPI_Comm ranks) {
+  const int code = PMPI_Allreduce(mine, all, count, type, operation, ranks);
+  return operation == MPI_SUM ? spoil_rarely(code, all, count, type) : code;
 }
 
 int MPI_Iscatter(const void* all, int count, MPI_Datatype type, void* mine, int own_count,

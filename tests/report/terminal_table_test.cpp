@@ -49,6 +49,19 @@ TEST(TerminalTable, ShowsTimesAndReasons) {
   }
 }
 
+TEST(TerminalTable, FlagsATimeFarBelowTheFloorAndSaysWhatRan) {
+  ResultFile results = drifting_results();
+  EXPECT_EQ(result_table(results).find("WARNING"), std::string::npos);
+  for (Entry& entry : results.benchmarks) {
+    if (entry.name != "conv") continue;
+    entry.real_seconds /= 10;
+    entry.labels["ran"] = "gpu-tiered";
+  }
+  const std::string table = result_table(results);
+  EXPECT_NE(table.find("  FAR BELOW THE FLOOR, ran gpu-tiered\n"), std::string::npos) << table;
+  EXPECT_NE(table.find("WARNING: a time far below the floor"), std::string::npos) << table;
+}
+
 TEST(TerminalTable, RoundsIntoTheNextUnit) {
   EXPECT_EQ(format_seconds(1.8e-9), "1.80 ns");
   EXPECT_EQ(format_seconds(999e-6), "999 us");

@@ -1,0 +1,64 @@
+#include "validate/spot_check.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "core/counter_random.h"
+#include "reference/direct_sum.h"
+
+namespace wavebench {
+namespace {
+
+constexpr std::int64_t least_spots = 64;
+// Over that many spots, an engine that only just meets the rms limit exceeds this 3 times in 1000.
+constexpr long double doubtful_rms_ratio = 1.25;
+
+}  // namespace
+
+std::vector<Spot> choose_spots(std::int64_t masks, std::int64_t samples, std::uint64_t seed) {
+  const CounterRandom random(seed, RandomStream::positions);
+  std::vector<Spot> spots{{masks - 1, samples - 1}};
+  for (std::int64_t i = 0; i < std::max(masks, least_spots); ++i) {
+    spots.push_back({masks - 1 - i % masks, static_cast<std::int64_t>(random.bits(i) % samples)});
+  }
+  return spots;
+}
+
+template <Real T>
+SpotCheck<T>::SpotCheck(const MaskBank& bank, bool is_noise)
+    : bank_(bank.rounded(precision_of<T>)), taps_(bank_.values().begin(), bank_.values().end()) {
+  const AccuracyRule rule(std::array{1.0}, is_noise);
+  for (std::int64_t mask = 0; mask < bank_.size(); ++mask) {
+    limits_.push_back(rule.limits(bank_, mask, precision_of<T>));
+  }
+}
+
+template <Real T>
+bool SpotCheck<T>::passes(std::span<const T> signal, double peak, std::span<const Spot> spots,
+                          std::span<const T> values) const {
+  const int components = bank_.components();
+  // Each error is taken over its row's rms limit, so that the rows can be pooled.
+  long double squares = 0;
+  for (const T* value = values.data(); const auto [mask, sample] : spots) {
+    const auto taps = std::span(taps_).subspan(bank_.offsets()[mask] * components, bank_.mask(mask).size());
+    std::array<T, 2> truth{};
+    direct_sum<long double>(taps, components, signal, {sample, sample + 1}, truth.data());
+    long double square = 0;
+    for (int part = 0; part < components; ++part) {
+      const long double error = static_cast<long double>(*value++) - truth.at(part);
+      square += error * error;
+    }
+    const RowLimits& limits = limits_[mask];
+    if (!(std::sqrt(square) <= limits.max_error * peak)) return false;
+    // Arithmetic on an infinite long double is a hundred times slower.
+    if (square > 0 && std::isfinite(limits.rms_error))
+      squares += square / (limits.rms_error * limits.rms_error);
+  }
+  return std::sqrt(squares / static_cast<long double>(spots.size())) <= doubtful_rms_ratio;
+}
+
+template class SpotCheck<float>;
+template class SpotCheck<double>;
+
+}  // namespace wavebench

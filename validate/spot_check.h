@@ -1,0 +1,39 @@
+// A look at a few samples of an output, quick enough to follow every timed call. It only raises doubt:
+// check_output has the verdict.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "core/engine.h"
+#include "validate/accuracy_rule.h"
+
+namespace wavebench {
+
+struct Spot {
+  std::int64_t mask = 0;
+  std::int64_t sample = 0;
+};
+
+/// The very last sample, which unfinished work is likeliest to lack, and then seeded ones: 64 at least, and
+/// one in every row.
+std::vector<Spot> choose_spots(std::int64_t masks, std::int64_t samples, std::uint64_t seed);
+
+template <Real T>
+class SpotCheck {
+ public:
+  /// Copies the taps. With `is_noise` the signals are noise of variance 1, and the rms limit applies.
+  SpotCheck(const MaskBank& bank, bool is_noise);
+
+  /// `values` holds each spot's components in turn. No sample of `signal` is larger than `peak`.
+  bool passes(std::span<const T> signal, double peak, std::span<const Spot> spots,
+              std::span<const T> values) const;
+
+ private:
+  MaskBank bank_;
+  std::vector<T> taps_;
+  std::vector<RowLimits> limits_;  ///< For a signal whose peak and rms are 1.
+};
+
+}  // namespace wavebench
