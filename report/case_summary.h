@@ -20,6 +20,9 @@ struct CaseSummary {
   std::optional<double> floor_ratio{};
   Counters counters{};  ///< Medians, but the worst `error_ratio` and `rel_l2`.
   Labels labels{};      ///< Of the first launch.
+
+  /// Whether the case was too fast to have written its output. The floor itself can move twofold.
+  bool is_far_below_floor() const { return floor_ratio.value_or(1) < 0.25; }
 };
 
 /// The timed cases, in the order of their first entries.
