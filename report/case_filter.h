@@ -1,7 +1,8 @@
 #pragma once
 
-#include <memory>
 #include <string>
+
+#include "report/linear_regex.h"
 
 namespace wavebench {
 
@@ -9,15 +10,14 @@ namespace wavebench {
 /// A leading '-' inverts the choice. "" and "all" choose every case.
 class CaseFilter {
  public:
-  /// Throws InputError if the pattern is not a regular expression.
+  /// Throws InputError if the pattern is not a regular expression, or is past the limits of LinearRegex.
   explicit CaseFilter(const std::string& pattern);
 
-  bool matches(const std::string& name) const;
+  bool matches(const std::string& name) const { return regex_.found_in(name) != inverted_; }
 
  private:
-  class Regex;
-  std::shared_ptr<const Regex> regex_;
   bool inverted_;
+  LinearRegex regex_;
 };
 
 }  // namespace wavebench
