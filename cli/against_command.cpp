@@ -1,6 +1,7 @@
 #include "cli/against_command.h"
 
 #include <algorithm>
+#include <cmath>
 #include <iostream>
 #include <optional>
 
@@ -17,6 +18,7 @@
 #include "reference/direct_engine.h"
 #include "validate/output_check.h"
 #include "validate/validation_json.h"
+#include "validate/verdict_notes.h"
 
 namespace wavebench {
 namespace {
@@ -29,6 +31,7 @@ struct Options {
   std::optional<std::string> out;
   std::optional<Precision> precision;
   bool is_noise = false;
+  double tolerance = 1;
   int threads = 0;
   SignalOptions signal;
 };
@@ -49,6 +52,7 @@ void declare_options(CommandLine& line, Options& options) {
           "The precision to hold it to")
       .shows_default("that of RESULT.npy");
   line.flag("--noise", options.is_noise, "The signal is white zero-mean noise: also limit the rms error");
+  line.option("--tolerance", "FACTOR", options.tolerance, "Multiplies the limits; the verdict records it");
   line.option("--threads", "N", options.threads, "CPU threads").shows_default("all");
   line.option("--out", "FILE.json", options.out, "Write the verdict here too");
   add_signal_flags(line, options.signal);
@@ -62,6 +66,8 @@ void check_options(const Options& options, const MaskFlags& masks) {
   if (options.result.empty()) throw InputError("--against needs a value");
   if (options.input.empty())
     throw InputError("--against needs the signal too: wavebench validate --against RESULT.npy SIGNAL");
+  if (!(options.tolerance > 0) || !std::isfinite(options.tolerance))
+    throw InputError("--tolerance must be a finite factor above 0, such as 4");
   const std::vector<std::string> inputs{options.result, options.input, masks.file()};
   if (std::ranges::count(inputs, "-") > 1)
     throw InputError("only one of the result, the signal and --mask-file can be standard input");
@@ -153,28 +159,35 @@ CheckResult check_with_progress(StoredOutput output, NpyRows& result) {
   return check_output(output);
 }
 
-void print_verdict(std::ostream& out, const std::string& name, const StoredOutput& output,
-                   const CheckResult& check, const std::string& command) {
+void print_verdict(std::ostream& out, const AgainstReport& verdict, const StoredOutput& output) {
+  const CheckResult& check = verdict.check;
   out.precision(3);
-  out << name << (check.passed() ? " passed" : " FAILED") << " as " << to_string(output.precision) << ": "
+  out << quote(verdict.result_file) << (check.passed() ? " passed" : " FAILED");
+  if (verdict.tolerance != 1) out << " with --tolerance " << format_number(verdict.tolerance);
+  out << " as " << to_string(output.precision) << (verdict.warning.empty() ? "" : ", with a warning") << ": "
       << output.bank.size() << " x " << output.range.size() << " samples, error ratio " << check.error_ratio
       << ", relative L2 error " << check.rel_l2 << '\n';
+  if (!verdict.warning.empty()) out << "  Warning: " << verdict.warning << '\n';
   if (check.passed()) return;
   out << "  Worst: " << describe(check.worst);
   if (!output.scales.empty()) out << " (scale " << format_number(output.scales[check.worst.mask]) << ")";
   if (!check.cause.empty()) out << "\n  Cause: " << check.cause;
-  out << "\n  To repeat: " << command << '\n';
+  out << "\n  To repeat: " << verdict.command << '\n';
 }
 
 int report(const CommandLine& line, const Options& options, const StoredOutput& output,
            const CheckResult& check) {
   std::vector<std::string> arguments = without_options(line.arguments(), {"--out"});
   arguments.insert(arguments.begin(), "validate");
-  const AgainstReport against{options.result, options.input,   output.precision,
-                              check,          options.threads, own_command(arguments)};
+  AgainstReport against{options.result,  options.input,          output.precision, check,
+                        options.threads, own_command(arguments), options.tolerance};
+  if (check.passed()) {
+    against.warning = weak_pass_warning(output);
+  } else if (const std::string size = rounding_miss(output, check); !size.empty()) {
+    against.check.cause += (check.cause.empty() ? "" : "; ") + size;
+  }
   const bool json_on_stdout = options.out == "-" || options.out == "/dev/stdout";
-  print_verdict(json_on_stdout ? std::cerr : std::cout, quote(options.result), output, check,
-                against.command);
+  print_verdict(json_on_stdout ? std::cerr : std::cout, against, output);
   if (options.out) write_file(*options.out, validation_json(against));
   return check.passed() ? exit_ok : exit_failed;
 }
@@ -210,7 +223,8 @@ int against_command(CommandLine& line) {
                       .range = {0, std::ssize(signal.samples)},
                       .read = {},
                       .zero_mean_noise = options.is_noise,
-                      .threads = result.has_contiguous_rows() ? options.threads : 1};
+                      .threads = result.has_contiguous_rows() ? options.threads : 1,
+                      .tolerance = options.tolerance};
   if (masks.file().empty()) {
     for (const Scale& scale : spec.scales) output.scales.push_back(scale.value());
     output.other_banks = other_tables(spec, output.bank.is_complex());

@@ -5,6 +5,7 @@ wavebench_library(
   validate
   SOURCES accuracy_rule.cpp case_trial.cpp conformance.cpp conformance_cases.cpp diagnosis.cpp
           fault_catalogue.cpp output_check.cpp row_model.cpp suspect_row.cpp validation_json.cpp
+          verdict_notes.cpp
   PUBLIC wavebench::core
   PRIVATE wavebench::reference OpenMP::OpenMP_CXX nlohmann_json::nlohmann_json)
 set_source_files_properties(validation_json.cpp PROPERTIES COMPILE_DEFINITIONS WAVEBENCH_VERSION="${PROJECT_VERSION}")

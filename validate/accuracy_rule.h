@@ -47,6 +47,8 @@ std::string describe(const CheckResult& result);
 struct RowLimits {
   long double max_error = 0;
   long double rms_error = std::numeric_limits<long double>::infinity();  ///< Where it does not apply.
+
+  RowLimits times(double factor) const { return {max_error * factor, rms_error * factor}; }
 };
 
 /// The rule for one signal, which is given as rounded to the engine's precision, like the banks.

@@ -215,8 +215,8 @@ class Diagnosis {
     constexpr double least_f32_errors = f32_limit / 10000;
     const Indices rows = rows_where([&](const SuspectRow& row) {
       const Census& census = row.census();
-      return census.error_ratio >= least_f32_errors && census.error_ratio <= f32_limit &&
-             2 * census.wrong > output_.range.size();
+      const double ratio = census.error_ratio * output_.tolerance;
+      return ratio >= least_f32_errors && ratio <= f32_limit && 2 * census.wrong > output_.range.size();
     });
     return sentence(rows, "of lower precision (right by the rule for f32, but not for f64)");
   }

@@ -54,10 +54,11 @@ class RowChecker {
         range_(output.range),
         precision_(output.precision),
         rule_(output.signal, output.zero_mean_noise),
+        tolerance_(output.tolerance),
         compare_(std::move(compare)) {}
 
   RowErrors against_truth(std::int64_t mask) const {
-    RowErrors errors = no_errors(mask, precision_);
+    RowErrors errors = no_errors(mask, precision_, tolerance_);
     for (std::int64_t first = range_.begin; first < range_.end; first += least_tile) {
       compare_(errors, mask, first,
                true_row(bank_, mask, signal_, {first, std::min(first + least_tile, range_.end)}));
@@ -73,8 +74,8 @@ class RowChecker {
     const std::vector<std::int64_t> spots = spot_positions(range_, mask);
     auto spot = spots.begin();
 
-    RowErrors errors = no_errors(mask, precision_);
-    RowErrors fftw_errors = no_errors(mask, Precision::f64);
+    RowErrors errors = no_errors(mask, precision_, tolerance_);
+    RowErrors fftw_errors = no_errors(mask, Precision::f64, 1);
     // The short first tile moves the blocks, so that `fftw` is never compared with its own rounding errors.
     SampleRange part{range_.begin, std::min(range_.begin + end_samples - 1, range_.end)};
     for (; part.size() > 0; part = {part.end, std::min(part.end + tile_samples, range_.end)}) {
@@ -94,8 +95,8 @@ class RowChecker {
   }
 
  private:
-  RowErrors no_errors(std::int64_t mask, Precision precision) const {
-    return {rule_.limits(bank_, mask, precision), mask, bank_.components()};
+  RowErrors no_errors(std::int64_t mask, Precision precision, double tolerance) const {
+    return {rule_.limits(bank_, mask, precision).times(tolerance), mask, bank_.components()};
   }
 
   MaskBank bank_;
@@ -103,6 +104,7 @@ class RowChecker {
   SampleRange range_;
   Precision precision_;
   AccuracyRule rule_;
+  double tolerance_;
   Compare compare_;
 };
 

@@ -32,6 +32,7 @@ struct StoredOutput {
   /// The scale of each mask, if known, so that a factor such as sqrt(s) can be named.
   std::vector<double> scales{};
   std::vector<OtherBank> other_banks{};
+  double tolerance = 1;  ///< Multiplies the rule's limits.
 };
 
 /// Reads rows that lie `row_stride` values apart in `output`, and hold `range`.

@@ -59,7 +59,7 @@ std::complex<double> gain_between(std::span<const std::complex<double>> model, c
 SuspectRow::SuspectRow(const StoredOutput& output, const MaskBank& rounded, const AccuracyRule& rule,
                        std::int64_t index)
     : output_(&output), index_(index), mask_(rounded.slice(index, 1)) {
-  const RowLimits limits = rule.limits(rounded, index, output.precision);
+  const RowLimits limits = rule.limits(rounded, index, output.precision).times(output.tolerance);
   limit_ = std::max(static_cast<double>(limits.max_error), std::numeric_limits<double>::min());
   rms_limit_ = limits.max_error > 0 ? static_cast<double>(limits.rms_error / limits.max_error) : infinity;
   take_census();

@@ -80,6 +80,8 @@ std::string validation_json(const AgainstReport& report) {
                      {"expected", parts(check.worst.expected)},
                      {"actual", parts(check.worst.actual)},
                      {"cause", check.cause},
+                     {"tolerance", report.tolerance},
+                     {"warning", report.warning},
                      {"command", report.command}};
   // Nor need a file's name.
   return file.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";

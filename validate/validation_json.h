@@ -23,7 +23,9 @@ struct AgainstReport {
   Precision precision = Precision::f64;
   CheckResult check;
   int threads = 0;
-  std::string command;  ///< Repeats the check.
+  std::string command;    ///< Repeats the check.
+  double tolerance = 1;   ///< The factor on the rule's limits.
+  std::string warning{};  ///< That a pass proves little, and what to do. Otherwise empty.
 };
 
 /// The output appears as an engine with one case, and again in detail under `against`.

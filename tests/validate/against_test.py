@@ -3,6 +3,7 @@
 import inspect
 import json
 import os
+import re
 import subprocess
 import tempfile
 import unittest
@@ -216,6 +217,98 @@ class WrongOutputs(Folder):
         )
 
 
+class QualifiedVerdicts(Folder):
+    TIME = np.arange(4000)
+    NOISE = np.random.default_rng(1).standard_normal(4000)
+
+    def right_rows(self, signal, dtype, *flags):
+        signal = signal.astype(dtype).astype("f8")
+        np.save(self.signal, signal)
+        result = rows(self.masks_of(*flags), signal)
+        return result.astype(np.result_type(dtype, "c8") if np.iscomplexobj(result) else dtype)
+
+    def shown(self, result, *flags):
+        """The terminal's text, the JSON and the report, for a pass."""
+        out = self.folder / "verdict.json"
+        done = self.check(result, *flags, "--out", out)
+        self.assertEqual(done.returncode, 0, done.stdout)
+        report = wavebench("report", out, "--out", "-", text=True).stdout
+        return done.stdout, parse_written(out.read_text(), "validation.schema.json")["against"], report
+
+    def test_a_pass_of_rows_that_are_mostly_zeros_proves_little(self):
+        flags = ["--scales", "12,16,32"]
+        result = self.right_rows(self.NOISE + 1e5, "f4", *flags)
+        result[np.abs(result) < np.quantile(np.abs(result), 0.62, axis=1, keepdims=True)] = 0
+        text, against, report = self.shown(result, *flags)
+        self.assertRegex(text, "proves little.*3 of 3 rows.*Subtract the signal's offset")
+        self.assertIn(against["warning"], text)
+        self.assertIn("⚠ Proves little", report)
+        self.assertNotIn("✓", report)
+
+    def test_whatever_hides_the_variation_is_a_warning(self):
+        for name, signal, flags in [
+            ("one row of many", self.NOISE + 3e4, ["--scales", "1,2,64"]),
+            ("edges that fill most of a row", self.NOISE[:600] + 1e5, ["--scales", "32"]),
+            ("complex", self.NOISE + 1e6, ["--scales", "8", "--wavelet", "cmor1.5-1.0"]),
+            ("lost in rounding", self.NOISE + 4e7, SCALE_FLAGS),
+            ("spike", changed(self.NOISE.copy(), 2000, 1e6), SCALE_FLAGS),
+            ("trend", self.NOISE + 100 * self.TIME, ["--scales", "16"]),
+            ("constant", np.ones(4000), SCALE_FLAGS),
+            ("a tone that no mask hears", np.sin(self.TIME * 2.0), ["--scales", "16", "--masks", "exact"]),
+        ]:
+            with self.subTest(name):
+                warning = self.verdict(0, self.right_rows(signal, "f4", *flags), *flags)["warning"]
+                self.assertIn("proves little", warning)
+
+    def test_ordinary_signals_have_no_warning(self):
+        flags = ["--scales", "1,2,4,8,16,32,64", "--masks", "exact"]
+        for name, signal, dtype in [
+            ("noise", self.NOISE, "f4"),
+            ("a small offset", self.NOISE + 300, "f4"),
+            ("a large offset in f64", self.NOISE + 1e5, "f8"),
+            ("tone", np.sin(self.TIME / 8), "f4"),
+            ("chirp", np.sin(self.TIME**2 / 3000), "f4"),
+            ("impulse", 1.0 * (self.TIME == 0), "f4"),
+            ("step", 1.0 * (self.TIME > 1500), "f4"),
+            ("pulse", np.exp(-(((self.TIME - 2000) / 50) ** 2)), "f4"),
+            ("mostly silence", self.NOISE * (self.TIME < 500), "f4"),
+        ]:
+            with self.subTest(name):
+                text, against, report = self.shown(self.right_rows(signal, dtype, *flags), *flags)
+                self.assertEqual((against["warning"], against["tolerance"]), ("", 1))
+                self.assertIn(" passed as ", text)
+                self.assertIn("✓ Yes", report)
+
+    def test_a_miss_of_rounding_size_names_a_tolerance_that_is_recorded(self):
+        signal = np.sin(self.TIME / 8)
+        np.save(self.signal, signal)
+        bits = 12 if "precision" in inspect.signature(pywt.cwt).parameters else 10
+        flags = ["--scales", "1:64", "--wavelet", "mexh", "--table-bits", bits]
+        result = pywt.cwt(signal, np.arange(1, 65), "mexh")[0]
+        result[0, 2000] += 2e-14  # So that it misses however NumPy sums.
+        factor = re.search(r"rounding size.*--tolerance (\d+)", self.verdict(1, result, *flags)["cause"])[1]
+        text, against, report = self.shown(result, *flags, "--tolerance", factor)
+        self.assertIn(f"passed with --tolerance {factor}", text)
+        self.assertEqual(against["tolerance"], int(factor))
+        self.assertIn(f"⚠ With tolerance {factor}", report)
+        self.assertNotIn("✓", report)
+        self.verdict(1, result, *flags, "--tolerance", int(factor) / 4)
+
+    def test_a_real_fault_is_not_called_rounding(self):
+        for result in [rows(REAL) + 1e-9, changed(rows(REAL), (0, 9), 1).astype("f4")]:
+            self.assertNotIn("rounding size", self.cause(result, REAL))
+        flags = ["--scales", "2", "--masks", "exact"]
+        zeroed = changed(self.right_rows(self.NOISE + 1e5, "f4", *flags), np.s_[:, 100:-100], 0)
+        self.assertNotIn("rounding size", self.verdict(1, zeroed, *flags)["cause"])
+
+    def test_a_tolerance_excuses_no_nan_and_keeps_the_diagnosis(self):
+        self.assertIn("NaN", self.cause(changed(rows(REAL), (0, 9), np.nan), REAL, "--tolerance", "1e300"))
+        rough = rows(REAL) * 3 + 1e-11 * self.NOISE[:400]
+        self.assertEqual(self.cause(rough, REAL, "--tolerance", "1e4"), "every row is scaled by 3")
+        found = self.verdict(0, rows(REAL) * 0, *self.mask_file(REAL), "--tolerance", "1e20")
+        self.assertIn("Lower --tolerance", found["warning"])
+
+
 class BadInput(Folder):
     def refused(self, done, cause):
         self.assertEqual((done.returncode, len(done.stderr.splitlines())), (2, 1), done.stderr)
@@ -240,6 +333,8 @@ class BadInput(Folder):
         masks = self.mask_file(REAL)
         self.refused(self.check(rows(REAL), *masks, "--out", self.result), "--out")
         self.refused(self.check(rows(REAL), *masks, "--threads", -1), "threads")
+        for factor in ["0", "-2", "nan", "inf", "x"]:
+            self.refused(self.check(rows(REAL), *masks, "--tolerance", factor), "--tolerance")
         self.refused(self.check(rows(REAL), *masks, "--scales", 3), "--mask-file")
         self.refused(wavebench("validate", "--against", self.result, text=True), "needs the signal")
         self.refused(wavebench("masks", "--out", self.result, text=True), "writes JSON")
