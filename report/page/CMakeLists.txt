@@ -19,6 +19,7 @@ wavebench_library(
           comparison_section.cpp
           contests.cpp
           document.cpp
+          doubts.cpp
           engine_sections.cpp
           figures.cpp
           gpu_section.cpp

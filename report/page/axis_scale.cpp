@@ -12,6 +12,8 @@ constexpr int most_ticks = 5;
 constexpr double margin = 0.06;
 // In decades. A narrower axis would make the noise between equal values look like a difference.
 constexpr double least_log_span = 0.2;
+// A spread may stretch a linear axis by this factor, which leaves the bars half of it.
+constexpr double linear_reach = 2;
 // No measurement lies beyond these, and within them no step of the arithmetic here overflows.
 constexpr double smallest = 1e-100;
 constexpr double largest = 1e100;
@@ -57,6 +59,11 @@ std::vector<double> log_values(double low, double high) {
   return high - low < 1 ? round_values(std::pow(10, low), std::pow(10, high)) : powers(low, high);
 }
 
+/// Whether the value lies far from both ends, as the median of a sound launch and a stalled one does.
+bool is_midway(const Range& range) {
+  return range.low > 0 && range.value > stall_ratio * range.low && range.high > 1.5 * range.value;
+}
+
 }  // namespace
 
 AxisScale::AxisScale(const Axis& axis, const std::vector<double>& values) : axis_(axis) {
@@ -80,6 +87,10 @@ AxisScale::AxisScale(const Axis& axis, const std::vector<double>& values) : axis
 
 bool AxisScale::can_show(double value) const {
   return value <= largest && value >= (axis_.scale == Axis::linear ? 0 : smallest);
+}
+
+bool AxisScale::cuts_off(double value) const {
+  return !can_show(value) || transformed(value) < low_ || transformed(value) > high_;
 }
 
 double AxisScale::transformed(double value) const {
@@ -116,6 +127,26 @@ std::vector<Tick> AxisScale::ticks() const {
     ticks.push_back({position(value), value == 0 ? "0" : without_trailing_zeros(axis_.format(value))});
   }
   return ticks;
+}
+
+std::vector<double> values_to_fit(const Axis& axis, const std::vector<Range>& ranges) {
+  std::vector<double> values;
+  for (const Range& range : ranges) {
+    if (!is_midway(range) && range.value >= smallest && range.value <= largest) values.push_back(range.value);
+  }
+  // With nothing to go by, all is shown.
+  const auto [least, most] =
+      values.empty() ? std::ranges::minmax_result<double>{0, largest} : std::ranges::minmax(values);
+  const double reach = axis.scale == Axis::linear ? linear_reach : stall_ratio;
+  for (const Range& range : ranges) {
+    for (const double value : {range.low, range.value, range.high}) {
+      if (value >= least / reach && value <= most * reach) values.push_back(value);
+    }
+    // The sound launch is one of the ends, so the nearer end is always on the axis.
+    if (is_midway(range) && range.low > most) values.push_back(range.low);
+    if (is_midway(range) && range.high < least) values.push_back(range.high);
+  }
+  return values;
 }
 
 }  // namespace wavebench::page

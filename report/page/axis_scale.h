@@ -20,6 +20,8 @@ class AxisScale {
 
   /// False for what is not finite, and for zero on a logarithmic axis.
   bool can_show(double value) const;
+  /// Whether the value is beyond an end of the axis.
+  bool cuts_off(double value) const;
   /// From 0 to 100, whatever the value.
   double position(double value) const;
   /// Round values, few enough for their labels to fit on a phone.
@@ -34,5 +36,8 @@ class AxisScale {
   double low_ = 0;              ///< Both ends are transformed.
   double high_ = 1;
 };
+
+/// What to fit an axis to: the ranges' values, and those ends of their spreads that are not far beyond them.
+std::vector<double> values_to_fit(const Axis& axis, const std::vector<Range>& ranges);
 
 }  // namespace wavebench::page

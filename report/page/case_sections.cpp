@@ -66,7 +66,8 @@ RowChart family_chart(const std::string& family, const Cases& cases, std::size_t
         "The first " + std::to_string(most_rows) + " of " + count_text(cases.size(), "case") + ".";
   for (const Case* item : std::span(cases).first(std::min(cases.size(), most_rows))) {
     const std::string label = item->name.size() > prefix ? item->name.substr(prefix) : item->name;
-    chart.rows.push_back({label, by_rate ? item->rate() : item->time(), item->label("method")});
+    chart.rows.push_back({label, by_rate ? item->rate() : item->time(),
+                          join_given({item->label("method"), item->ran_note()}, ", ")});
   }
   return chart;
 }
@@ -77,7 +78,10 @@ std::vector<Cell> case_row(const Case& item) {
   };
 
   const auto rate = item.rate();
-  return {{.text = item.name, .note = item.is_oversubscribed() ? "oversubscribed" : ""},
+  const std::string note = join_given({item.is_implausible() ? implausible_note : "", item.ran_note(),
+                                       item.is_oversubscribed() ? "oversubscribed" : ""},
+                                      ", ");
+  return {{.text = item.name, .note = note, .tone = item.is_implausible() ? Tone::warning : Tone::plain},
           figure(item.median_seconds, seconds_text),
           spread_cell(item),
           figure(item.floor_ratio, times_text),
@@ -115,7 +119,8 @@ Table files_table(std::span<const Source> sources) {
 Cell spread_cell(const Case& item) {
   if (item.samples < 2 || !(item.median_seconds > 0)) return {};
   const double spread = (item.max_seconds - item.min_seconds) / item.median_seconds;
-  return {percent_text(spread), spread};
+  if (!item.has_stalled()) return {percent_text(spread), spread};
+  return {times_text(item.max_seconds / item.min_seconds), spread, "stalled", Tone::warning};
 }
 
 Section other_cases_section(const Run& run) {

@@ -26,7 +26,11 @@ Html horizontal_axis(const Axis& axis, const AxisScale& scale);
 
 std::string axis_title(const Axis& axis);
 
-void add_range(std::vector<double>& values, const Range& range);
+bool is_cut(const AxisScale& scale, const Range& range);
+/// An arrowhead at the edge where a spread is cut off. `direction` is "left", "right", "up" or "down".
+Html cut_mark(const std::string& direction, double x, double y);
+/// `caption`, and what the arrowheads mean if there are any.
+std::string with_cut_note(const std::string& caption, bool has_cut);
 
 Html figure(const char* kind, const std::string& title, const std::string& caption, const Html& content);
 

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "core/text.h"
+#include "report/page/doubts.h"
 #include "report/page/sections.h"
 
 namespace wavebench::page {
@@ -42,14 +43,6 @@ std::vector<std::pair<std::string, Untimed>> skips_by_cause(const Run& run, Vali
   return causes.largest_first();
 }
 
-Groups<std::string> all_findings(const Run& run, Validations validations) {
-  Groups<std::string> findings = run.findings;
-  for (const Validation& validation : validations) {
-    for (const UntimedCase& item : validation.findings) findings[item.name] = item.reason;
-  }
-  return findings;
-}
-
 std::string worst_error(const Run& run) {
   std::optional<double> worst;
   for (const auto& [name, item] : run.cases) {
@@ -78,6 +71,15 @@ std::string abridged(const std::string& text) {
   return text.substr(0, end) + "…";
 }
 
+Cell verdict_cell(const ValidatedEngine& engine, const Validation& validation) {
+  if (!engine.failed.empty() || engine.verdict == "failed") return {.text = "failed", .tone = Tone::bad};
+  if (engine.is_incomplete()) return {.text = "incomplete", .tone = Tone::warning};
+  if (engine.passed == 0) return {"skipped"};
+  const std::vector<Doubt> doubts = doubts_about(engine, validation);
+  if (!doubts.empty()) return {.text = "passed", .note = doubts.front().answer, .tone = Tone::warning};
+  return {.text = "passed", .tone = Tone::good};
+}
+
 }  // namespace
 
 Answer validation_answer(const Run& run, Validations validations) {
@@ -104,10 +106,14 @@ Answer validation_answer(const Run& run, Validations validations) {
   if (passed.empty())
     return {question, "Nothing ran", "There is no time to report.", Tone::warning, "skipped"};
   const std::size_t findings = all_findings(run, validations).size();
-  return {question, "Yes",
-          passed + " passed." + worst_error(run) +
-              (findings == 0 ? "" : " " + count_text(findings, "platform finding") + "."),
-          Tone::good, validations.empty() ? "cases" : "conformance"};
+  const std::string detail = passed + " passed." + worst_error(run) +
+                             (findings == 0 ? "" : " " + count_text(findings, "platform finding") + ".");
+  const std::vector<Doubt> doubts = find_doubts(run, validations);
+  if (doubts.empty())
+    return {question, "Yes", detail, Tone::good, validations.empty() ? "cases" : "conformance"};
+  std::string reasons;
+  for (const Doubt& doubt : doubts) reasons += doubt.warning.title + ". ";
+  return {question, doubts.front().answer, reasons + detail, Tone::warning, doubts.front().section};
 }
 
 Answer skips_answer(const Run& run, Validations validations) {
@@ -117,6 +123,12 @@ Answer skips_answer(const Run& run, Validations validations) {
   for (const auto& [cause, cases] : skips_by_cause(run, validations)) {
     count += cases.size();
     causes.push_back(abridged(cause.substr(0, cause.find(": "))) + " (" + std::to_string(cases.size()) + ")");
+  }
+  if (run.is_partial) {
+    return {question, "Unknown",
+            "The run was interrupted." +
+                (count == 0 ? "" : " Besides, it skipped " + count_text(count, "case") + "."),
+            Tone::warning, "skipped"};
   }
   if (count == 0) return {question, "No skips", "No case that was asked for was skipped."};
   return {question, count_text(count, "case"), "Why: " + list_text(causes, 2) + ".", Tone::plain, "skipped"};
@@ -163,16 +175,15 @@ Section conformance_section(Validations validations) {
   const auto count = [](std::size_t n) { return Cell{std::to_string(n), static_cast<double>(n)}; };
   for (const Validation& validation : validations) {
     for (const ValidatedEngine& engine : validation.engines) {
-      Cell verdict{.text = "skipped"};
-      if (engine.passed > 0) verdict = {.text = "passed", .tone = Tone::good};
-      if (!engine.failed.empty()) verdict = {.text = "failed", .tone = Tone::bad};
+      const std::string limit =
+          engine.tolerance == 1 ? "" : "of " + times_text(engine.tolerance) + " the limit";
       table.rows.push_back(
           {{.text = engine.name, .note = engine.on_host ? "kernels ran on the CPU" : ""},
-           verdict,
+           verdict_cell(engine, validation),
            count(engine.passed),
            count(engine.failed.size()),
            count(engine.skipped.size()),
-           {engine.error_ratio ? number_text(*engine.error_ratio) : "", engine.error_ratio}});
+           {engine.error_ratio ? number_text(*engine.error_ratio) : "", engine.error_ratio, limit}});
     }
   }
   section.add(std::move(table));

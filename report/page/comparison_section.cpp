@@ -9,14 +9,23 @@ namespace {
 
 constexpr std::size_t most_charted = 16;
 
-Tone tone_of(const CaseComparison& item) {
-  if (item.verdict == SpeedVerdict::slower) return item.gated ? Tone::bad : Tone::warning;
-  return item.verdict == SpeedVerdict::faster ? Tone::good : Tone::plain;
-}
+/// Gives each case's verdict, with no green for a gain that was not shown.
+struct Judge {
+  const Source& base;
+  const Run& run;
 
-std::string verdict_text(const CaseComparison& item) {
-  return to_string(item.verdict) + (item.gated ? "" : ", not gated");
-}
+  bool is_partial() const { return run.is_partial || was_interrupted(base); }
+
+  Cell operator()(const CaseComparison& item) const {
+    const std::string text = to_string(item.verdict) + (item.gated ? "" : ", not gated");
+    if (item.verdict == SpeedVerdict::slower)
+      return {.text = text, .tone = item.gated ? Tone::bad : Tone::warning};
+    if (const Case* now = run.cases.find(item.name); now != nullptr && now->is_implausible())
+      return {.text = text + ", " + implausible_note, .tone = Tone::warning};
+    return {.text = text,
+            .tone = item.verdict == SpeedVerdict::faster && !is_partial() ? Tone::good : Tone::plain};
+  }
+};
 
 /// What was decided to have changed comes first, and then the largest changes.
 std::vector<const CaseComparison*> by_importance(const Comparison& comparison) {
@@ -31,7 +40,7 @@ std::vector<const CaseComparison*> by_importance(const Comparison& comparison) {
   return cases;
 }
 
-RowChart change_chart(const Comparison& comparison) {
+RowChart change_chart(const Comparison& comparison, const Judge& judge) {
   std::vector<const CaseComparison*> cases = by_importance(comparison);
   RowChart chart{
       .title = "Largest changes",
@@ -45,13 +54,14 @@ RowChart change_chart(const Comparison& comparison) {
     const Interval interval = item->interval.value_or(Interval{item->ratio, item->ratio});
     const int style =
         item->verdict == SpeedVerdict::slower ? 1 : (item->verdict == SpeedVerdict::faster ? 2 : 0);
-    chart.rows.push_back({item->name, Range{item->ratio, interval.low, interval.high}, verdict_text(*item),
-                          style, tone_of(*item)});
+    const Cell verdict = judge(*item);
+    chart.rows.push_back(
+        {item->name, Range{item->ratio, interval.low, interval.high}, verdict.text, style, verdict.tone});
   }
   return chart;
 }
 
-Table change_table(const Comparison& comparison) {
+Table change_table(const Comparison& comparison, const Judge& judge) {
   Table table{"Comparison",
               {{"case", Column::name},
                {"change"},
@@ -65,7 +75,7 @@ Table change_table(const Comparison& comparison) {
     table.rows.push_back(
         {{item->name},
          {change_text(item->ratio), item->ratio},
-         {.text = verdict_text(*item), .tone = tone_of(*item)},
+         judge(*item),
          interval ? Cell{change_text(interval->low) + " to " + change_text(interval->high), interval->low}
                   : Cell{},
          {seconds_text(item->base_seconds), item->base_seconds},
@@ -108,8 +118,8 @@ Notes other_changes(const Comparison& comparison) {
 
 }  // namespace
 
-Answer comparison_answer(const Comparison& comparison, const std::string& base) {
-  Answer answer{"Did it get worse since " + base + "?", "No worse", headline(comparison), Tone::good,
+Answer comparison_answer(const Comparison& comparison, const Source& base, const Run& run) {
+  Answer answer{"Did it get worse since " + base.name + "?", "No worse", headline(comparison), Tone::good,
                 "comparison"};
   const auto is_open = [](const CaseComparison& item) {
     return item.verdict == SpeedVerdict::inconclusive && item.gated;
@@ -119,6 +129,12 @@ Answer comparison_answer(const Comparison& comparison, const std::string& base) 
     answer.tone = Tone::bad;
   } else if (outcome(comparison) == GateOutcome::undecided) {
     answer.answer = "Cannot tell";
+    answer.tone = Tone::warning;
+  } else if (const bool is_partial = Judge{base, run}.is_partial();
+             is_partial || !run.where(&Case::is_implausible).empty()) {
+    answer.answer = "Cannot tell";
+    answer.detail =
+        (is_partial ? "One of the runs is partial. " : "A time is far below the floor. ") + answer.detail;
     answer.tone = Tone::warning;
   } else if (std::ranges::any_of(comparison.cases, is_open)) {
     answer.answer = "No slowdown found";
@@ -137,14 +153,15 @@ std::vector<Note> difference_warnings(const Comparison& comparison, const Source
   return {{base.name + " and " + next.name + " were not recorded alike", join(fields, "; "), Tone::warning}};
 }
 
-Section comparison_section(const Comparison& comparison, const Source& base, const Source& next) {
+Section comparison_section(const Comparison& comparison, const Source& base, const Source& next,
+                           const Run& run) {
   Section section{"comparison", "Comparison",
                   "From " + base.name + " to " + next.name + ", by the tests of wavebench compare. " +
                       headline(comparison)};
   section.add(other_changes(comparison));
   if (comparison.cases.empty()) return section;
-  section.add(Charts{{change_chart(comparison)}});
-  section.add(change_table(comparison));
+  section.add(Charts{{change_chart(comparison, {base, run})}});
+  section.add(change_table(comparison, {base, run}));
   return section;
 }
 

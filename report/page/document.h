@@ -41,6 +41,9 @@ struct Range {
   double high = 0;
 };
 
+/// A spread wider than this factor is taken for a stalled launch, which must not set the scale of a chart.
+inline constexpr double stall_ratio = 5;
+
 struct Axis {
   /// A linear axis starts at zero. One of sizes is logarithmic, with its ticks at sizes that were run.
   enum Scale : std::uint8_t { linear, log, sizes };

@@ -27,13 +27,19 @@ std::string caption(const Contest& contest) {
 }
 
 std::string row_note(const Case& item) {
-  std::vector<std::string> parts;
-  const auto threads = item.counter("threads");
-  if (threads && !is_gpu_engine(item.parts)) {
-    parts.push_back(number_text(*threads) + (*threads == 1 ? " thread" : " threads"));
-  }
-  if (item.floor_ratio) parts.push_back(times_text(*item.floor_ratio) + " floor");
-  return join(parts, ", ");
+  const auto threads = cpu_threads(item);
+  return join_given({item.ran_note(), threads ? threads_text(*threads) : "",
+                     item.floor_ratio ? times_text(*item.floor_ratio) + " floor" : ""},
+                    ", ");
+}
+
+/// It has no mark, so that it neither looks like a rival nor sets the scale.
+ChartRow unranked_row(const Case& item) {
+  return {.label = contender_name(item.parts),
+          .note = join_given({seconds_text(item.median_seconds), row_note(item),
+                              item.is_implausible() ? implausible_note : "", "not ranked"},
+                             ", "),
+          .tone = item.is_implausible() ? Tone::warning : Tone::plain};
 }
 
 RowChart contest_chart(const Run& run, const Contest& contest, EngineStyles& styles) {
@@ -50,6 +56,7 @@ RowChart contest_chart(const Run& run, const Contest& contest, EngineStyles& sty
                              (rate ? ", " + rate_format(floor->rate_unit())(rate->value) : "")};
     }
   }
+  for (const Case* item : contest.unranked) chart.rows.push_back(unranked_row(*item));
   for (const std::string& name : contest.failed) {
     chart.rows.push_back({.label = name, .note = "failed, so it has no time", .tone = Tone::bad});
   }
@@ -67,7 +74,8 @@ Section engines_section(const Run& run, Contests contests, EngineStyles& styles)
   }
   Charts block;
   for (const Contest& contest : contests) {
-    const bool is_in_crossover = lengths.size() > 1 && !taps_of(contest).empty() && contest.failed.empty();
+    const bool is_in_crossover = lengths.size() > 1 && !taps_of(contest).empty() && contest.failed.empty() &&
+                                 std::ranges::none_of(contest.unranked, &Case::is_implausible);
     if (!is_in_crossover) block.charts.emplace_back(contest_chart(run, contest, styles));
   }
   Section section{
@@ -85,6 +93,7 @@ Section accuracy_section(Contests contests, EngineStyles& styles) {
   std::set<std::string> shapes;
   for (const Contest& contest : contests) shapes.insert(shape_of(contest));
   Groups<Groups<std::vector<Point>>> precisions;
+  Groups<Cases> plotted;
   for (const Contest& contest : contests) {
     for (const Case* item : contest.ranking) {
       const auto error = item->counter("rel_l2");
@@ -93,12 +102,15 @@ Section accuracy_section(Contests contests, EngineStyles& styles) {
       const std::string taps = item->parts.setting("taps");
       const std::string label = (taps.empty() ? item->parts.word(2) : taps + " taps") +
                                 (shapes.size() > 1 ? shape_of(contest) : "");
-      precisions[item->parts.word(3)][contender_name(item->parts)].push_back({*error, *rate, label});
+      precisions[item->parts.word(3)][credited_name(*item)].push_back({*error, *rate, label});
+      plotted[item->parts.word(3)].push_back(item);
     }
   }
   Charts block;
   for (const auto& [precision, engines] : precisions) {
     Plot plot{.title = precision,
+              .caption = join_given(
+                  {threads_caption(plotted[precision]), borrowing_caption(plotted[precision])}, " "),
               .x = {"relative L2 error", number_text},
               .y = {"output coefficients a second", rate_format("/s")},
               .is_scatter = true};

@@ -91,6 +91,15 @@ std::string count_text(std::size_t count, const std::string& noun) {
   return std::to_string(count) + " " + noun + (count == 1 ? "" : plural);
 }
 
+std::string threads_text(double threads) {
+  return number_text(threads) + (threads == 1 ? " thread" : " threads");
+}
+
+std::string join_given(std::vector<std::string> parts, const char* separator) {
+  std::erase(parts, "");
+  return join(parts, separator);
+}
+
 std::string list_text(std::vector<std::string> items, std::size_t most) {
   if (items.size() > most + 1) {
     const std::size_t more = items.size() - most;

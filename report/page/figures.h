@@ -29,6 +29,12 @@ std::string without_trailing_zeros(std::string figure);
 /// "1 case", "2 cases".
 std::string count_text(std::size_t count, const std::string& noun);
 
+/// "1 thread", "2 threads".
+std::string threads_text(double threads);
+
+/// Joins the parts that are not empty.
+std::string join_given(std::vector<std::string> parts, const char* separator);
+
 /// "a, b and 3 more".
 std::string list_text(std::vector<std::string> items, std::size_t most);
 

@@ -9,6 +9,9 @@ struct GpuTimes {
   std::optional<Range> hot;
   std::optional<Range> end_to_end;
   std::optional<double> part_of_peak;
+  std::string ran_note;
+  bool is_borrowed = false;  ///< Wholly.
+  bool is_implausible = false;
 };
 
 std::optional<double> part_of_peak(const Run& run, const Case& kernel) {
@@ -22,7 +25,9 @@ std::string speed_ups(const Groups<GpuTimes>& engines, const std::string& tuned,
                       const std::string& baseline) {
   const GpuTimes* fast = engines.find(tuned);
   const GpuTimes* slow = engines.find(baseline);
-  if (fast == nullptr || slow == nullptr) return {};
+  for (const GpuTimes* times : {fast, slow}) {
+    if (times == nullptr || times->is_borrowed || times->is_implausible) return {};
+  }
   std::vector<std::string> ratios;
   const auto add = [&](const std::optional<Range> GpuTimes::*time, const char* scope) {
     if (fast->*time && slow->*time && (fast->*time)->value > 0) {
@@ -35,14 +40,14 @@ std::string speed_ups(const Groups<GpuTimes>& engines, const std::string& tuned,
 }
 
 std::string row_note(const GpuTimes& times) {
-  std::vector<std::string> parts;
+  std::vector<std::string> parts{times.ran_note, times.is_implausible ? implausible_note : ""};
   if (times.part_of_peak) parts.push_back(percent_text(*times.part_of_peak) + " of FMA peak");
   if (times.hot) parts.push_back("hot L2 " + seconds_text(times.hot->value));
   if (times.kernel && times.end_to_end && times.end_to_end->value > times.kernel->value) {
     parts.push_back(percent_text(1 - times.kernel->value / times.end_to_end->value) + " transfers");
   }
   if (!times.kernel && times.end_to_end) parts.emplace_back("kernel not timed apart");
-  return join(parts, ", ");
+  return join_given(parts, ", ");
 }
 
 }  // namespace
@@ -53,6 +58,9 @@ Section gpu_section(const Run& run, EngineStyles& styles) {
     const CaseName& name = item->parts;
     if (!is_gpu_engine(name) || (has_hot_cache(name) && is_end_to_end(name))) continue;
     GpuTimes& times = jobs[job_name(name)][contender_name(name, {"cache", "timing"})];
+    if (times.ran_note.empty()) times.ran_note = item->ran_note();
+    times.is_borrowed = times.is_borrowed || !item->lender().empty();
+    times.is_implausible = times.is_implausible || item->is_implausible();
     if (is_end_to_end(name)) {
       times.end_to_end = item->time();
     } else if (has_hot_cache(name)) {
@@ -68,8 +76,8 @@ Section gpu_section(const Run& run, EngineStyles& styles) {
         speed_ups(engines, "gpu-tiered", "gpu-naive") + speed_ups(engines, "gpu-fft", "gpu-cufft");
     RowChart chart{job, std::string(trim(caption)), {"time", seconds_text, Axis::linear}};
     for (const auto& [name, times] : engines) {
-      chart.rows.push_back(
-          {name, times.kernel, row_note(times), styles(name), Tone::plain, times.end_to_end});
+      chart.rows.push_back({name, times.kernel, row_note(times), styles(name),
+                            times.is_implausible ? Tone::warning : Tone::plain, times.end_to_end});
       if (times.end_to_end) chart.extension = "transfers";
     }
     block.charts.emplace_back(std::move(chart));

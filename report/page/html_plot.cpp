@@ -36,14 +36,17 @@ class Occupied {
   std::vector<Span> spans_;
 };
 
-AxisScale fitted_scale(const Plot& plot, const Axis& axis) {
-  std::vector<double> values;
+std::vector<Range> ranges_on(const Plot& plot, const Axis& axis) {
+  std::vector<Range> ranges;
   for (const Series& series : plot.series) {
-    for (const Point& point : series.points) {
-      add_range(values, &axis == &plot.x ? Range{point.x, point.x, point.x} : point.y);
-    }
+    for (const Point& point : series.points)
+      ranges.push_back(&axis == &plot.x ? Range{point.x, point.x, point.x} : point.y);
   }
-  return {axis, values};
+  return ranges;
+}
+
+AxisScale fitted_scale(const Plot& plot, const Axis& axis) {
+  return {axis, values_to_fit(axis, ranges_on(plot, axis))};
 }
 
 class PlotDrawing {
@@ -70,7 +73,9 @@ class PlotDrawing {
         marks);
     const Html numbers = element(
         "details", {}, element("summary", {}, "Numbers" + hidden_note()) + table_html(chart_table(plot_)));
-    return figure("plot", plot_.title, plot_.caption,
+    const bool has_cut = std::ranges::any_of(ranges_on(plot_, plot_.y),
+                                             [this](const Range& range) { return is_cut(y_, range); });
+    return figure("plot", plot_.title, with_cut_note(plot_.caption, has_cut),
                   element("ul", {{"class", "legend"}}, keys) +
                       element("p", {{"class", "axis-title"}}, axis_title(plot_.y)) +
                       element("div", {{"class", "inset"}}, drawing + horizontal_axis(plot_.x, x_)) + numbers);
@@ -115,6 +120,13 @@ class PlotDrawing {
            (spread.empty() ? "" : " (" + spread + ")");
   }
 
+  Html spread_marks(double x, const Range& range) const {
+    if (range.low == range.high) return {};
+    return line_mark("spread", x, y_of(range.low), x, y_of(range.high)) +
+           (y_.cuts_off(range.low) ? cut_mark("down", x, 100) : Html()) +
+           (y_.cuts_off(range.high) ? cut_mark("up", x, 0) : Html());
+  }
+
   Html series_marks(const Series& series) {
     Html lines;
     Html points;
@@ -128,9 +140,10 @@ class PlotDrawing {
       } else if (previous != nullptr) {
         lines += line_mark("join", x_of(*previous), y_of(previous->y.value), x, y);
       }
-      if (point.y.low != point.y.high)
-        lines += line_mark("spread", x, y_of(point.y.low), x, y_of(point.y.high));
-      points += element("g", {{"data-tip", tip(series, point)}}, point_mark(series.style, x, y));
+      lines += spread_marks(x, point.y);
+      points += element("g", {{"data-tip", tip(series, point)}},
+                        y_.cuts_off(point.y.value) ? cut_mark(y > 50 ? "down" : "up", x, y)
+                                                   : point_mark(series.style, x, y));
       previous = &point;
     }
     return lines + points;

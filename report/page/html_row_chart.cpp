@@ -17,15 +17,19 @@ Html box_mark(const char* kind, double from, double to, double height) {
                           {"height", percentage(height)}});
 }
 
-AxisScale fitted_scale(const RowChart& chart) {
-  std::vector<double> values;
+std::vector<Range> ranges_of(const RowChart& chart) {
+  std::vector<Range> ranges;
   for (const ChartRow& row : chart.rows) {
-    if (row.range) add_range(values, *row.range);
-    if (row.extended) add_range(values, *row.extended);
+    if (row.range) ranges.push_back(*row.range);
+    if (row.extended) ranges.push_back(*row.extended);
   }
-  if (const auto& line = chart.reference) {
-    add_range(values, {line->value, line->value / (1 + line->margin), line->value * (1 + line->margin)});
-  }
+  return ranges;
+}
+
+AxisScale fitted_scale(const RowChart& chart) {
+  std::vector<double> values = values_to_fit(chart.axis, ranges_of(chart));
+  if (const auto& line = chart.reference)
+    values.insert(values.end(), {line->value / (1 + line->margin), line->value * (1 + line->margin)});
   return {chart.axis, values};
 }
 
@@ -42,11 +46,13 @@ class RowDrawing {
       rows += element("div", {{"class", "row " + style_class(row.style)}, {"data-tip", tip(row)}},
                       label + figures(row) + (row.range || row.extended ? track : Html()));
     }
-    const bool is_drawn =
-        std::ranges::any_of(chart_.rows, [](const ChartRow& row) { return row.range || row.extended; });
-    return figure("rows", chart_.title, chart_.caption,
-                  legend() + element("div", {{"class", "body"}},
-                                     rows + (is_drawn ? horizontal_axis(chart_.axis, scale_) : Html())));
+    const std::vector<Range> ranges = ranges_of(chart_);
+    const bool has_cut =
+        std::ranges::any_of(ranges, [this](const Range& range) { return is_cut(scale_, range); });
+    return figure(
+        "rows", chart_.title, with_cut_note(chart_.caption, has_cut),
+        legend() + element("div", {{"class", "body"}},
+                           rows + (ranges.empty() ? Html() : horizontal_axis(chart_.axis, scale_))));
   }
 
  private:
@@ -81,8 +87,12 @@ class RowDrawing {
     if (range.low == range.high) return {};
     const double low = scale_.position(range.low);
     const double high = scale_.position(range.high);
-    return line_mark("whisker", low, middle, high, middle) + line_mark("whisker", low, 18, low, 82) +
-           line_mark("whisker", high, 18, high, 82);
+    const auto end = [this](double value, const char* direction) {
+      const double x = scale_.position(value);
+      return scale_.cuts_off(value) ? cut_mark(direction, x, middle) : line_mark("whisker", x, 18, x, 82);
+    };
+    return line_mark("whisker", low, middle, high, middle) + end(range.low, "left") +
+           end(range.high, "right");
   }
 
   Html marks(const ChartRow& row) const {
@@ -98,7 +108,8 @@ class RowDrawing {
       const double start = scale_.position(chart_.reference->value);
       html += box_mark("stem", std::min(start, x), std::max(start, x), 45);
     }
-    return html + whisker(*row.range) + point_mark(row.style, x, middle);
+    html += whisker(*row.range);
+    return scale_.cuts_off(row.range->value) ? html : html + point_mark(row.style, x, middle);
   }
 
   Html figures(const ChartRow& row) const {

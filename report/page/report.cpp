@@ -7,6 +7,8 @@
 #include <functional>
 
 #include "core/text.h"
+#include "report/page/chart_table.h"
+#include "report/page/doubts.h"
 #include "report/page/sections.h"
 
 namespace wavebench::page {
@@ -43,14 +45,20 @@ bool is_noisy(const Case& item) {
   return item.max_seconds > noisy_ratio * item.min_seconds;
 }
 
+std::string stalls_text(Cases stalled) {
+  std::ranges::stable_sort(stalled, {},
+                           [](const Case* item) { return item->min_seconds / item->max_seconds; });
+  std::vector<std::string> texts;
+  for (const Case* item : stalled)
+    texts.push_back(item->name + " took " + spread_text(item->time(), seconds_text));
+  return list_text(texts, 2);
+}
+
 /// What makes the run's times misleading.
 std::vector<Note> run_warnings(const Run& run) {
-  const auto count = [&run](auto holds) {
-    return static_cast<std::size_t>(std::ranges::count_if(
-        run.cases, [&](const auto& named) { return std::invoke(holds, named.second); }));
-  };
+  const auto count = [&run](auto holds) { return run.where(holds).size(); };
   std::vector<Note> warnings;
-  const auto warn = [&](const std::string& title, const char* detail) {
+  const auto warn = [&](const std::string& title, const std::string& detail) {
     warnings.push_back({title, detail, Tone::warning});
   };
   if (context_text(run.context, "build_type") == "Debug") {
@@ -64,6 +72,10 @@ std::vector<Note> run_warnings(const Run& run) {
     warn("The machine was noisy: " + std::to_string(noisy) + " of " + count_text(run.cases.size(), "case") +
              " varied more than twofold",
          "Read each time together with its spread.");
+  }
+  if (const Cases stalled = run.where(&Case::has_stalled); !stalled.empty()) {
+    warn(count_text(stalled.size(), "case") + " had a stalled " + (run.is_ours ? "launch" : "repetition"),
+         stalls_text(stalled) + ". Charts cut such a spread off. Run those cases again on a quiet machine.");
   }
   if (run.cases.size() > 0 && count([](const Case& item) { return item.samples > 1; }) == 0) {
     warn("Each case was timed once", "There is no spread to tell a difference from noise.");
@@ -107,7 +119,7 @@ void extend(std::vector<T>& items, const std::vector<T>& more) {
   items.insert(items.end(), more.begin(), more.end());
 }
 
-void add_history(Document& document, const ReportInput& input, EngineStyles& styles) {
+void add_history(Document& document, const ReportInput& input, const Run& run, EngineStyles& styles) {
   const Source& base = input.sources.end()[-2];
   const Source& next = input.sources.back();
   const Comparison comparison = compare(base.results, next.results, input.comparison);
@@ -122,8 +134,8 @@ void add_history(Document& document, const ReportInput& input, EngineStyles& sty
         {"The files are not in the order of their dates",
          "The trend follows the order in which they were given. --by-date sorts them.", Tone::warning});
   }
-  document.answers.push_back(comparison_answer(comparison, base.name));
-  append(document.sections, comparison_section(comparison, base, next));
+  document.answers.push_back(comparison_answer(comparison, base, run));
+  append(document.sections, comparison_section(comparison, base, next, run));
   append(document.sections, trend_section(input.sources, styles));
 }
 
@@ -159,7 +171,9 @@ Document make_report(const ReportInput& input) {
   EngineStyles styles;
 
   Document document{run.is_ours || sources.empty() ? "wavebench report" : "Benchmark report",
-                    facts(run.context), run_warnings(run)};
+                    facts(run.context)};
+  for (const Doubt& doubt : find_doubts(run, validations)) document.warnings.push_back(doubt.warning);
+  extend(document.warnings, run_warnings(run));
   if (sources.size() > 1 && input.merge) warn_of_unlike_parts(document, sources);
   document.answers.push_back(validation_answer(run, validations));
   extend(document.answers, speed_answers(run, contests));
@@ -169,7 +183,7 @@ Document make_report(const ReportInput& input) {
   append(sections, failures_section(run, validations));
   append(sections, winners_section(contests));
   append(sections, skips_section(run, validations));
-  if (has_history) add_history(document, input, styles);
+  if (has_history) add_history(document, input, run, styles);
   append(sections, engines_section(run, contests, styles));
   append(sections, sweep_section(run, styles));
   append(sections, accuracy_section(contests, styles));

@@ -49,6 +49,11 @@ std::string Case::label(const std::string& key) const {
   return found == labels.end() ? "" : found->second;
 }
 
+std::string Case::lender() const {
+  const std::string ran = label("ran");
+  return ran.find('+') == std::string::npos && ran != parts.word(1) ? ran : "";
+}
+
 std::optional<Range> Case::rate() const {
   const std::optional<Range> items = spread("items_per_second");
   return items ? items : spread("bytes_per_second");
@@ -66,6 +71,7 @@ Run::Run(std::span<const Source> sources) {
   for (const Source& source : sources) {
     contexts.merge({.context = source.results.context}, 0);
     is_ours = is_ours || is_from_wavebench(source.results);
+    is_partial = is_partial || was_interrupted(source);
     for (const UntimedCase& item : source.results.failed) failures[item.name] = item.reason;
     for (const UntimedCase& item : source.results.skipped) skips[item.name] = item.reason;
     for (const PlatformFinding& item : source.results.findings) findings[item.name] = item.detail;
@@ -80,11 +86,19 @@ Run::Run(std::span<const Source> sources) {
 }
 
 Cases Run::of_kind(const std::string& kind) const {
+  return where([&](const Case& item) { return item.is_checked && item.parts.word(0) == kind; });
+}
+
+Cases Run::where(const std::function<bool(const Case&)>& holds) const {
   Cases chosen;
   for (const auto& [name, item] : cases) {
-    if (item.is_checked && item.parts.word(0) == kind) chosen.push_back(&item);
+    if (holds(item)) chosen.push_back(&item);
   }
   return chosen;
+}
+
+bool was_interrupted(const Source& source) {
+  return context_text(source.results.context, "partial") == "true";
 }
 
 }  // namespace wavebench::page

@@ -1,6 +1,7 @@
 // The results that a report is about, reduced to one record for each case.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -12,6 +13,8 @@
 #include "report/page/report.h"
 
 namespace wavebench::page {
+
+inline constexpr const char* implausible_note = "far below the floor";
 
 struct Case : CaseSummary {
   Case() = default;
@@ -27,6 +30,14 @@ struct Case : CaseSummary {
   std::optional<Range> rate() const;
   std::string rate_unit() const;
   bool is_oversubscribed() const { return label("oversubscribed") == "true"; }
+  /// Whether the time is too short for the work to have been done.
+  bool is_implausible() const { return is_checked && is_far_below_floor(); }
+  /// Whether one launch took many times as long as another.
+  bool has_stalled() const { return min_seconds > 0 && max_seconds > stall_ratio * min_seconds; }
+  /// The other engine whose kernel did all of the work, or "".
+  std::string lender() const;
+  /// "ran gpu-tiered", or "" if the engine did its own work.
+  std::string ran_note() const { return label("ran").empty() ? "" : "ran " + label("ran"); }
 
   CaseName parts{""};
   bool is_checked = false;  ///< False for a plain Google Benchmark file, whose names mean nothing to us.
@@ -44,12 +55,18 @@ struct Run {
   /// Our own timed cases whose names start with that word.
   Cases of_kind(const std::string& kind) const;
 
+  /// The timed cases of which that is true.
+  Cases where(const std::function<bool(const Case&)>& holds) const;
+
   Context context;
-  bool is_ours = false;  ///< Whether wavebench wrote any of the files.
+  bool is_ours = false;     ///< Whether wavebench wrote any of the files.
+  bool is_partial = false;  ///< Whether any of them is of a run that was interrupted.
   Groups<Case> cases;
   std::vector<UntimedCase> failed;
   std::vector<UntimedCase> skipped;
   Groups<std::string> findings;
 };
+
+bool was_interrupted(const Source& source);
 
 }  // namespace wavebench::page

@@ -40,15 +40,16 @@ Section contention_section(const Run& run);
 Section distributed_section(const Run& run);
 
 // comparison_section.cpp
-Answer comparison_answer(const Comparison& comparison, const std::string& base);
+Answer comparison_answer(const Comparison& comparison, const Source& base, const Run& run);
 std::vector<Note> difference_warnings(const Comparison& comparison, const Source& base, const Source& next);
-Section comparison_section(const Comparison& comparison, const Source& base, const Source& next);
+Section comparison_section(const Comparison& comparison, const Source& base, const Source& next,
+                           const Run& run);
 
 // trend_section.cpp
 Section trend_section(std::span<const Source> sources, EngineStyles& styles);
 
 // case_sections.cpp: what needs no knowledge of our engines.
-/// The range of the samples over their median.
+/// The range of the samples over their median. After a stall, the slowest over the fastest.
 Cell spread_cell(const Case& item);
 Section other_cases_section(const Run& run);
 Section all_cases_section(const Run& run);

@@ -66,19 +66,23 @@ std::optional<Plot> sweep_plot(const Run& run, const std::string& job, const Cas
   Groups<Curve> curves;
   Curve floor;
   bool is_swept = false;
+  std::map<std::string, double> first_places;
   for (const Case* item : cases) {
     const auto named = item->parts.number(sweep.setting);
     const auto x = named ? named : item->counter(sweep.counter);
     if (!x) continue;
-    Curve& curve = curves[without(contender_name(item->parts), sweep)];
-    curve[*x] = item->time();
-    is_swept = is_swept || curve.size() > 1;
+    const auto first = first_places.try_emplace(without(contender_name(item->parts), sweep), *x).first;
+    is_swept = is_swept || first->second != *x;
+    // A borrowed kernel's time is a point of the lender's curve, unless that has one of its own there.
+    Curve& curve = curves[without(credited_name(*item), sweep)];
+    if (item->lender().empty() || !curve.contains(*x)) curve[*x] = item->time();
     const Case* limit = is_gpu_engine(item->parts) ? nullptr : run.cases.find(item->label("floor"));
     if (limit != nullptr) floor.try_emplace(*x, limit->time());
   }
   if (!is_swept) return std::nullopt;
+  const std::string threads = sweep.setting == std::string_view("threads") ? "" : threads_caption(cases);
   Plot plot{job + " " + sweep.title,
-            crossings(curves, sweep),
+            join_given({crossings(curves, sweep), threads, borrowing_caption(cases)}, " "),
             {sweep.axis, size_text, Axis::sizes},
             {"time", seconds_text}};
   for (const auto& [name, curve] : curves) plot.series.push_back(to_series(name, styles(name), curve));
@@ -93,7 +97,8 @@ Section sweep_section(const Run& run, EngineStyles& styles) {
   for (const Sweep& sweep : sweeps) {
     Groups<Cases> jobs;
     for (const Case* item : run.of_kind("conv")) {
-      if (!has_hot_cache(item->parts)) jobs[without(job_name(item->parts), sweep)].push_back(item);
+      if (!has_hot_cache(item->parts) && !item->is_implausible())
+        jobs[without(job_name(item->parts), sweep)].push_back(item);
     }
     for (const auto& [job, cases] : jobs) {
       if (auto plot = sweep_plot(run, job, cases, sweep, styles)) block.charts.emplace_back(std::move(*plot));

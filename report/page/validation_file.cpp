@@ -31,7 +31,8 @@ ValidatedEngine read_engine(const Json& engine) {
           .passed = engine.at("passed").get_ref<const Json::number_unsigned_t&>(),
           .error_ratio = ratio.is_null() ? std::nullopt : std::optional(ratio.get<double>()),
           .failed = read_notes(engine, "failed"),
-          .skipped = read_notes(engine, "skipped")};
+          .skipped = read_notes(engine, "skipped"),
+          .verdict = engine.value("verdict", "")};
 }
 
 }  // namespace
@@ -48,9 +49,13 @@ std::optional<Validation> parse_validation_file(std::string_view text, std::stri
     Validation validation{.has_failed = file.at("verdict").get<std::string>() == "failed",
                           .findings = read_notes(file, "findings")};
     for (const Json& engine : list(file, "engines")) validation.engines.push_back(read_engine(engine));
+    if (file.contains("against") && !validation.engines.empty()) {
+      validation.engines.front().tolerance = file.at("against").value("tolerance", 1.0);
+      validation.engines.front().warning = file.at("against").value("warning", "");
+    }
     if (file.contains("mpi")) {
       Json library = file.at("mpi");
-      library.update({{"name", "mpi"}, {"on_host", false}, {"error_ratio", nullptr}});
+      library.update({{"name", mpi_entry}, {"on_host", false}, {"error_ratio", nullptr}});
       validation.engines.push_back(read_engine(library));
     }
     return validation;

@@ -11,6 +11,9 @@
 
 namespace wavebench::page {
 
+/// The checks of the MPI library are listed as an engine of this name.
+inline constexpr const char* mpi_entry = "mpi";
+
 struct ValidatedEngine {
   std::string name;
   bool on_host = false;
@@ -18,6 +21,12 @@ struct ValidatedEngine {
   std::optional<double> error_ratio{};
   std::vector<UntimedCase> failed{};
   std::vector<UntimedCase> skipped{};
+  std::string verdict{};  ///< The file's own.
+  double tolerance = 1;   ///< The factor on the rule's limits, from --against.
+  std::string warning{};  ///< That its pass proves little, from --against.
+
+  /// Whether it passed some cases, and skipped most.
+  bool is_incomplete() const { return verdict == "incomplete" || (passed > 0 && skipped.size() > passed); }
 };
 
 struct Validation {

@@ -27,11 +27,36 @@ std::optional<double> lead(const Contest& contest) {
   return contest.ranking[1]->median_seconds / contest.winner().median_seconds;
 }
 
+/// "2 threads against 1", or "" unless the winner and the runner-up are known to differ.
+std::string thread_odds(const Contest& contest) {
+  if (contest.ranking.size() < 2) return "";
+  const auto first = cpu_threads(contest.winner());
+  const auto second = cpu_threads(*contest.ranking[1]);
+  return first && second && first != second ? threads_text(*first) + " against " + number_text(*second) : "";
+}
+
 /// Each winner's contests, the most successful first.
 std::vector<std::pair<std::string, Chosen>> winners(const Chosen& contests) {
   Groups<Chosen> groups;
-  for (const Contest* contest : contests) groups[contender_name(contest->winner().parts)].push_back(contest);
+  for (const Contest* contest : contests) groups[credited_name(contest->winner())].push_back(contest);
   return groups.largest_first();
+}
+
+/// What makes a lead other than one engine against another on equal terms.
+std::string lead_terms(const Chosen& wins) {
+  Groups<Chosen> terms;
+  for (const Contest* contest : wins) {
+    terms[thread_odds(*contest)].push_back(contest);
+    if (const Case& winner = contest->winner(); !winner.ran_note().empty())
+      terms[winner.parts.word(1) + ", which " + winner.ran_note()].push_back(contest);
+  }
+  std::vector<std::string> texts;
+  for (const auto& [term, contests] : terms) {
+    if (!term.empty())
+      texts.push_back(
+          term + (contests.size() < wins.size() ? " on " + count_text(contests.size(), "workload") : ""));
+  }
+  return texts.empty() ? "" : " That is " + list_text(texts, 3) + ".";
 }
 
 std::string lead_text(const Chosen& wins) {
@@ -52,7 +77,7 @@ Answer fastest_answer(const Chosen& contests, const Chosen& kernels) {
   const Chosen& wins = ranked.front().second;
   std::string detail = "On " + std::to_string(wins.size()) + " of " + count_text(contests.size(), "workload");
   if (wins.size() == 1) detail = "On " + wins.front()->title;
-  detail += lead_text(wins);
+  detail += lead_text(wins) + lead_terms(wins);
   std::vector<std::string> others;
   for (const auto& [name, won] : std::span(ranked).subspan(1)) {
     others.push_back(name + " on " + (won.size() == 1 ? won.front()->title : std::to_string(won.size())));
@@ -74,7 +99,7 @@ Answer floor_answer(Chosen contests) {
   std::ranges::stable_sort(contests, {}, ratio);
   const auto headline = std::ranges::find(contests, headline_workload, &Contest::title);
   const Contest* shown = headline != contests.end() ? *headline : contests[contests.size() / 2];
-  std::string detail = "The time of " + contender_name(shown->winner().parts) + " on " + shown->title +
+  std::string detail = "The time of " + credited_name(shown->winner()) + " on " + shown->title +
                        " over that of just writing the output.";
   if (contests.size() > 1) {
     detail += " All workloads: " + times_text(ratio(contests.front())) + " to " +
@@ -83,21 +108,30 @@ Answer floor_answer(Chosen contests) {
   return {question, times_text(ratio(shown)), detail, Tone::plain, "fastest"};
 }
 
+Cell contender_cell(const Case& item) {
+  return {.text = contender_name(item.parts), .note = item.ran_note()};
+}
+
 std::vector<Cell> winner_row(const Contest& contest) {
   const Cell workload{.text = contest.title, .note = contest.on_gpu ? "GPU kernels" : ""};
-  if (contest.ranking.empty())
-    return {workload, {.text = "none passed", .tone = Tone::bad}, {}, {}, {}, {}, {}, {}};
+  if (contest.ranking.empty()) {
+    Cell none{.text = "none passed", .tone = Tone::bad};
+    if (!contest.unranked.empty())
+      none = {.text = "none ranked", .note = implausible_note, .tone = Tone::warning};
+    return {workload, none, {}, {}, {}, {}, {}, {}};
+  }
   const Case& winner = contest.winner();
   const auto rate = winner.rate();
   const auto ratio = lead(contest);
   return {workload,
-          {contender_name(winner.parts)},
+          contender_cell(winner),
           {winner.floor_ratio ? times_text(*winner.floor_ratio) : "", winner.floor_ratio},
           {seconds_text(winner.median_seconds), winner.median_seconds},
           spread_cell(winner),
           rate ? Cell{rate_format(winner.rate_unit())(rate->value), rate->value} : Cell{},
-          {contest.ranking.size() > 1 ? contender_name(contest.ranking[1]->parts) : ""},
-          {ratio ? times_text(*ratio) : "", ratio, contest.is_close() ? "within the spread" : ""}};
+          contest.ranking.size() > 1 ? contender_cell(*contest.ranking[1]) : Cell{},
+          {ratio ? times_text(*ratio) : "", ratio,
+           join_given({thread_odds(contest), contest.is_close() ? "within the spread" : ""}, ", ")}};
 }
 
 }  // namespace
@@ -107,6 +141,10 @@ std::vector<Answer> speed_answers(const Run& run, Contests contests) {
   const Chosen kernels = won_contests(contests, true);
   if (!host.empty()) return {fastest_answer(host, kernels), floor_answer(host)};
   if (!kernels.empty()) return {fastest_answer(kernels, {}), floor_answer(kernels)};
+  if (std::ranges::any_of(contests, [](const Contest& contest) { return !contest.unranked.empty(); })) {
+    return {{"Which engine is fastest?", "Cannot tell", "Every engine's time is far below the floor.",
+             Tone::warning, "fastest"}};
+  }
   if (run.cases.size() == 0) return {};
 
   std::vector<double> times;

@@ -85,6 +85,21 @@ TEST(AxisScale, NoValueLeavesTheAxis) {
   }
 }
 
+TEST(AxisScale, AStallIsCutOffAndAnOrdinarySpreadIsNot) {
+  for (const Axis::Scale kind : {Axis::linear, Axis::log}) {
+    const Axis axis{"", number_text, kind};
+    // The second is of two launches, whose median is stalled too.
+    for (const Range& stalled : {Range{2, 1.9, 1e4}, Range{5e3, 2, 1e4}}) {
+      const AxisScale scale(axis, values_to_fit(axis, {{1, 0.5, 1.9}, stalled}));
+      EXPECT_TRUE(scale.cuts_off(stalled.high));
+      EXPECT_GT(scale.position(2) - scale.position(1), 30);
+      for (const double value : {0.5, 1.9, stalled.low}) EXPECT_FALSE(scale.cuts_off(value)) << value;
+    }
+    const AxisScale wide(axis, values_to_fit(axis, {{1, 1, 1}, {1e6, 1e6, 1e6}}));
+    EXPECT_FALSE(wide.cuts_off(1) || wide.cuts_off(1e6));
+  }
+}
+
 TEST(AxisScale, TheNewestOfManyCommitsIsLabelled) {
   Axis axis{"", number_text, Axis::linear};
   for (int i = 0; i < 50; ++i) axis.categories.push_back(std::to_string(i));

@@ -118,6 +118,20 @@ class Page(ReportCase):
         ticks = dict(zip(self.texts("#accuracy .y-tick"), self.centres("#accuracy .y-tick"), strict=True))
         self.assertAlmostEqual(self.centres("#accuracy .series .mark")[0][1], ticks["1 G/s"][1], delta=2)
 
+    def test_a_stalled_launch_is_cut_off_and_marked(self):
+        def entries():
+            return engines() + synthetic.sweep() + synthetic.gpu() + synthetic.mpi()
+
+        self.open(results(entries()))
+        self.assertEqual(self.texts(".cut"), [])
+        places = self.centres("#messages .area .mark")
+        self.open(results(synthetic.stalled(entries(), "/")))
+        for section in ["engines", "crossover", "accuracy", "gpu", "messages", "contention"]:
+            self.assertGreater(self.find(f"#{section} .cut").size["width"], 0, section)
+            self.assertIn("cut off", self.find(f"#{section} figcaption").text)
+        moved = self.centres("#messages .area .mark")
+        self.assertAlmostEqual(moved[2][1] - moved[0][1], places[2][1] - places[0][1], delta=5)
+
     def test_transfers_extend_the_kernels_bar_to_scale(self):
         self.open(results(synthetic.gpu()))
         kernel, transfers = self.each("#gpu .track rect", "node.getBBox().width")[1::-1]

@@ -85,6 +85,16 @@ def mpi():
     return entries
 
 
+def stalled(entries, word):
+    """The last launch of each case with that word in its name takes 10000 times as long."""
+    last = max(entry["launch"] for entry in entries)
+    for entry in entries:
+        if word in entry["name"] and entry["launch"] == last:
+            entry["real_time"] *= 1e4
+            entry |= {key: value / 1e4 for key, value in entry.items() if "per_second" in key}
+    return entries
+
+
 def everything(**context):
     return results(
         engines() + sweep() + gpu() + mpi(),
