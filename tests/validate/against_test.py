@@ -111,6 +111,14 @@ class RightOutputs(Folder):
             self.assertEqual(wavebench("masks", *flags, "--out", path).returncode, 0)
             self.assertEqual(wavebench("masks", "--mask-file", path).stdout, path.read_bytes())
 
+    def test_masks_in_npy_of_either_layout(self):
+        path = self.folder / "masks.npy"
+        for masks in (REAL, COMPLEX):
+            bank = np.array([mask[:9] for mask in masks])
+            for order in "CF":
+                np.save(path, bank.copy(order=order))
+                np.testing.assert_array_equal(self.masks_of("--mask-file", path), bank)
+
     def test_a_result_through_a_pipe(self):
         np.save(self.result, np.asfortranarray(rows(REAL)))
         flags = ["--against=-", "--input", self.signal, *self.mask_file(REAL)]
