@@ -124,7 +124,9 @@ class Ranking(ReportCase):
     def test_one_kernel_under_three_names_is_ranked_once(self):
         own = [entry for taps in [8, 32] for entry in conv("gpu-tiered", f"sweep/f32/taps:{taps}", 2)]
         text = self.report(results(self.borrowers() + own))
-        self.assertRegex(" ".join(row(text, "Which GPU kernel is fastest?")), "^gpu-tiered .* no other engine")
+        self.assertRegex(
+            " ".join(row(text, "Which GPU kernel is fastest?")), "^gpu-tiered .* no other engine"
+        )
         self.assertEqual(row(text, "taps in a mask"), ["gpu-tiered"])
         self.assertRegex(row(text, "8")[0], "^2.00 s")
         self.assertIn("gpu-cufft ran gpu-tiered on 8 taps and 32 taps", text)
