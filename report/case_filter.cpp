@@ -1,4 +1,7 @@
+// The C library's matcher cannot be bounded: (a?|b?){30}(c*)* takes it minutes. RE2's time is linear.
 #include "report/case_filter.h"
+
+#include <re2/re2.h>
 
 #include "core/error.h"
 #include "core/text.h"
@@ -6,19 +9,50 @@
 namespace wavebench {
 namespace {
 
-LinearRegex compile(const std::string& pattern, bool inverted) {
-  try {
-    return LinearRegex(pattern == "all" ? "" : pattern.substr(inverted ? 1 : 0));
-  } catch (const InputError& error) {
-    constexpr std::size_t most_quoted = 80;
-    throw InputError("the filter " + quote(pattern.substr(0, most_quoted)) +
-                     (pattern.size() > most_quoted ? "... " : " ") + error.what());
-  }
+// Room for a thousand exact names.
+constexpr std::size_t most_bytes = 65536;
+constexpr int most_groups = 2000;
+
+RE2::Options posix_options() {
+  RE2::Options options(RE2::Latin1);
+  options.set_posix_syntax(true);
+  options.set_one_line(true);
+  options.set_perl_classes(true);
+  options.set_word_boundary(true);
+  options.set_log_errors(false);
+  return options;
+}
+
+[[noreturn]] void refuse(const std::string& pattern, const std::string& fault) {
+  constexpr std::size_t most_quoted = 80;
+  throw InputError("the filter " + quote(pattern.substr(0, most_quoted)) +
+                   (pattern.size() > most_quoted ? "... " : " ") + fault);
 }
 
 }  // namespace
 
-CaseFilter::CaseFilter(const std::string& pattern)
-    : inverted_(pattern.starts_with('-')), regex_(compile(pattern, inverted_)) {}
+class CaseFilter::Regex : public RE2 {
+ public:
+  using RE2::RE2;
+};
+
+CaseFilter::CaseFilter(const std::string& pattern) : inverted_(pattern.starts_with('-')) {
+  if (pattern.size() > most_bytes)
+    refuse(pattern, "is too long: the limit is " + std::to_string(most_bytes) + " bytes");
+  regex_ = std::make_shared<const Regex>(pattern == "all" ? "" : pattern.substr(inverted_ ? 1 : 0),
+                                         posix_options());
+  if (regex_->error_code() == RE2::ErrorRepeatSize) {
+    refuse(pattern, "has a bad count: those inside one another may multiply to 1000 at most");
+  }
+  if (!regex_->ok())
+    refuse(pattern, "is not a regular expression: " + regex_->error().substr(0, regex_->error().find(':')));
+  if (regex_->NumberOfCapturingGroups() > most_groups) {
+    refuse(pattern, "has too many brackets: the limit is " + std::to_string(most_groups) + " pairs");
+  }
+}
+
+bool CaseFilter::matches(const std::string& name) const {
+  return RE2::PartialMatch(name, *regex_) != inverted_;
+}
 
 }  // namespace wavebench

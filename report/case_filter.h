@@ -1,8 +1,7 @@
 #pragma once
 
+#include <memory>
 #include <string>
-
-#include "report/linear_regex.h"
 
 namespace wavebench {
 
@@ -10,14 +9,15 @@ namespace wavebench {
 /// A leading '-' inverts the choice. "" and "all" choose every case.
 class CaseFilter {
  public:
-  /// Throws InputError if the pattern is not a regular expression, or is past the limits of LinearRegex.
+  /// Throws InputError if the pattern is not a regular expression, or is too large.
   explicit CaseFilter(const std::string& pattern);
 
-  bool matches(const std::string& name) const { return regex_.found_in(name) != inverted_; }
+  bool matches(const std::string& name) const;
 
  private:
+  class Regex;
+  std::shared_ptr<const Regex> regex_;
   bool inverted_;
-  LinearRegex regex_;
 };
 
 }  // namespace wavebench
