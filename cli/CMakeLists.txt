@@ -4,9 +4,10 @@ find_package(CLI11 REQUIRED)
 wavebench_library(
   flags
   SOURCES command_line.cpp command_line_parser.cpp engine_flags.cpp mask_flags.cpp output_name.cpp progress.cpp
-          frequency_flags.cpp input_flags.cpp shape_flags.cpp shell_command.cpp signal_flags.cpp
+          frequency_flags.cpp input_flags.cpp partial_file.cpp program_guard.cpp shape_flags.cpp shell_command.cpp
+          signal_flags.cpp
   PUBLIC wavebench::core wavebench::io
-  PRIVATE $<BUILD_INTERFACE:CLI11::CLI11>)
+  PRIVATE $<BUILD_INTERFACE:CLI11::CLI11> ${CMAKE_DL_LIBS})
 # Optimising CLI11 takes longer than all the parsing that it will ever do. Not -O0: the linker may give
 # the whole program this file's copies of the standard library's inline functions.
 set_source_files_properties(command_line_parser.cpp PROPERTIES COMPILE_OPTIONS -O1)
@@ -38,6 +39,8 @@ wavebench_library(
           report_command.cpp
           run_binaries.cpp
           run_command.cpp
+          run_identity.cpp
+          run_launches.cpp
           transform_command.cpp
           transform_request.cpp
           validate_command.cpp

@@ -10,8 +10,9 @@
 #include "cli/command_line.h"
 #include "core/error.h"
 #include "core/text.h"
-#include "io/unfinished_file.h"
+#include "io/output_file.h"
 #include "report/result_json.h"
+#include "report/stopped.h"
 
 namespace wavebench {
 namespace {
@@ -29,24 +30,48 @@ std::vector<std::string> command_of(const BenchmarkBinary& binary, const std::ve
   return command;
 }
 
-std::string scratch_path(const fs::path& directory) {
-  std::random_device random;
-  return fs::absolute(directory / (".wavebench-" + std::to_string(random()) + std::to_string(random())))
-      .string();
-}
+/// Where a child writes results.
+class ScratchFile {
+ public:
+  explicit ScratchFile(const fs::path& directory) : file_(fs::absolute(directory / new_name()).string()) {}
 
-std::optional<ResultFile> read_if_valid(const std::string& path) {
-  try {
-    return read_result_file(path);
-  } catch (const InputError&) {
-    return std::nullopt;  // The caller fails the cases, with the way that the process ended as the reason.
+  const std::string& path() const { return file_.path(); }
+
+  std::optional<ResultFile> read_if_valid() const {
+    try {
+      return read_result_file(path());
+    } catch (const InputError&) {
+      return std::nullopt;  // The caller fails the cases, with the way that the process ended as the reason.
+    }
   }
+
+  /// A child that is killed as it writes leaves OutputFile's hidden file, whose name holds this one's.
+  void remove_leftovers() const {
+    const fs::path own = path();
+    std::error_code ignored;
+    for (const fs::directory_entry& entry : fs::directory_iterator(own.parent_path(), ignored)) {
+      if (entry.path().filename().string().starts_with("." + own.filename().string()))
+        fs::remove(entry, ignored);
+    }
+  }
+
+ private:
+  static std::string new_name() {
+    std::random_device random;
+    return ".wavebench-" + std::to_string(random()) + std::to_string(random());
+  }
+
+  UnfinishedFile file_;
+};
+
+Stopped no_room_for_results(const BenchmarkBinary& binary, std::string_view cause) {
+  return Stopped("cannot write a scratch file in " + quote(binary.scratch_directory.string()) +
+                 (binary.launcher.empty() ? " (TMPDIR chooses the folder)" : "") + ": " +
+                 std::string(cause.substr(cause.rfind(": ") + 2)));
 }
 
-// Accounts for at least one of the cases.
-ResultFile launch_process(const BenchmarkBinary& binary, const std::vector<std::string>& names) {
-  const UnfinishedFile out(scratch_path(binary.scratch_directory));
-  const UnfinishedFile checkpoint(scratch_path(binary.scratch_directory));
+ProcessOutcome run_cases(const BenchmarkBinary& binary, const std::vector<std::string>& names,
+                         const ScratchFile& out, const ScratchFile& checkpoint) {
   std::vector<std::string> arguments{"--benchmark_out=" + out.path(), "--benchmark_out_format=json",
                                      "--benchmark_filter=", "--checkpoint=" + checkpoint.path()};
   for (const std::string& name : names) arguments.push_back("--case=" + name);
@@ -57,13 +82,43 @@ ResultFile launch_process(const BenchmarkBinary& binary, const std::vector<std::
     const fs::file_time_type written = fs::last_write_time(checkpoint.path(), missing);
     return !missing && std::exchange(seen, written) != written;
   };
-  const ProcessOutcome outcome =
+  ProcessOutcome outcome =
       run_process(command_of(binary, arguments), binary.timeout_seconds, progressed, binary.environment);
+  for (const std::string_view line : split(outcome.errors, '\n')) {
+    for (const ScratchFile* file : {&out, &checkpoint}) {
+      if (line.find("cannot write " + quote(file->path()) + ": ") != line.npos)
+        throw no_room_for_results(binary, line);
+    }
+  }
+  return outcome;
+}
+
+/// What a process had finished when it was stopped. A checkpoint's last failure is the case that was running.
+ResultFile finished_cases(const ScratchFile& out, const ScratchFile& checkpoint) {
+  if (std::optional<ResultFile> all = out.read_if_valid()) return *all;
+  ResultFile some = checkpoint.read_if_valid().value_or(ResultFile{});
+  if (!some.failed.empty()) some.failed.pop_back();
+  return some;
+}
+
+// Accounts for at least one of the cases.
+ResultFile launch_process(const BenchmarkBinary& binary, const std::vector<std::string>& names) {
+  const ScratchFile out(binary.scratch_directory);
+  const ScratchFile checkpoint(binary.scratch_directory);
+  ProcessOutcome outcome;
+  try {
+    outcome = run_cases(binary, names, out, checkpoint);
+  } catch (Stopped& stop) {
+    stop.finished = finished_cases(out, checkpoint);
+    out.remove_leftovers();
+    checkpoint.remove_leftovers();
+    throw;
+  }
   const std::string reason = outcome.what_happened(binary.timeout_seconds);
 
-  std::optional<ResultFile> results = read_if_valid(out.path());
+  std::optional<ResultFile> results = out.read_if_valid();
   if (!results) {
-    results = read_if_valid(checkpoint.path());
+    results = checkpoint.read_if_valid();
     if (results && !results->failed.empty()) {
       results->failed.back().reason = reason;
       if (std::ranges::find(names, results->failed.back().name) != names.end()) return *results;
@@ -91,14 +146,27 @@ std::string exact_pattern(const std::string& name) {
   return pattern + "$";
 }
 
+/// Google Benchmark says nothing when it cannot write all of its file, so we try to write a longer one.
+void check_room_for(const BenchmarkBinary& binary, const ScratchFile& out) {
+  std::error_code absent;
+  const std::uintmax_t written = fs::file_size(out.path(), absent);
+  try {
+    write_file(ScratchFile(binary.scratch_directory).path(), std::string(absent ? 1 : written + 1, ' '));
+  } catch (const InputError& error) {
+    throw no_room_for_results(binary, error.what());
+  }
+}
+
 // Its exit status is 0 even if the case fails, which only its file tells.
 ResultFile launch_plain_process(const BenchmarkBinary& binary, const std::string& name) {
-  const UnfinishedFile out(scratch_path(binary.scratch_directory));
+  const ScratchFile out(binary.scratch_directory);
   const ProcessOutcome outcome =
       run_process(command_of(binary, {"--benchmark_out=" + out.path(), "--benchmark_out_format=json",
                                       "--benchmark_filter=" + exact_pattern(name)}),
                   binary.timeout_seconds);
-  const ResultFile found = read_if_valid(out.path()).value_or(ResultFile{});
+  const std::optional<ResultFile> written = out.read_if_valid();
+  if (!written) check_room_for(binary, out);
+  const ResultFile found = written.value_or(ResultFile{});
   const std::string reason = outcome.what_happened(binary.timeout_seconds);
   // Cases that share the name cannot be launched apart, so the first stands for them.
   ResultFile results{.context = found.context};
@@ -144,9 +212,15 @@ std::vector<std::string> BenchmarkBinary::list_as_launched() const {
 ResultFile BenchmarkBinary::launch(std::vector<std::string> names) const {
   ResultFile results;
   while (!names.empty()) {
-    results.merge(is_plain ? launch_plain_process(*this, names.front())
-                           : launch_process(*this, shares_process ? names : std::vector{names.front()}),
-                  0);
+    try {
+      results.merge(is_plain ? launch_plain_process(*this, names.front())
+                             : launch_process(*this, shares_process ? names : std::vector{names.front()}),
+                    0);
+    } catch (Stopped& stop) {
+      results.merge(stop.finished, 0);
+      stop.finished = std::move(results);
+      throw;
+    }
     std::erase_if(
         names, [&](const std::string& name) { return results.has_time(name) || results.has_reason(name); });
   }

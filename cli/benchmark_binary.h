@@ -34,7 +34,7 @@ struct BenchmarkBinary {
   std::vector<std::string> list_as_launched() const;
 
   /// Runs each named case once, and accounts for every one. A case that crashes or hangs is a failure, and
-  /// the others still run.
+  /// the others still run. Throws Stopped, with the cases that had finished, if no case is at fault.
   ResultFile launch(std::vector<std::string> names) const;
 };
 

@@ -16,9 +16,12 @@
 #include <cstring>
 #include <optional>
 
-#include "core/error.h"
+#include "cli/command_line.h"
+#include "cli/program_guard.h"
 #include "core/text.h"
 #include "io/descriptor.h"
+#include "io/unfinished_file.h"
+#include "report/stopped.h"
 
 namespace wavebench {
 namespace {
@@ -40,7 +43,7 @@ class Capture {
  public:
   Capture() {
     std::array<int, 2> ends{};
-    if (pipe2(ends.data(), O_CLOEXEC) != 0) throw Error("cannot make a pipe: " + error_text(errno));
+    if (pipe2(ends.data(), O_CLOEXEC) != 0) throw Stopped("cannot make a pipe: " + error_text(errno));
     read_ = Descriptor(ends[0]);
     write_ = Descriptor(ends[1]);
     fcntl(read_.get(), F_SETFL, O_NONBLOCK);
@@ -91,7 +94,7 @@ class Child {
     const Descriptor no_input(open("/dev/null", O_RDONLY | O_CLOEXEC));
     std::signal(SIGCHLD, SIG_DFL);  // If it was inherited as ignored, no exit status would be kept.
     id_ = fork();
-    if (id_ < 0) throw Error("cannot start " + quote(command[0]) + ": " + error_text(errno));
+    if (id_ < 0) throw Stopped("cannot start " + quote(command[0]) + ": " + error_text(errno));
     if (id_ == 0) {
       setpgid(0, 0);
       prctl(PR_SET_PDEATHSIG, SIGTERM);
@@ -138,6 +141,22 @@ bool is_final(std::string_view line) {
          line.find(" one-rank job") != line.npos;
 }
 
+void stop_if_interrupted() {
+  if (const int signal = DeferredSignals::pending(); signal != 0)
+    throw Stopped("interrupted by signal " + std::to_string(signal) + " (" + strsignal(signal) + ")");
+}
+
+void stop_if_the_machine_failed(const ProcessOutcome& outcome) {
+  if (outcome.signal == SIGXFSZ) throw Stopped(file_size_message);
+  if (outcome.exit_status == exit_ok) return;
+  const auto says = [&](const char* words) { return outcome.errors.find(words) != std::string::npos; };
+  for (const char* message : {no_threads_message, out_of_memory_message, file_size_message}) {
+    if (says(message)) throw Stopped(message);
+  }
+  // A program without our guard has only the words of GCC's or LLVM's OpenMP.
+  if (says("libgomp: Thread creation failed") || says("OMP: Error #34")) throw Stopped(no_threads_message);
+}
+
 }  // namespace
 
 std::string ProcessOutcome::error_line() const {
@@ -156,7 +175,7 @@ std::string ProcessOutcome::error_line() const {
       best = line;
     }
   }
-  return std::string((best.empty() ? std::string_view(launchers) : best).substr(0, max_error_line));
+  return escape_controls((best.empty() ? std::string_view(launchers) : best).substr(0, max_error_line));
 }
 
 std::string ProcessOutcome::what_happened(double timeout_seconds) const {
@@ -174,6 +193,7 @@ std::string ProcessOutcome::what_happened(double timeout_seconds) const {
 ProcessOutcome run_process(const std::vector<std::string>& command, double timeout_seconds,
                            const std::function<bool()>& progressed,
                            const std::vector<std::string>& settings) {
+  stop_if_interrupted();
   Capture output;
   Capture errors;
   const Child child(command, settings, output, errors);
@@ -182,6 +202,7 @@ ProcessOutcome run_process(const std::vector<std::string>& command, double timeo
     std::array requests{output.request(), errors.request()};
     poll(requests.data(), requests.size(), output.is_open() || errors.is_open() ? idle_wait_ms : 1);
     ending = child.ending();
+    if (!ending) stop_if_interrupted();
     output.take();
     errors.take();
     if (progressed && progressed()) since = Clock::now();
@@ -189,6 +210,12 @@ ProcessOutcome run_process(const std::vector<std::string>& command, double timeo
   }
   ProcessOutcome outcome{.timed_out = !ending, .output = output.text(), .errors = errors.text()};
   if (ending) (ending->si_code == CLD_EXITED ? outcome.exit_status : outcome.signal) = ending->si_status;
+  // A batch system signals every process of a job, and may reach the child first. Launchers and shells pass
+  // a signal on as a high exit status.
+  if (DeferredSignals::pending() == 0 && (outcome.signal != 0 || outcome.exit_status > exit_bad_input))
+    poll(nullptr, 0, idle_wait_ms);
+  if (outcome.exit_status != exit_ok) stop_if_interrupted();
+  stop_if_the_machine_failed(outcome);
   return outcome;
 }
 

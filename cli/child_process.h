@@ -22,6 +22,9 @@ struct ProcessOutcome {
 /// Runs `command`, with no shell, and waits for it. It and its descendants are killed when `timeout_seconds`
 /// pass without `progressed` returning true, and it is told to end if this process dies. A command that
 /// cannot be started exits with status 127. Each NAME=value of `settings` is added to its environment.
+///
+/// Throws Stopped, once the command has ended, if a signal waits in DeferredSignals or if the machine could
+/// not give the command a process, threads, memory or a file of the size that it needs.
 ProcessOutcome run_process(const std::vector<std::string>& command, double timeout_seconds,
                            const std::function<bool()>& progressed = {},
                            const std::vector<std::string>& settings = {});

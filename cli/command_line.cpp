@@ -1,5 +1,8 @@
 #include "cli/command_line.h"
 
+#include <poll.h>
+#include <unistd.h>
+
 #include <algorithm>
 #include <charconv>
 #include <cmath>
@@ -7,6 +10,7 @@
 #include <limits>
 #include <new>
 
+#include "cli/program_guard.h"
 #include "core/error.h"
 #include "core/text.h"
 
@@ -35,8 +39,14 @@ Integer whole_number(const std::string& name, const std::string& text) {
 
 int fail(std::string_view program, std::string message) {
   std::replace(message.begin(), message.end(), '\n', ' ');
-  std::cerr << program << ": " << message << '\n';
+  std::cerr << escape_controls(std::string(program) + ": " + message) << '\n';
   return exit_bad_input;
+}
+
+/// As after `| head -1`: the reader has all that it wants.
+bool has_lost_its_reader(int descriptor) {
+  pollfd request{descriptor, 0, 0};
+  return poll(&request, 1, 0) > 0 && (request.revents & (POLLERR | POLLHUP)) != 0;
 }
 
 }  // namespace
@@ -67,13 +77,15 @@ bool CommandLine::given(std::string_view name) const {
 }
 
 int run_program(std::string_view program, const std::function<int()>& body) {
+  const ProgramGuard guard(program);
   try {
     const int status = body();
-    return std::cout.flush() ? status : fail(program, "cannot write to standard output");
+    if (std::cout.flush() || status == exit_bad_input || has_lost_its_reader(STDOUT_FILENO)) return status;
+    return fail(program, "cannot write to standard output");
   } catch (const detail::HelpShown&) {
     return exit_ok;
   } catch (const std::bad_alloc&) {
-    return fail(program, "out of memory: use a shorter signal, or fewer or smaller masks");
+    return fail(program, out_of_memory_message);
   } catch (const std::exception& error) {
     return fail(program, error.what());
   }

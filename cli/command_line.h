@@ -82,7 +82,8 @@ class CommandLine {
   std::deque<Option> options_;
 };
 
-/// The exit status of `body`. An exception becomes one line on standard error and exit_bad_input.
+/// The exit status of `body`. An exception becomes one line on standard error and exit_bad_input, and so
+/// does trouble with the machine: see ProgramGuard.
 int run_program(std::string_view program, const std::function<int()>& body);
 
 namespace detail {

@@ -7,6 +7,7 @@
 #include <iostream>
 
 #include "cli/interleaved_flags.h"
+#include "cli/partial_file.h"
 #include "core/error.h"
 #include "core/text.h"
 #include "io/output_file.h"
@@ -123,6 +124,30 @@ Comparison compare_files(const Options& options) {
   return compare(base, now, options.gate, filter);
 }
 
+int publish(const Comparison& comparison, const Options& options) {
+  // Standard output comes first, so that the verdicts are not lost if the disk has filled meanwhile.
+  std::cout << options.display->write(comparison) << std::flush;
+  for (const std::string& out : options.outs) write_file(out, format_of(out).write(comparison));
+
+  const GateOutcome result = outcome(comparison);
+  if (result == GateOutcome::passed) return exit_ok;
+  if (result == GateOutcome::undecided || options.display->write != comparison_table) {
+    std::cerr << "wavebench: " << quote(options.next) << " against " << quote(options.base) << ": "
+              << headline(comparison) << '\n';
+  }
+  return result == GateOutcome::failed ? exit_failed : exit_bad_input;
+}
+
+/// Shows and saves a partial comparison, unless it is empty, and throws the cause.
+[[noreturn]] void stop_short(const Comparison& comparison, const Options& options, std::string cause) {
+  if (!comparison.cases.empty() || !comparison.newly_failed.empty() || !comparison.added.empty()) {
+    std::cout << options.display->write(comparison) << std::flush;
+    for (const std::string& out : options.outs)
+      cause += "; " + save_partial(out, format_of(out).write(comparison));
+  }
+  throw Error(cause);
+}
+
 }  // namespace
 
 double read_threshold(std::string_view text) {
@@ -144,20 +169,15 @@ int compare_command(CommandLine& line) {
   }
   check_outputs(options, interleaved.input_files());
 
-  const Comparison comparison =
-      options.interleaved ? interleaved.compare(options.base, options.next, options.filter, options.gate)
-                          : compare_files(options);
-  // Standard output comes first, so that the verdicts are not lost if the disk has filled meanwhile.
-  std::cout << options.display->write(comparison) << std::flush;
-  for (const std::string& out : options.outs) write_file(out, format_of(out).write(comparison));
-
-  const GateOutcome result = outcome(comparison);
-  if (result == GateOutcome::passed) return exit_ok;
-  if (result == GateOutcome::undecided || options.display->write != comparison_table) {
-    std::cerr << "wavebench: " << quote(options.next) << " against " << quote(options.base) << ": "
-              << headline(comparison) << '\n';
-  }
-  return result == GateOutcome::failed ? exit_failed : exit_bad_input;
+  if (!options.interleaved) return publish(compare_files(options), options);
+  std::optional<DeferredSignals> signals;
+  // Within `signals`, so that an error is shown before a signal ends the process.
+  return run_program("wavebench", [&] {
+    const auto [comparison, shortfall] =
+        interleaved.compare(options.base, options.next, options.filter, options.gate, signals);
+    if (shortfall) stop_short(comparison, options, *shortfall);
+    return publish(comparison, options);
+  });
 }
 
 }  // namespace wavebench

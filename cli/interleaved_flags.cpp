@@ -8,7 +8,7 @@
 #include "cli/progress.h"
 #include "core/error.h"
 #include "core/text.h"
-#include "report/markup_text.h"
+#include "report/untimed_shape.h"
 
 namespace wavebench {
 
@@ -51,12 +51,14 @@ BuildSettings InterleavedFlags::settings(Suite suite) const {
   return settings;
 }
 
-Comparison InterleavedFlags::compare(const std::string& base, const std::string& next,
-                                     const std::string& filter, const CompareOptions& options) const {
+InterleavedFlags::Outcome InterleavedFlags::compare(const std::string& base, const std::string& next,
+                                                    const std::string& filter, const CompareOptions& options,
+                                                    std::optional<DeferredSignals>& signals) const {
   using Clock = std::chrono::steady_clock;
   const Clock::time_point start = Clock::now();
   // As for `run`: someone who names cases but no suite means those cases, whichever suite has them.
   const BuildSettings build = settings(suite_.value_or(filter.empty() ? Suite::quick : Suite::full));
+  signals.emplace();
   const std::vector<BenchmarkBinary> old_binaries = find_binaries(base, build);
   const std::vector<BenchmarkBinary> new_binaries = find_binaries(next, build);
   for (const std::string& name : binaries_) {
@@ -69,7 +71,7 @@ Comparison InterleavedFlags::compare(const std::string& base, const std::string&
 
   const bool prefixed = std::filesystem::is_directory(base) && std::filesystem::is_directory(next);
   const Contender before = contender_of(old_binaries, CaseFilter(filter), prefixed);
-  const Contender now = contender_of(new_binaries, CaseFilter(filter), prefixed);
+  Contender now = contender_of(new_binaries, CaseFilter(filter), prefixed);
   if (before.cases.empty() && !before.failed.empty()) {
     throw InputError("the base build cannot be run: " + quote(before.failed[0].name) + " " +
                      before.failed[0].reason);
@@ -82,15 +84,27 @@ Comparison InterleavedFlags::compare(const std::string& base, const std::string&
 
   constexpr std::int64_t steps = 1000;
   Progress progress("comparing builds (it may end early)", steps);
-  return compare_in_pairs(
+  ResultFile first_launches;
+  now.launch = [&first_launches, launch = now.launch](const std::string& name) {
+    ResultFile launched = launch(name);
+    if (!first_launches.has_time(name)) first_launches.merge(launched, 0);
+    return launched;
+  };
+  Outcome result;
+  result.comparison = compare_in_pairs(
       before, now, options,
       {.budget_seconds = budget_seconds_,
        .seed = std::random_device()(),
        .clock = [start] { return std::chrono::duration<double>(Clock::now() - start).count(); },
        .progress =
            [&progress](double share, const std::string& name) {
-             progress.update(static_cast<std::int64_t>(std::min(share, 1.0) * steps), plain_text(name));
-           }});
+             progress.update(static_cast<std::int64_t>(std::min(share, 1.0) * steps), name);
+           },
+       .on_stop = [&result](const std::string& cause) { result.shortfall = cause; }});
+  if (result.shortfall || outcome(result.comparison) == GateOutcome::failed) return result;
+  result.shortfall = untimed_shape(first_launches, shapes_->has_own_shape());
+  if (result.shortfall) result.comparison.partial = "a shape that was asked for has no time";
+  return result;
 }
 
 }  // namespace wavebench

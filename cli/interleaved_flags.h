@@ -7,6 +7,7 @@
 #include "cli/build_contender.h"
 #include "cli/shape_flags.h"
 #include "cli/suite.h"
+#include "io/unfinished_file.h"
 #include "report/comparison.h"
 
 namespace wavebench {
@@ -21,8 +22,15 @@ class InterleavedFlags {
   std::optional<std::string> first_given() const;
   std::vector<std::string> input_files() const { return shapes_->input_files(); }
 
-  Comparison compare(const std::string& base, const std::string& next, const std::string& filter,
-                     const CompareOptions& options) const;
+  struct Outcome {
+    Comparison comparison{};
+    std::optional<std::string> shortfall{};  ///< The cause in full, if the comparison is partial.
+  };
+
+  /// Sets `signals` once the input has been read, so that the caller can save a partial comparison before a
+  /// signal ends the process.
+  Outcome compare(const std::string& base, const std::string& next, const std::string& filter,
+                  const CompareOptions& options, std::optional<DeferredSignals>& signals) const;
 
  private:
   BuildSettings settings(Suite suite) const;

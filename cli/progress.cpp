@@ -7,6 +7,8 @@
 #include <cmath>
 #include <cstdio>
 
+#include "core/text.h"
+
 namespace wavebench {
 namespace {
 
@@ -48,7 +50,7 @@ void Progress::update(std::int64_t done, std::string_view detail) {
   const double elapsed = std::chrono::duration<double>(now - start_).count();
   std::string text = label_ + ": " + std::to_string(static_cast<int>(100 * share)) + "%";
   if (done > 0) text += ", about " + duration_text(elapsed * (1 - share) / share) + " left";
-  if (!detail.empty()) text += " (" + std::string(detail) + ")";
+  if (!detail.empty()) text += " (" + escape_controls(detail) + ")";
   // A line that wrapped could not be erased.
   text = on_terminal_ ? erase_line + text.substr(0, terminal_width() - 1) : text + "\n";
   std::fputs(text.c_str(), stderr);

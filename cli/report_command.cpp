@@ -106,10 +106,17 @@ int report_command(CommandLine& line) {
   check_not_an_input("--out", options.out, options.files);
   const bool html = is_html(options);
 
-  page::Document document = page::make_report(read_input(options));
+  const page::ReportInput input = read_input(options);
+  page::Document document = page::make_report(input);
+  for (const page::Source& source : input.sources) {
+    if (!source.results.is_partial()) continue;
+    document.warnings.push_back({source.name + " is partial",
+                                 "Its run stopped early, so cases or launches are missing.",
+                                 page::Tone::warning});
+  }
   if (!options.title.empty()) document.title = options.title;
   write_file(options.out, html ? page::to_html(document) : page::to_markdown(document));
-  if (options.out != "-") std::cerr << "wrote " << options.out << '\n';
+  if (options.out != "-") std::cerr << "wrote " << escape_controls(options.out) << '\n';
   return exit_ok;
 }
 

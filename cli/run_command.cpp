@@ -7,25 +7,22 @@
 #include "cli/benchmark_binary.h"
 #include "cli/mpi_binary.h"
 #include "cli/output_name.h"
-#include "cli/progress.h"
+#include "cli/partial_file.h"
 #include "cli/run_binaries.h"
+#include "cli/run_identity.h"
+#include "cli/run_launches.h"
 #include "cli/run_options.h"
 #include "cli/shape_flags.h"
-#include "cli/shell_command.h"
 #include "io/output_file.h"
 #include "mpi/job.h"
 #include "report/case_filter.h"
 #include "report/result_json.h"
+#include "report/stopped.h"
 #include "report/terminal_table.h"
+#include "report/untimed_shape.h"
 
 namespace wavebench {
 namespace {
-
-/// Cases that one process runs.
-struct Batch {
-  const BenchmarkBinary* binary;
-  std::vector<std::string> names;
-};
 
 void declare_options(CommandLine& line, RunOptions& options) {
   const auto set_suite = [&options](const std::string& text) { options.suite = parse_suite(text); };
@@ -43,6 +40,8 @@ void declare_options(CommandLine& line, RunOptions& options) {
   line.option("--binary", "PATH", options.binaries,
               "A benchmark binary, in place of the built-in ones; repeatable");
   line.flag("--require-gpu", options.require_gpu, "Makes it an error to have no GPU, and not a skip");
+  line.flag("--resume", options.resume,
+            "Continues a run that was stopped, from the partial file beside --out");
   line.flag("--list", options.list, "Lists the cases and runs nothing");
   line.footer(
       "Examples:\n"
@@ -67,6 +66,8 @@ void check_options(const RunOptions& options) {
   if (options.list) return;
   if (options.out.empty())
     throw InputError("--out is required: name the result file, such as --out results.json");
+  if (options.resume && partial_path(options.out) == options.out)
+    throw InputError("--resume needs --out to name a file, beside which it looks for the partial results");
   check_writable(options.out);
 }
 
@@ -91,45 +92,79 @@ std::vector<Batch> plan_batches(const std::vector<BenchmarkBinary>& binaries, co
   return batches;
 }
 
-/// The command that runs one case of this run again.
-std::string repeat_command(const CommandLine& line, const std::string& name) {
-  std::string filter = "^";
-  for (const char c : name) {
-    if (std::string_view("\\^$.|?*+()[]{}").find(c) != std::string_view::npos) filter += '\\';
-    filter += c;
+Context identity_of(const std::vector<Batch>& batches, int launches) {
+  std::vector<std::string> names;
+  std::vector<const BenchmarkBinary*> binaries;
+  for (const Batch& batch : batches) {
+    names.insert(names.end(), batch.names.begin(), batch.names.end());
+    if (binaries.empty() || binaries.back() != batch.binary) binaries.push_back(batch.binary);
   }
-  std::vector<std::string> words = without_options(line.arguments(), {"--filter", "--out"});
-  words.insert(words.begin(), "run");
-  words.insert(words.end(), {"--filter", filter + "$", "--out", "/dev/null"});
-  return own_command(words);
+  return run_identity(binaries, names, launches);
 }
 
-/// Each launch goes through every case, so that a slow spell of the machine touches all of them alike.
-void launch_all(const CommandLine& line, const std::vector<Batch>& batches, int launches,
-                ResultFile& results) {
-  Progress progress("running benchmarks", launches * std::ssize(batches));
-  std::int64_t done = 0;
-  for (int launch = 0; launch < launches; ++launch) {
-    for (const Batch& batch : batches) {
-      std::vector<std::string> names = batch.names;
-      std::erase_if(names, [&](const std::string& name) { return results.has_reason(name); });
-      if (!names.empty()) progress.update(done, names.front());
-      ResultFile launched = batch.binary->launch(names);
-      for (UntimedCase& item : launched.failed) {
-        // The binary's own command may name a temporary copy of the signal.
-        item.reason = item.reason.substr(0, item.reason.find(repeat_mark)) + repeat_mark +
-                      repeat_command(line, item.name);
-        progress.clear();
-        std::cerr << "wavebench: " << item.name << " failed: " << item.reason << '\n';
-      }
-      results.merge(launched, launch);
-      ++done;
-    }
+/// Adds the partial file to `results` if --resume asks for that. Returns whether it did.
+bool take_up_partial_file(const RunOptions& options, const Context& identity, ResultFile& results) {
+  const std::string path = partial_path(options.out);
+  if (std::error_code absent; path == options.out || !std::filesystem::exists(path, absent)) {
+    if (options.resume)
+      std::cerr << "note: there is no " << quote(path) << " to resume, so the run starts afresh\n";
+    return false;
   }
+  if (!options.resume) {
+    std::cerr << "note: " << quote(path) << " holds an unfinished run, which --resume would continue\n";
+    return false;
+  }
+  ResultFile earlier = read_to_resume(path, identity);
+  std::cerr << "resuming " << quote(path) << ", which has " << earlier.benchmarks.size() << " times\n";
+  earlier.skipped.clear();  // What was lacking, such as memory, may be there now.
+  earlier.merge(results, 0);
+  results = std::move(earlier);
+  results.context["resumed"] = true;
+  return true;
 }
 
-/// Whether results sent to `out` and a table on standard output would land in the same place.
-bool is_standard_output(const std::string& out) { return out == "-" || out == "/dev/stdout"; }
+/// It comes before the file, so that the figures are not lost if the disk has filled meanwhile.
+void print_table(const ResultFile& results, const std::string& out) {
+  (is_standard_output(out) ? std::cerr : std::cout) << result_table(results) << std::flush;
+}
+
+/// Shows and saves what there is, marked as partial, and throws the cause.
+[[noreturn]] void stop_short(ResultFile results, const Context& identity, const std::string& out,
+                             bool was_resumed, const std::string& cause) {
+  if (results.benchmarks.empty() && results.failed.empty()) throw Error(cause);
+  results.context.insert(identity.begin(), identity.end());
+  results.context["partial"] = true;
+  print_table(results, out);
+  throw Error(cause + "; " + save_partial(out, to_json(results), was_resumed) +
+              (partial_path(out) == out ? "" : "; the same command with --resume runs what is missing"));
+}
+
+int measure(const CommandLine& line, const RunOptions& options, const ShapeFlags& shapes,
+            const std::vector<Batch>& batches, ResultFile& results) {
+  const int launches = options.launches.value_or(options.effort().launches);
+  results.context["launches"] = launches;
+  if (!shapes.input().path().empty()) results.context["input"] = shapes.input().path();
+  const Context identity = identity_of(batches, launches);
+  const bool was_resumed = take_up_partial_file(options, identity, results);
+  try {
+    launch_all(line, batches, launches, results);
+  } catch (const Stopped& stop) {
+    stop_short(results, identity, options.out, was_resumed, stop.what());
+  }
+  if (results.benchmarks.empty() && results.failed.empty()) {
+    const UntimedCase& first = results.skipped.front();
+    throw InputError("nothing could be run: every case was skipped, such as " + first.name + " (" +
+                     first.reason + ")");
+  }
+  if (const auto cause = untimed_shape(results, shapes.has_own_shape()); cause && results.failed.empty())
+    stop_short(results, identity, options.out, was_resumed, *cause);
+
+  print_table(results, options.out);
+  write_file(options.out, to_json(results));
+  if (!is_standard_output(options.out)) std::cerr << "wrote " << escape_controls(options.out) << '\n';
+  if (was_resumed) std::filesystem::remove(partial_path(options.out));
+  return results.failed.empty() ? exit_ok : exit_failed;
+}
 
 }  // namespace
 
@@ -155,25 +190,15 @@ int run_command(CommandLine& line) {
   }
   if (options.list) {
     for (const Batch& batch : batches) std::cout << join(batch.names, "\n") << '\n';
-    for (const UntimedCase& item : results.failed) std::cerr << item.name << ' ' << item.reason << '\n';
+    for (const UntimedCase& item : results.failed)
+      std::cerr << escape_controls(item.name + ' ' + item.reason) << '\n';
     return results.failed.empty() ? exit_ok : exit_failed;
   }
 
   for (const Batch& batch : batches) check_launcher(*batch.binary);
-  const int launches = options.launches.value_or(options.effort().launches);
-  results.context["launches"] = launches;
-  if (!shapes.input().path().empty()) results.context["input"] = shapes.input().path();
-  launch_all(line, batches, launches, results);
-  if (results.benchmarks.empty() && results.failed.empty()) {
-    const UntimedCase& first = results.skipped.front();
-    throw InputError("nothing could be run: every case was skipped, such as " + first.name + " (" +
-                     first.reason + ")");
-  }
-  // The table comes first, so that the figures are not lost if the disk has filled meanwhile.
-  (is_standard_output(options.out) ? std::cerr : std::cout) << result_table(results) << std::flush;
-  write_file(options.out, to_json(results));
-  if (!is_standard_output(options.out)) std::cerr << "wrote " << options.out << '\n';
-  return results.failed.empty() ? exit_ok : exit_failed;
+  const DeferredSignals signals;
+  // Within `signals`, so that an error is shown before a signal ends the process.
+  return run_program("wavebench", [&] { return measure(line, options, shapes, batches, results); });
 }
 
 }  // namespace wavebench

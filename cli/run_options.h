@@ -29,6 +29,7 @@ struct RunOptions {
   std::optional<double> timeout_seconds;
   std::vector<std::string> binaries;
   bool list = false;
+  bool resume = false;
   bool require_gpu = false;
 
   /// Someone who names cases but no suite means those cases, whichever suite has them.

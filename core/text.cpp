@@ -62,19 +62,47 @@ std::string format_number(double value) {
   return {digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), value).ptr};
 }
 
-std::string quote(std::string_view text) {
-  std::string quoted = "'";
-  for (const char c : text) {
+Character first_character(std::string_view text) {
+  const auto lead = static_cast<unsigned char>(text.front());
+  if (lead < 0x80) return {lead, 1};
+  const std::size_t bytes = lead >= 0xf0 ? 4 : (lead >= 0xe0 ? 3 : 2);
+  if (lead < 0xc0 || lead > 0xf4 || text.size() < bytes) return {0, 0};
+  char32_t code = lead & (0x7fU >> bytes);
+  for (const char c : text.substr(1, bytes - 1)) {
     const auto byte = static_cast<unsigned char>(c);
-    if (byte >= 0x20 && byte != 0x7f) {
-      quoted += c;
+    if ((byte & 0xc0U) != 0x80) return {0, 0};
+    code = code << 6U | (byte & 0x3fU);
+  }
+  constexpr std::array<char32_t, 3> least{0x80, 0x800, 0x10000};
+  const bool surrogate = code >= 0xd800 && code <= 0xdfff;
+  const bool barred_from_xml = code == 0xfffe || code == 0xffff;
+  if (code < least[bytes - 2] || code > 0x10ffff || surrogate || barred_from_xml) return {0, 0};
+  return {code, bytes};
+}
+
+bool is_control(char32_t code) {
+  return code < ' ' || (code >= 0x7f && code <= 0x9f) || (code >= 0x2028 && code <= 0x202e) ||
+         (code >= 0x2066 && code <= 0x2069);
+}
+
+std::string escape_controls(std::string_view text) {
+  std::string escaped;
+  while (!text.empty()) {
+    const auto [code, bytes] = first_character(text);
+    if (bytes > 0 && !is_control(code)) {
+      escaped += text.substr(0, bytes);
+      text.remove_prefix(bytes);
       continue;
     }
+    // The other bytes of a control character are not UTF-8 by themselves, so they come here too.
     std::array<char, 8> escape{};
-    std::snprintf(escape.data(), escape.size(), "\\x%02x", byte);
-    quoted += escape.data();
+    std::snprintf(escape.data(), escape.size(), "\\x%02x", static_cast<unsigned char>(text.front()));
+    escaped += escape.data();
+    text.remove_prefix(1);
   }
-  return quoted + "'";
+  return escaped;
 }
+
+std::string quote(std::string_view text) { return "'" + escape_controls(text) + "'"; }
 
 }  // namespace wavebench

@@ -25,7 +25,23 @@ std::optional<double> parse_number(std::string_view text);
 /// The shortest text that reads back as `value`.
 std::string format_number(double value);
 
-/// `text` in single quotes, with control characters escaped so that a message stays on one line.
+struct Character {
+  char32_t code;
+  std::size_t bytes;  ///< 0 if the text does not start with valid UTF-8.
+};
+
+/// `text` must not be empty.
+Character first_character(std::string_view text);
+
+/// C0, DEL and C1; and line separators and changes of writing direction, which rearrange the text around
+/// them.
+bool is_control(char32_t code);
+
+/// `text` as one line that cannot drive a terminal: each byte of a control character, and each byte that is
+/// not UTF-8, is written like \x1b. Escaping it again changes nothing.
+std::string escape_controls(std::string_view text);
+
+/// The same in single quotes, for a name within a message.
 std::string quote(std::string_view text);
 
 }  // namespace wavebench

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <sys/file.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/statvfs.h>
 #include <unistd.h>
@@ -9,6 +10,7 @@
 #include <algorithm>
 #include <cerrno>
 #include <filesystem>
+#include <limits>
 #include <random>
 #include <thread>
 #include <vector>
@@ -113,10 +115,16 @@ void OutputFile::open_beside_target() {
                    quote(target.parent_path().string()));
 }
 
+void OutputFile::check_size(std::int64_t size) const {
+  if (is_device() || size <= file_size_limit()) return;
+  throw InputError("cannot write " + quote(path_) + ": file too large for the file size limit of " +
+                   std::to_string(file_size_limit()) + " bytes (ulimit -f)");
+}
+
 void OutputFile::reserve(std::int64_t size) {
+  check_size(size);
   struct statvfs disk {};
-  const bool is_device = !partial_ && !stream_;
-  if (is_device || fstatvfs(file_.get(), &disk) != 0 || disk.f_blocks == 0) return;
+  if (is_device() || fstatvfs(file_.get(), &disk) != 0 || disk.f_blocks == 0) return;
   const double room = static_cast<double>(disk.f_bfree) * static_cast<double>(disk.f_frsize);
   if (static_cast<double>(size) <= room) return;
   throw InputError("cannot write " + quote(path_) + ": it needs " + megabytes(static_cast<double>(size)) +
@@ -124,6 +132,7 @@ void OutputFile::reserve(std::int64_t size) {
 }
 
 void OutputFile::write_at(std::int64_t offset, std::span<const std::byte> bytes) {
+  check_size(offset + std::ssize(bytes));
   if (!write_all(file_, bytes, offset)) fail(errno);
   size_ = std::max(size_, offset + std::ssize(bytes));
 }
@@ -177,6 +186,13 @@ void OutputFile::copy_to_stream() {
 
 void OutputFile::fail(int error) const {
   throw InputError("cannot write " + quote(path_) + ": " + error_text(error));
+}
+
+std::int64_t file_size_limit() {
+  rlimit limit{RLIM_INFINITY, RLIM_INFINITY};
+  getrlimit(RLIMIT_FSIZE, &limit);
+  return static_cast<std::int64_t>(
+      std::min<rlim_t>(limit.rlim_cur, std::numeric_limits<std::int64_t>::max()));
 }
 
 void check_writable(const std::string& path) {

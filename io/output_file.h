@@ -23,7 +23,7 @@ class OutputFile {
   /// Fails now if the file cannot be written, so open it before long work.
   explicit OutputFile(std::string path);
 
-  /// Fails now if the disk cannot hold that many bytes.
+  /// Fails now if the disk or the file size limit does not allow that many bytes.
   void reserve(std::int64_t size);
   void write_at(std::int64_t offset, std::span<const std::byte> bytes);
   void append(std::string_view text);
@@ -40,6 +40,8 @@ class OutputFile {
   void commit_with(OutputFile& companion);
 
  private:
+  bool is_device() const { return !partial_ && !stream_; }
+  void check_size(std::int64_t size) const;
   void open_stream(Descriptor stream);
   void open_beside_target();
   void copy_to_stream();
@@ -52,6 +54,9 @@ class OutputFile {
   Descriptor stream_;  ///< A target that cannot seek, to which commit() copies file_.
   std::int64_t size_ = 0;
 };
+
+/// The most bytes that `ulimit -f` lets a file have.
+std::int64_t file_size_limit();
 
 /// Throws what OutputFile would, and leaves nothing behind.
 void check_writable(const std::string& path);

@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <csignal>
 #include <utility>
@@ -65,7 +66,12 @@ void UnfinishedFile::release() {
   if (slot_ != nullptr) *std::exchange(slot_, nullptr) = nullptr;
 }
 
-DeferredSignals::DeferredSignals() { deferred_signal = 0; }
+DeferredSignals::DeferredSignals() {
+  handle_fatal_signals();
+  deferred_signal = 0;
+}
+
+int DeferredSignals::pending() { return std::max(deferred_signal.load(), 0); }
 
 DeferredSignals::~DeferredSignals() {
   if (const int signal = deferred_signal.exchange(not_deferring); signal > 0) std::raise(signal);

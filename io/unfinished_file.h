@@ -31,7 +31,11 @@ class DeferredSignals {
   DeferredSignals();
   DeferredSignals(const DeferredSignals&) = delete;
   DeferredSignals& operator=(const DeferredSignals&) = delete;
+  /// Ends the process by the signal that came, if one did.
   ~DeferredSignals();
+
+  /// The signal that is waiting, or 0. Long work asks, so as to stop early.
+  static int pending();
 };
 
 /// For a program's own handler of a fatal signal. It is async-signal-safe.

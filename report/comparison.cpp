@@ -30,6 +30,7 @@ std::vector<std::string> causes_of_failure(const Comparison& comparison) {
 
 // Empty if the comparison is decided.
 std::string cause_of_doubt(const Comparison& comparison) {
+  if (!comparison.partial.empty()) return "the comparison is partial, because " + comparison.partial;
   if (comparison.cases.empty()) return "the two sides have no timed case in common";
   if (count(comparison, SpeedVerdict::inconclusive) == comparison.cases.size())
     return "every case is inconclusive";
@@ -65,7 +66,8 @@ GateOutcome outcome(const Comparison& comparison) {
 
 std::string headline(const Comparison& comparison) {
   if (const auto causes = causes_of_failure(comparison); !causes.empty()) {
-    return "Failed: " + join(causes, ", ") + ".";
+    return "Failed: " + join(causes, ", ") +
+           (comparison.partial.empty() ? "" : "; and " + cause_of_doubt(comparison)) + ".";
   }
   if (const std::string doubt = cause_of_doubt(comparison); !doubt.empty())
     return "Undecided: " + doubt + ".";

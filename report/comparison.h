@@ -71,6 +71,8 @@ struct Comparison {
   std::vector<std::string> missing{};  ///< Timed or failed before, and not mentioned now.
   std::vector<UntimedCase> newly_skipped{};
   std::vector<std::string> advice{};  ///< Sentences on what to do about inconclusive cases.
+  /// If not empty, why this is only part of what was asked, in our own words. It then never passes.
+  std::string partial{};
 };
 
 enum class GateOutcome : std::uint8_t { passed, failed, undecided };

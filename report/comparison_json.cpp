@@ -53,6 +53,7 @@ std::string comparison_json(const Comparison& comparison) {
                   {"headline", headline(comparison)},
                   {"advice", comparison.advice},
                   {"interleaved", comparison.interleaved},
+                  {"partial", !comparison.partial.empty()},
                   {"threshold", comparison.options.threshold},
                   {"fail_on_inconclusive", comparison.options.fail_on_inconclusive},
                   {"fail_on_missing", comparison.options.fail_on_missing},

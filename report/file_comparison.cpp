@@ -185,6 +185,11 @@ Comparison compare(const ResultFile& base, const ResultFile& next, const Compare
   if (slowing) allow_for(*slowing, SpeedVerdict::slower, comparison);
   if (quickening) allow_for(*quickening, SpeedVerdict::faster, comparison);
   advise(comparison);
+  if (base.is_partial() || next.is_partial()) {
+    comparison.partial = !next.is_partial()   ? "the base file holds an unfinished run"
+                         : !base.is_partial() ? "the new file holds an unfinished run"
+                                              : "both files hold unfinished runs";
+  }
   return comparison;
 }
 

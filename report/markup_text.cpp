@@ -3,37 +3,10 @@
 #include <array>
 #include <cctype>
 
+#include "core/text.h"
+
 namespace wavebench {
 namespace {
-
-struct Character {
-  char32_t code;
-  std::size_t bytes;  // 0 if the text does not start with valid UTF-8.
-};
-
-Character first_character(std::string_view text) {
-  const auto lead = static_cast<unsigned char>(text.front());
-  if (lead < 0x80) return {lead, 1};
-  const std::size_t bytes = lead >= 0xf0 ? 4 : (lead >= 0xe0 ? 3 : 2);
-  if (lead < 0xc0 || lead > 0xf4 || text.size() < bytes) return {0, 0};
-  char32_t code = lead & (0x7fU >> bytes);
-  for (const char c : text.substr(1, bytes - 1)) {
-    const auto byte = static_cast<unsigned char>(c);
-    if ((byte & 0xc0U) != 0x80) return {0, 0};
-    code = code << 6U | (byte & 0x3fU);
-  }
-  constexpr std::array<char32_t, 3> least{0x80, 0x800, 0x10000};
-  const bool surrogate = code >= 0xd800 && code <= 0xdfff;
-  const bool barred_from_xml = code == 0xfffe || code == 0xffff;
-  if (code < least[bytes - 2] || code > 0x10ffff || surrogate || barred_from_xml) return {0, 0};
-  return {code, bytes};
-}
-
-// Line separators and changes of writing direction count: they rearrange the text around them.
-bool is_control(char32_t code) {
-  return code < ' ' || (code >= 0x7f && code <= 0x9f) || (code >= 0x2028 && code <= 0x202e) ||
-         (code >= 0x2066 && code <= 0x2069);
-}
 
 bool is_digit(char c) { return std::isdigit(static_cast<unsigned char>(c)) != 0; }
 

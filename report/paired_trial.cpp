@@ -12,6 +12,7 @@
 
 #include "report/case_changes.h"
 #include "report/case_summary.h"
+#include "report/stopped.h"
 #include "report/verdict_rule.h"
 
 namespace wavebench {
@@ -56,6 +57,13 @@ class Side {
     return std::nullopt;
   }
 
+  void forget(const std::string& name) {
+    entries_.erase(name);
+    for (auto* list : {&untimed_.failed, &untimed_.skipped})
+      std::erase_if(*list, [&](const UntimedCase& item) { return item.name == name; });
+  }
+
+  const std::vector<std::string>& cases() const { return contender_.cases; }
   bool has_time(const std::string& name) const { return entries_.contains(name); }
   bool oversubscribed(const std::string& name) const { return is_oversubscribed(entries_.at(name)); }
 
@@ -98,25 +106,41 @@ class Trial {
  public:
   Trial(const Contender& base, const Contender& next, const CompareOptions& options,
         const TrialSettings& settings)
-      : base_(base), next_(next), options_(options), settings_(settings), random_(settings.seed) {
-    const std::set<std::string> old_names(base.cases.begin(), base.cases.end());
-    const std::set<std::string> new_names(next.cases.begin(), next.cases.end());
+      : base_(base), next_(next), options_(options), settings_(settings), random_(settings.seed) {}
+
+  Comparison run() {
+    try {
+      choose_cases();
+      take_first_pairs();
+      take_first_looks();
+      take_further_looks();
+    } catch (const Stopped& stop) {
+      if (!settings_.on_stop) throw;
+      settings_.on_stop(stop.what());
+      stopped_ = true;
+    }
+    return conclusion();
+  }
+
+ private:
+  void choose_cases() {
+    const std::set<std::string> old_names(base_.cases().begin(), base_.cases().end());
+    const std::set<std::string> new_names(next_.cases().begin(), next_.cases().end());
     // A case that one side lacks is launched once: a new one may be wrong, and an old one a skip.
-    for (const std::string& name : base.cases) {
+    for (const std::string& name : base_.cases()) {
       if (!new_names.contains(name)) base_.launch(name);
     }
-    for (const std::string& name : next.cases) {
+    for (const std::string& name : next_.cases()) {
       if (old_names.contains(name)) {
         cases_.push_back({name});
       } else {
         next_.launch(name);
       }
     }
+    pairs_needed_ = first_look(cases_.size());
   }
 
-  Comparison run() {
-    take_first_pairs();
-    take_first_looks();
+  void take_further_looks() {
     budget_ = settings_.budget_seconds.value_or(std::max(usual_budget_seconds, 2 * settings_.clock()));
     while (PairedCase* item = most_deserving()) {
       plan_pairs(*item, look_after(item->pairs()));
@@ -124,10 +148,8 @@ class Trial {
       if (item->is_due_a_pair() && has_times(*item)) break;
       if (has_times(*item)) look_at(*item);
     }
-    return conclusion();
   }
 
- private:
   bool has_times(const PairedCase& item) const {
     return base_.has_time(item.name) && next_.has_time(item.name);
   }
@@ -167,7 +189,14 @@ class Trial {
   void take_first_pairs() {
     for (PairedCase& item : cases_) {
       item.new_goes_first.push_back(random_() % 2 == 0);
-      take_pair(item);
+      try {
+        take_pair(item);
+      } catch (const Stopped&) {
+        // Half of a first pair would show the case as added or missing.
+        base_.forget(item.name);
+        next_.forget(item.name);
+        throw;
+      }
       tested_ += can_be_tested(item) ? 1U : 0U;
     }
     pairs_needed_ = first_look(tested_);
@@ -268,7 +297,9 @@ class Trial {
       too_few |= result.samples_needed > 0;
       noisy |= result.verdict == SpeedVerdict::inconclusive && result.interval;
     }
-    if (too_few) {
+    if (stopped_) {
+      comparison.partial = "it was stopped early";
+    } else if (too_few) {
       comparison.advice.push_back("The time ran out: " + std::to_string(pairs_needed_) +
                                   " pairs of every case take about " +
                                   std::to_string(std::llround(std::ceil(seconds_needed_))) +
@@ -287,6 +318,7 @@ class Trial {
   const TrialSettings& settings_;
   std::mt19937_64 random_;
   std::vector<PairedCase> cases_;
+  bool stopped_ = false;
   std::size_t tested_ = 0;
   std::int64_t pairs_needed_ = 0;
   double seconds_needed_ = 0;

@@ -30,6 +30,9 @@ struct TrialSettings {
   /// Told before each pair what share of the trial is over, at least, and which case comes next. May be
   /// unset.
   std::function<void(double, const std::string&)> progress{};
+  /// If set, a launch that throws Stopped ends the trial with a partial comparison, and this is told the
+  /// cause.
+  std::function<void(const std::string&)> on_stop{};
 };
 
 inline constexpr double usual_budget_seconds = 40;

@@ -45,6 +45,8 @@ void ResultFile::merge(const ResultFile& other, std::int64_t launch) {
   }
 }
 
+bool ResultFile::is_partial() const { return context_text(context, "partial") == "true"; }
+
 bool ResultFile::has_time(std::string_view name) const {
   return std::ranges::any_of(benchmarks, named(name));
 }

@@ -65,6 +65,8 @@ struct ResultFile {
   /// except that the most `ranks` and `nodes` win, and any `gpu` wins over "none". A finding is kept once.
   void merge(const ResultFile& other, std::int64_t launch);
 
+  /// Whether the run stopped before it had done all that was asked: the context field `partial`.
+  bool is_partial() const;
   bool has_time(std::string_view name) const;
   /// Whether the case is listed as failed or skipped.
   bool has_reason(std::string_view name) const;

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <stdexcept>
+
+#include "report/result_file.h"
+
+namespace wavebench {
+
+/// Launches cannot go on, and no case is at fault: a signal came, or the machine lacks something. It is not
+/// an Error, so that no handler records it as a failure.
+class Stopped : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+
+  ResultFile finished;  ///< The cases that the stopped launch had finished.
+};
+
+}  // namespace wavebench
