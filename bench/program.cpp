@@ -1,6 +1,7 @@
 #include "bench/program.h"
 
 #include <algorithm>
+#include <array>
 #include <filesystem>
 #include <iostream>
 #include <set>
@@ -9,11 +10,13 @@
 #include "bench/context.h"
 #include "bench/memory.h"
 #include "bench/threads.h"
+#include "cli/partial_file.h"
 #include "cli/shell_command.h"
 #include "io/output_file.h"
 #include "report/case_filter.h"
 #include "report/result_json.h"
 #include "report/terminal_table.h"
+#include "report/untimed_shape.h"
 
 namespace wavebench {
 namespace {
@@ -87,8 +90,22 @@ void publish(const ResultFile& results, const BenchmarkFlags& flags, const std::
   if (!flags.out.empty()) write_file(flags.out, flags.json_out ? to_json(results) : result_table(results));
   if (flags.json_display) std::cout << to_json(results);
   for (const UntimedCase& item : results.failed) {
-    std::cerr << program << ": " << item.name << " failed: " << item.reason << '\n';
+    std::cerr << program << ": " << escape_controls(item.name + " failed: " + item.reason) << '\n';
   }
+}
+
+/// Throws if nothing ran of a shape that was asked for. What did run is kept beside --benchmark_out.
+void require_every_shape(ResultFile results, const BenchmarkFlags& flags, const CommandLine& line) {
+  const bool chose_sizes = std::ranges::any_of(
+      std::array{"--samples", "--taps", "--input", "--scales", "--freqs", "--wavelet", "--mask-file"},
+      [&](const char* flag) { return line.given(flag); });
+  const std::optional<std::string> cause = untimed_shape(results, chose_sizes);
+  if (!cause || !results.failed.empty()) return;
+  results.context["partial"] = true;
+  if (flags.json_display) std::cout << to_json(results);
+  if (flags.out.empty() || results.benchmarks.empty()) throw Error(*cause);
+  throw Error(*cause + "; " +
+              save_partial(flags.out, flags.json_out ? to_json(results) : result_table(results)));
 }
 
 int run(const std::string& name, std::vector<std::string> arguments, BenchmarkProgram& program) {
@@ -129,6 +146,7 @@ int run(const std::string& name, std::vector<std::string> arguments, BenchmarkPr
   ResultFile results = run_cases(cases, flags, make_context(program, options, flags),
                                  reports && !flags.json_display, before_case);
   if (!options.skips_probes) results.findings = program.findings();
+  if (options.names.empty()) require_every_shape(results, flags, line);
   // A program that a launcher places cannot say how it was launched.
   if (reports) publish(program.pins_threads() ? with_commands(results, arguments) : results, flags, name);
   return results.failed.empty() ? exit_ok : exit_failed;
@@ -140,7 +158,7 @@ int benchmark_main(int argc, char** argv, BenchmarkProgram& program) {
   if (argc < 1) return exit_bad_input;
   if (program.pins_threads()) restart_with_pinned_threads(argv);
   keep_freed_memory();
-  const std::string name = std::filesystem::path(argv[0]).filename().string();
+  const std::string name = escape_controls(std::filesystem::path(argv[0]).filename().string());
   return run_program(name, [&] { return run(name, {argv + 1, argv + argc}, program); });
 }
 

@@ -9,6 +9,7 @@
 
 #include "core/text.h"
 #include "report/case_summary.h"
+#include "report/markup_text.h"
 
 namespace wavebench {
 namespace {
@@ -30,18 +31,11 @@ std::string in_units(double value, std::span<const char* const> units) {
   return three_digits(value) + " " + units[unit];
 }
 
-// Names and reasons come from files and from other programs: they must not drive the terminal.
-std::string printable(std::string text) {
-  std::ranges::replace_if(
-      text, [](unsigned char c) { return c < ' ' || c == 0x7f; }, ' ');
-  return text;
-}
-
 std::string rate_cell(const CaseSummary& summary) {
   if (const auto items = summary.counters.find("items_per_second"); items != summary.counters.end()) {
     const auto item = summary.labels.find("item");
     return format_rate(items->second,
-                       (item == summary.labels.end() ? "item" : printable(item->second)) + "/s");
+                       (item == summary.labels.end() ? "item" : plain_text(item->second)) + "/s");
   }
   const auto bytes = summary.counters.find("bytes_per_second");
   return bytes == summary.counters.end() ? "" : format_rate(bytes->second, "B/s");
@@ -69,7 +63,7 @@ std::string notes_cell(const CaseSummary& summary) {
 Row case_row(const CaseSummary& summary) {
   const bool has_spread = summary.samples > 1 && summary.median_seconds > 0;
   const double range = summary.max_seconds - summary.min_seconds;
-  return {printable(summary.name),
+  return {plain_text(summary.name),
           format_seconds(summary.median_seconds),
           has_spread ? fixed(100 * range / summary.median_seconds, 0) + "%" : "",
           summary.floor_ratio ? three_digits(*summary.floor_ratio) : "",
@@ -84,7 +78,7 @@ std::string machine_lines(const Context& context) {
     std::vector<std::string> parts;
     for (const char* key : keys) {
       const std::string value = context_text(context, key);
-      if (!value.empty()) parts.push_back(key + (": " + printable(value)));
+      if (!value.empty()) parts.push_back(key + (": " + plain_text(value)));
     }
     return parts.empty() ? "" : join(parts, ", ") + "\n";
   };
@@ -93,7 +87,7 @@ std::string machine_lines(const Context& context) {
 
 std::string untimed_lines(const std::string& title, const std::vector<UntimedCase>& cases) {
   std::string text = cases.empty() ? "" : "\n" + title + ":\n";
-  for (const UntimedCase& item : cases) text += "  " + printable(item.name + ": " + item.reason) + "\n";
+  for (const UntimedCase& item : cases) text += "  " + plain_text(item.name + ": " + item.reason) + "\n";
   return text;
 }
 
@@ -132,7 +126,7 @@ std::string result_table(const ResultFile& results) {
   text += untimed_lines("FAILED", results.failed);
   return text + "\n" + std::to_string(summaries.size()) + " timed and checked, " +
          std::to_string(results.skipped.size()) + " skipped, " + std::to_string(results.failed.size()) +
-         " failed\n";
+         " failed" + (results.is_partial() ? "; PARTIAL: the run did not do all that was asked\n" : "\n");
 }
 
 std::string align_columns(const std::vector<std::vector<std::string>>& rows) {
