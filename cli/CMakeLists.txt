@@ -31,10 +31,12 @@ wavebench_library(
           interleaved_flags.cpp
           isolated_conformance.cpp
           launcher_flags.cpp
+          launcher_trial.cpp
           masks_command.cpp
           mpi_binary.cpp
           mpi_transform.cpp
           mpi_validation.cpp
+          rank_binding.cpp
           report_command.cpp
           run_binaries.cpp
           run_command.cpp

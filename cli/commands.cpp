@@ -8,6 +8,7 @@
 #include "cli/command_line.h"
 #include "cli/compare_command.h"
 #include "cli/info_command.h"
+#include "cli/launcher_trial.h"
 #include "cli/masks_command.h"
 #include "cli/mpi_validation.h"
 #include "cli/report_command.h"
@@ -60,6 +61,7 @@ int dispatch(std::vector<std::string> arguments) {
     std::cout << "wavebench " WAVEBENCH_VERSION "\n";
     return exit_ok;
   }
+  if (name == launcher_trial_command) return launcher_trial_main();
   if (name == mpi_job_command) return mpi_job_main({arguments.begin() + 1, arguments.end()});
   std::vector<std::string> names;
   for (const Command& command : commands) {

@@ -244,12 +244,13 @@ Results retry_on_fresh_devices(std::span<const EngineInfo> engines, const Result
 
 }  // namespace
 
-std::string ask_in_child(const std::function<std::string()>& question) {
+std::string ask_in_child(const std::string& subject, const std::function<std::string()>& question) {
   const ConformanceOptions no_progress;
   const Attempt made =
       attempt_in_child([&](const Journal& journal) { journal.send("answer", std::quoted(question())); },
                        no_progress, no_timeout);
-  if (!made.is_done) throw Error(made.refusal.value_or("a probe of this machine " + made.crash.note.reason));
+  if (made.refusal) throw Error(*made.refusal);
+  if (!made.is_done) throw ChildDied(subject + " " + made.crash.note.reason);
   return made.answer;
 }
 

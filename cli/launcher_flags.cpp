@@ -1,5 +1,7 @@
 #include "cli/launcher_flags.h"
 
+#include <algorithm>
+#include <cstdlib>
 #include <sstream>
 
 #include "core/error.h"
@@ -11,8 +13,17 @@ namespace {
 
 constexpr std::string_view placeholder = "{ranks}";
 
-/// The one that was found with the library, since `mpiexec` on PATH may belong to another.
-std::string default_launcher() { return mpi::find_program(WAVEBENCH_MPIEXEC).value_or("mpiexec"); }
+// A short --timeout that is meant for cases must not fail a launcher on a busy machine, and nobody should
+// wait long for one that they did not ask for.
+constexpr double least_trial_seconds = 10;
+constexpr double most_default_trial_seconds = 30;
+
+std::string default_launcher() {
+  const char* chosen = std::getenv("WAVEBENCH_LAUNCHER");
+  if (chosen != nullptr && !trim(chosen).empty()) return chosen;
+  // The one that was found with the library, since `mpiexec` on PATH may belong to another.
+  return mpi::find_program(WAVEBENCH_MPIEXEC).value_or("mpiexec");
+}
 
 std::vector<std::string> words_of(const std::string& command) {
   if (mpi::find_program(command)) return {command};  // Its path may have spaces.
@@ -34,7 +45,7 @@ LauncherFlags::LauncherFlags(CommandLine& line) {
   line.option_with("--ranks", "R", set_ranks, "The ranks of the MPI job").shows_default("2");
   line.option("--launcher", "COMMAND", launcher_,
               "Such as 'srun --cpu-bind=cores'; it is given -n R, unless it has {ranks}")
-      .shows_default("mpiexec");
+      .shows_default("$WAVEBENCH_LAUNCHER, or mpiexec");
   line.option("--launcher-arg", "WORD", arguments_, "One more argument for it, spaces and all; repeatable");
 }
 
@@ -51,17 +62,17 @@ std::vector<std::string> LauncherFlags::command() const {
   return words;
 }
 
-std::optional<std::string> LauncherFlags::obstacle() const {
-  std::string reason;
-  if (mpi::library_version().empty()) {
-    reason = "this build has no MPI: install MPICH, and build with WAVEBENCH_MPI=ON";
-  } else if (const std::string program = command().front(); !mpi::find_program(program)) {
-    reason = "there is no MPI launcher " + quote(program) + ": name one with --launcher";
-  } else {
-    return std::nullopt;
-  }
+std::optional<std::string> LauncherFlags::missing_library() const {
+  if (!mpi::library_version().empty()) return std::nullopt;
+  const std::string reason = "this build has no MPI: install MPICH, and build with WAVEBENCH_MPI=ON";
   if (given()) throw InputError(reason);
   return reason;
+}
+
+const TriedLauncher& LauncherFlags::tried(double timeout_seconds) const {
+  const double limit = is_named() ? timeout_seconds : std::min(timeout_seconds, most_default_trial_seconds);
+  if (!tried_) tried_ = try_launcher(command(), ranks(), std::max(limit, least_trial_seconds));
+  return *tried_;
 }
 
 }  // namespace wavebench

@@ -6,15 +6,30 @@
 #include "core/text.h"
 
 namespace wavebench {
+namespace {
 
 namespace fs = std::filesystem;
 
+bool is_of_this_build(const BenchmarkBinary& binary) {
+  std::error_code absent;
+  return fs::equivalent(binary.path, executable_directory() / "bench_mpi", absent);
+}
+
+}  // namespace
+
 bool is_mpi_binary(const fs::path& path) { return path.filename().string().starts_with("bench_mpi"); }
 
-void launch_with_mpi(BenchmarkBinary& binary, const LauncherFlags& launcher, const std::string& results) {
+void list_with_mpi(BenchmarkBinary& binary, const LauncherFlags& launcher) {
   binary.launcher = launcher.command();
   binary.arguments.push_back("--ranks=" + std::to_string(launcher.ranks()));
   binary.listing_arguments = {"--names-only"};
+}
+
+void launch_with_mpi(BenchmarkBinary& binary, const LauncherFlags& launcher, const std::string& results) {
+  const TriedLauncher& tried = launcher.tried(binary.timeout_seconds);
+  if (tried.obstacle && is_of_this_build(binary)) throw InputError(*tried.obstacle);
+  list_with_mpi(binary, launcher);
+  binary.launcher = tried.command;
   binary.shares_process = true;
   const bool is_file = !results.empty() && results != "-" && !results.starts_with("/dev/");
   const fs::path folder = is_file ? fs::absolute(results).parent_path() : fs::current_path();
@@ -22,7 +37,7 @@ void launch_with_mpi(BenchmarkBinary& binary, const LauncherFlags& launcher, con
 }
 
 void check_launcher(const BenchmarkBinary& binary) {
-  if (binary.launcher.empty()) return;
+  if (binary.launcher.empty() || is_of_this_build(binary)) return;
   try {
     binary.list_as_launched();
   } catch (const Error& error) {

@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <filesystem>
 #include <iostream>
+#include <sstream>
 
 #include "cli/child_process.h"
+#include "cli/isolated_conformance.h"
 #include "core/text.h"
 #include "mpi/checks/library_checks.h"
 #include "mpi/checks/probes.h"
@@ -38,7 +40,13 @@ void attempt(const Communicator& world, const mpi::LibraryCheck& check, const Re
   }
 }
 
-void run_checks(const Communicator& world, const Report& report) {
+/// Rank 0 writes the reports to `out`.
+void run_checks(const Communicator& world, std::ostream& out) {
+  const Report report = [&](std::string_view event, const std::string& name, std::string text) {
+    std::ranges::replace_if(
+        text, [](char c) { return c == '\t' || c == '\n'; }, ' ');
+    if (world.is_root()) out << tag << '\t' << event << '\t' << name << '\t' << text << '\n' << std::flush;
+  };
   report("job", std::to_string(world.size()), std::to_string(count_nodes(world)));
   for (const mpi::LibraryCheck& check : mpi::library_checks()) attempt(world, check, report);
   const auto probe = [&](const Communicator&) {
@@ -50,6 +58,14 @@ void run_checks(const Communicator& world, const Report& report) {
 
 /// Gathers a job's reports.
 struct Tally {
+  explicit Tally(std::string_view output) {
+    for (const std::string_view line : split(output, '\n')) {
+      // A launcher may put the rank before each line.
+      const auto fields = split(line.substr(std::min(line.size(), line.find(tag))), '\t');
+      if (fields.size() == 4) add(fields[1], std::string(fields[2]), std::string(trim(fields[3])));
+    }
+  }
+
   void add(std::string_view event, const std::string& name, const std::string& text) {
     if (event == "job") {
       result.ranks = static_cast<int>(parse_number(name).value_or(0));
@@ -66,21 +82,12 @@ struct Tally {
   std::string unfinished;
 };
 
-PlatformResult launch_checks(const LauncherFlags& launcher, double timeout_seconds) {
-  if (const auto obstacle = launcher.obstacle()) return {.skipped = {{"mpi", *obstacle}}};
-  std::vector<std::string> command = launcher.command();
+PlatformResult launch_checks(std::vector<std::string> command, int ranks, double timeout_seconds) {
   for (const std::string& word : job_command()) command.push_back(word);
-  command.push_back(std::to_string(launcher.ranks()));
+  command.push_back(std::to_string(ranks));
   const ProcessOutcome outcome = run_process(command, timeout_seconds);
 
-  Tally tally;
-  for (const std::string_view line : split(outcome.output, '\n')) {
-    // A launcher may put the rank before each line.
-    const auto fields = split(line.substr(std::min(line.size(), line.find(tag))), '\t');
-    if (fields.size() == 4) tally.add(fields[1], std::string(fields[2]), std::string(trim(fields[3])));
-  }
-  if (tally.result.ranks == 0 && outcome.exit_status == exit_bad_input)
-    throw InputError(outcome.error_line());
+  Tally tally(outcome.output);
   if (outcome.exit_status != exit_ok || tally.result.ranks == 0 || !tally.unfinished.empty()) {
     tally.result.failed.push_back({tally.unfinished.empty() ? "mpi/job" : tally.unfinished,
                                    "the job " + outcome.what_happened(timeout_seconds)});
@@ -99,12 +106,7 @@ int mpi_job_main(const std::vector<std::string>& arguments) {
   const auto body = [&](const Communicator& world) {
     if (answer_spawn_probe(world)) return exit_ok;
     if (!arguments.empty()) require_ranks(world, static_cast<int>(parse_number(arguments[0]).value_or(0)));
-    run_checks(world, [&](std::string_view event, const std::string& name, std::string text) {
-      std::ranges::replace_if(
-          text, [](char c) { return c == '\t' || c == '\n'; }, ' ');
-      if (world.is_root())
-        std::cout << tag << '\t' << event << '\t' << name << '\t' << text << '\n' << std::flush;
-    });
+    run_checks(world, std::cout);
     return exit_ok;
   };
   return mpi::run_job(body, mpi::Start::always);
@@ -121,25 +123,53 @@ MpiValidation::MpiValidation(CommandLine& line) : launcher_(line) {
   line.flag("--strict", strict_, "Fails on a platform finding too, though wavebench works round it");
 }
 
-std::optional<PlatformResult> MpiValidation::run(bool engines_were_chosen, double timeout_seconds) {
-  const bool is_wanted = choice_ ? choice_ != "off" : !engines_were_chosen || strict_ || launcher_.given();
-  Tally tally;
-  if (const auto launch = mpi::find_launch(); launch && launch->has_company() && !launcher_.given()) {
+// A child takes this rank's place in the job. MPI_Init may start CUDA, which would then be lost to the
+// engines, since they run in forks of this process.
+PlatformResult MpiValidation::check_in_this_job(bool is_wanted) {
+  const auto take_part = [is_wanted] {
+    std::ostringstream reports;
     mpi::run_job([&](const Communicator& world) {
-      is_done_ = !world.is_root();
-      if (is_wanted) run_checks(world, std::bind_front(&Tally::add, &tally));
+      if (world.is_root()) reports << '\n';  // So that only rank 0 has an answer, even with no checks.
+      if (is_wanted) run_checks(world, reports);
       return exit_ok;
     });
+    return reports.str();
+  };
+  try {
+    const std::string reports = ask_in_child("this rank of the MPI job", take_part);
+    if (reports.empty()) early_exit_ = exit_ok;
+    return Tally(reports).result;
+  } catch (const ChildDied& error) {
+    // The other ranks wait until this one exits, which makes the launcher end them.
+    std::cerr << "wavebench: " << error.what() << '\n';
+    early_exit_ = exit_failed;
+    return {};
+  }
+}
+
+PlatformResult MpiValidation::check_in_new_job(double timeout_seconds) const {
+  std::optional<std::string> obstacle = launcher_.missing_library();
+  if (!obstacle) {
+    const TriedLauncher& tried = launcher_.tried(timeout_seconds);
+    if (!tried.obstacle) return launch_checks(tried.command, launcher_.ranks(), timeout_seconds);
+    obstacle = tried.obstacle;
+  }
+  if (launcher_.is_named() || excludes_engines() || strict_) throw Unavailable(*obstacle);
+  return {.skipped = {{"mpi", *obstacle}}};
+}
+
+std::optional<PlatformResult> MpiValidation::run(bool engines_were_chosen, double timeout_seconds) {
+  const bool is_wanted = choice_ ? choice_ != "off" : !engines_were_chosen || strict_ || launcher_.given();
+  PlatformResult result;
+  if (const auto launch = mpi::find_launch(); launch && launch->has_company() && !launcher_.given()) {
+    result = check_in_this_job(is_wanted);
   } else if (is_wanted) {
-    if (const auto obstacle = launcher_.obstacle(); obstacle && (excludes_engines() || strict_)) {
-      throw Unavailable(*obstacle);
-    }
-    tally.result = launch_checks(launcher_, timeout_seconds);
+    result = check_in_new_job(timeout_seconds);
   }
   if (!is_wanted) return std::nullopt;
-  tally.result.library = mpi::library_version();
-  tally.result.is_strict = strict_;
-  return tally.result;
+  result.library = mpi::library_version();
+  result.is_strict = strict_;
+  return result;
 }
 
 void print_platform(std::ostream& out, const PlatformResult& result) {

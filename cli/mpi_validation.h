@@ -20,15 +20,19 @@ class MpiValidation {
 
   bool excludes_engines() const { return choice_ == "only"; }
   /// Nothing if the checks are not wanted: by default they are, unless the user has chosen among engines or
-  /// cases. Under a launcher they run in that job, and all ranks but 0 then have is_done().
+  /// cases. Under a launcher they run in that job, and only rank 0 goes on. This process never starts MPI.
   std::optional<PlatformResult> run(bool engines_were_chosen, double timeout_seconds);
-  bool is_done() const { return is_done_; }
+  /// After run(): the exit status of a rank that has no more to do.
+  std::optional<int> early_exit() const { return early_exit_; }
 
  private:
+  PlatformResult check_in_this_job(bool is_wanted);
+  PlatformResult check_in_new_job(double timeout_seconds) const;
+
   LauncherFlags launcher_;
   std::optional<std::string> choice_;
   bool strict_ = false;
-  bool is_done_ = false;
+  std::optional<int> early_exit_;
 };
 
 void print_platform(std::ostream& out, const PlatformResult& result);

@@ -5,6 +5,8 @@
 #include <algorithm>
 
 #include "cli/mpi_binary.h"
+#include "core/text.h"
+#include "report/case_filter.h"
 
 namespace wavebench {
 namespace {
@@ -57,12 +59,48 @@ std::vector<BenchmarkBinary> choose_binaries(const RunOptions& options, const Sh
   return binaries;
 }
 
+/// Whether any case of an MPI binary is to be run. One that cannot list them is left for the caller to
+/// report.
+bool will_launch(BenchmarkBinary binary, const RunOptions& options, const LauncherFlags& launcher) {
+  if (options.list) return false;
+  list_with_mpi(binary, launcher);
+  const CaseFilter filter(options.filter);
+  try {
+    return std::ranges::any_of(binary.list(), [&](const std::string& name) { return filter.matches(name); });
+  } catch (const Error&) {
+    return false;
+  }
+}
+
+/// False if the default launcher forms no job for it, which `results` then records.
+bool set_up_mpi_binary(BenchmarkBinary& binary, const RunOptions& options, const LauncherFlags& launcher,
+                       ResultFile& results) {
+  const double min_seconds =
+      options.min_seconds.value_or(mpi_share_of_min_time * options.effort().min_seconds);
+  binary.arguments = {"--suite=" + to_string(options.cases()),
+                      "--benchmark_min_time=" + format_number(min_seconds)};
+  if (!will_launch(binary, options, launcher)) {
+    list_with_mpi(binary, launcher);
+    return true;
+  }
+  try {
+    launch_with_mpi(binary, launcher, options.out);
+    check_launcher(binary);
+  } catch (const InputError& error) {
+    if (launcher.is_named()) throw;
+    results.skip("mpi", error.what());
+    return false;
+  }
+  results.context["mpi_launcher"] = join(binary.launcher, " ");
+  return true;
+}
+
 /// Puts any bench_mpi behind the launcher. The built-in one joins in unless the user has given shapes of
 /// their own, which it has no use for, and has not asked for MPI.
 void add_mpi(std::vector<BenchmarkBinary>& binaries, const RunOptions& options, const ShapeFlags& shapes,
              const LauncherFlags& launcher, ResultFile& results) {
   if (options.binaries.empty() && (launcher.given() || !shapes.has_own_shape())) {
-    if (const std::optional<std::string> obstacle = launcher.obstacle()) {
+    if (const std::optional<std::string> obstacle = launcher.missing_library()) {
       if (options.filter.empty() || options.filter.find("mpi") != std::string::npos)
         results.skip("mpi", *obstacle);
     } else {
@@ -70,18 +108,12 @@ void add_mpi(std::vector<BenchmarkBinary>& binaries, const RunOptions& options, 
           {.path = find_binary("bench_mpi", true), .timeout_seconds = binaries[0].timeout_seconds});
     }
   }
-  const double min_seconds =
-      options.min_seconds.value_or(mpi_share_of_min_time * options.effort().min_seconds);
-  bool has_mpi = false;
-  for (BenchmarkBinary& binary : binaries) {
-    if (!is_mpi_binary(binary.path)) continue;
-    binary.arguments = {"--suite=" + to_string(options.cases()),
-                        "--benchmark_min_time=" + format_number(min_seconds)};
-    launch_with_mpi(binary, launcher, options.out);
-    has_mpi = true;
-  }
-  if (launcher.given() && !has_mpi)
+  if (launcher.given() && std::ranges::none_of(binaries, is_mpi_binary, &BenchmarkBinary::path))
     throw InputError("--ranks and --launcher need a --binary whose name starts with bench_mpi");
+  for (auto binary = binaries.begin(); binary != binaries.end();) {
+    const bool stays = !is_mpi_binary(binary->path) || set_up_mpi_binary(*binary, options, launcher, results);
+    binary = stays ? binary + 1 : binaries.erase(binary);
+  }
 }
 
 }  // namespace

@@ -10,7 +10,8 @@
 
 namespace wavebench {
 
-/// If the MPI cases are wanted and cannot run here, `results` gets a skip with the reason.
+/// If the MPI cases are wanted and cannot run here, `results` gets a skip with the reason. If they can, its
+/// context gets the launcher's command.
 std::vector<BenchmarkBinary> binaries_to_run(const RunOptions& options, const ShapeFlags& shapes,
                                              const LauncherFlags& launcher, ResultFile& results);
 

@@ -47,7 +47,8 @@ std::vector<EngineInfo> chosen_engines(const std::vector<std::string>& names) {
 std::string fall_back_to_host(std::span<const EngineInfo> engines, EngineOptions& options) {
   if (std::ranges::none_of(engines, &EngineInfo::uses_gpu)) return "";
   // CUDA does not work in the child of a process that has started it.
-  std::string why = ask_in_child([&] { return gpu::why_no_gpu(options.device_index); });
+  std::string why =
+      ask_in_child("the search for a GPU", [&] { return gpu::why_no_gpu(options.device_index); });
   if (!why.empty()) options.device = Device::host;
   return why;
 }
@@ -145,7 +146,7 @@ int validate_command(CommandLine& line) {
   const std::optional<PlatformResult> checked =
       mpi.run(!names.empty() || !options.case_filter.empty() || !options.engine.variant.empty(),
               timeout.value_or(mpi_job_seconds));
-  if (mpi.is_done()) return exit_ok;
+  if (const std::optional<int> status = mpi.early_exit()) return *status;
   const PlatformResult* platform = checked ? &*checked : nullptr;
   std::vector<ConformanceResult> results;
   if (!mpi.excludes_engines()) {

@@ -25,7 +25,7 @@ set(WAVEBENCH_HAS_MPI ${has_mpi} PARENT_SCOPE)
 wavebench_library(
   mpi
   SOURCES checks/collective_trial.cpp checks/library_checks.cpp checks/probes.cpp communicator.cpp
-          distributed_transform.cpp job.cpp mutex.cpp parallel_npy.cpp placement.cpp polling_thread.cpp
+          distributed_transform.cpp job.cpp launch.cpp mutex.cpp parallel_npy.cpp placement.cpp polling_thread.cpp
           shared_array.cpp solo_transport.cpp tile_dealer.cpp tile_grid.cpp worker_group.cpp ${library_sources}
   PUBLIC wavebench::core wavebench::io
   PRIVATE OpenMP::OpenMP_CXX Threads::Threads ${library})

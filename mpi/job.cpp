@@ -20,31 +20,6 @@ namespace fs = std::filesystem;
 
 constexpr int error_status = 2;
 
-struct LauncherVariables {
-  const char* rank;
-  const char* size;
-};
-
-// Slurm's come late, since mpiexec inside an allocation passes on those of the step that started its proxies.
-// SLURM_NTASKS is not here: a batch script has it too.
-constexpr LauncherVariables launchers[] = {
-    {"OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE"},
-    {"PMI_RANK", "PMI_SIZE"},
-    {"MV2_COMM_WORLD_RANK", "MV2_COMM_WORLD_SIZE"},
-    {"PMI_ID", nullptr},
-    {"SLURM_PROCID", "SLURM_STEP_NUM_TASKS"},
-    {"PMIX_RANK", nullptr},
-    {"PALS_RANKID", nullptr},
-    {"ALPS_APP_PE", nullptr},
-};
-
-std::optional<int> count_in(const char* variable) {
-  constexpr double most = 1e9;
-  const char* text = std::getenv(variable);
-  const std::optional<double> value = text != nullptr ? parse_number(text) : std::nullopt;
-  return value && *value >= 0 && *value <= most ? std::optional(static_cast<int>(*value)) : std::nullopt;
-}
-
 std::string launcher_advice() {
   if (library_version().empty()) return "this build has no MPI, so start it without a launcher";
   return "use a launcher that works with " + library_version();
@@ -89,16 +64,6 @@ std::exception_ptr run_body(const std::function<int(const Communicator&)>& body,
 
 }  // namespace
 
-std::optional<Launch> find_launch() {
-  if (const char* off = std::getenv("WAVEBENCH_NO_MPI"); off != nullptr && *off != '\0') return std::nullopt;
-  for (const LauncherVariables& launcher : launchers) {
-    const std::optional<int> rank = count_in(launcher.rank);
-    const std::optional<int> size = launcher.size != nullptr ? count_in(launcher.size) : 0;
-    if (rank && size) return Launch{*rank, *size};
-  }
-  return std::nullopt;
-}
-
 int run_job(const std::function<int(const Communicator& world)>& body, Start start) {
   const std::optional<Launch> launch = find_launch();
   if (!launch && start == Start::if_launched) return body(Communicator());
@@ -122,13 +87,14 @@ int run_job(const std::function<int(const Communicator& world)>& body, Start sta
   return status;
 }
 
+std::string wrong_size_message(int wanted, int size) {
+  const std::string got = size == 1 ? "a separate one-rank job" : "a job of " + std::to_string(size);
+  return std::to_string(wanted) + " ranks were asked for, and this is " + got + ": " + launcher_advice();
+}
+
 void require_ranks(const Communicator& world, int ranks) {
   world.agree([&] {
-    if (world.size() == ranks) return;
-    const std::string got =
-        world.size() == 1 ? "a separate one-rank job" : "a job of " + std::to_string(world.size());
-    throw InputError(std::to_string(ranks) + " ranks were asked for, and this is " + got + ": " +
-                     launcher_advice());
+    if (world.size() != ranks) throw InputError(wrong_size_message(ranks, world.size()));
   });
 }
 

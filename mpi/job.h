@@ -26,6 +26,8 @@ int run_job(const std::function<int(const Communicator& world)>& body, Start sta
 /// Throws InputError on every rank unless the job has that many ranks, as when a launcher of another MPI
 /// library has started that many separate jobs.
 void require_ranks(const Communicator& world, int ranks);
+/// What require_ranks says of a job of `size` ranks.
+std::string wrong_size_message(int wanted, int size);
 
 /// Whether every rank of the world has that error, so that the job can go on.
 bool is_in_step(const std::exception& error, const Communicator& world);
@@ -41,7 +43,8 @@ struct Launch {
   bool has_company() const { return size != 1; }
 };
 
-/// Nothing if there is no launcher, or if WAVEBENCH_NO_MPI is set.
+/// Nothing if there is no launcher, or if WAVEBENCH_NO_MPI is set. A shell from `srun --pty` or salloc is no
+/// launcher.
 std::optional<Launch> find_launch();
 
 /// The absolute path of an executable file, which a bare name is also looked for along PATH.

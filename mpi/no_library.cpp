@@ -18,6 +18,8 @@ std::shared_ptr<Transport> start_library() { return solo_transport(); }
 
 void stop_library() {}
 
+void visit_library(void (*visit)(int ranks)) { visit(1); }
+
 bool has_spawn_links() { return false; }
 
 std::optional<int> universe_size() { return std::nullopt; }

@@ -6,7 +6,9 @@
 
 #include <algorithm>
 #include <array>
+#include <cstring>
 #include <string_view>
+#include <thread>
 
 namespace wavebench::mpi {
 namespace {
@@ -65,6 +67,18 @@ int count_nodes(const Communicator& ranks) {
 bool has_crowded_machine(const Communicator& ranks) {
   const Occupancy host = occupancy(ranks);
   return ranks.allreduce(host.ranks - host.cpus, Reduce::max) > 0;
+}
+
+bool has_narrowed_affinity() {
+  const cpu_set_t own = own_seat().cpus;
+  cpu_set_t allowed;
+  std::memset(&allowed, 0xff, sizeof(allowed));
+  // A thread that asks for every processor gets those of the cpuset.
+  std::thread([&allowed] {
+    sched_setaffinity(0, sizeof(allowed), &allowed);
+    sched_getaffinity(0, sizeof(allowed), &allowed);
+  }).join();
+  return CPU_COUNT(&own) < CPU_COUNT(&allowed);
 }
 
 }  // namespace wavebench::mpi

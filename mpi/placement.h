@@ -17,4 +17,7 @@ int count_nodes(const Communicator& ranks);
 /// are told apart by name, so nodes that are simulated on one machine count as one.
 bool has_crowded_machine(const Communicator& ranks);
 
+/// Whether this process has been kept to fewer processors than its cpuset allows, as by taskset.
+bool has_narrowed_affinity();
+
 }  // namespace wavebench::mpi

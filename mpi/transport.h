@@ -128,6 +128,8 @@ std::shared_ptr<Transport> solo_transport();
 /// Starts MPI and returns the world. A build without MPI returns solo_transport().
 std::shared_ptr<Transport> start_library();
 void stop_library();
+/// Starts MPI, gives `visit` the size of the world, and stops MPI, with no message between the ranks.
+void visit_library(void (*visit)(int ranks));
 /// Whether this process was spawned, or has spawned workers, and has not disconnected.
 bool has_spawn_links();
 /// How many processes the launcher has room for in all, if it says.

@@ -43,9 +43,7 @@ MPI_Comm parent_handle() {
   return handle;
 }
 
-}  // namespace
-
-std::shared_ptr<Transport> start_library() {
+void initialize() {
   int started = 0;
   MPI_Initialized(&started);
   if (started != 0) throw Error("MPI can be started only once in a process");
@@ -53,6 +51,12 @@ std::shared_ptr<Transport> start_library() {
   if (MPI_Init_thread(nullptr, nullptr, MPI_THREAD_SERIALIZED, &granted) != MPI_SUCCESS) {
     throw Unavailable("MPI_Init_thread failed");
   }
+}
+
+}  // namespace
+
+std::shared_ptr<Transport> start_library() {
+  initialize();
   WAVEBENCH_MPI_CALL(MPI_Comm_set_errhandler, MPI_COMM_WORLD, MPI_ERRORS_RETURN);
   WAVEBENCH_MPI_CALL(MPI_Comm_set_errhandler, MPI_COMM_SELF, MPI_ERRORS_RETURN);
   if (parent_handle() != MPI_COMM_NULL) ++spawn_links;
@@ -64,6 +68,14 @@ std::shared_ptr<Transport> start_library() {
 }
 
 void stop_library() { MPI_Finalize(); }
+
+void visit_library(void (*visit)(int ranks)) {
+  initialize();
+  int ranks = 0;
+  WAVEBENCH_MPI_CALL(MPI_Comm_size, MPI_COMM_WORLD, &ranks);
+  visit(ranks);
+  stop_library();
+}
 
 bool has_spawn_links() { return spawn_links > 0; }
 

@@ -23,6 +23,11 @@ def faulty(fault):
     return ["env", f"LD_PRELOAD={os.environ['FAULTY_MPI_LIBRARY']}", f"FAULTY_MPI={fault}"]
 
 
+def watched(setting):
+    """Words that go before a program, to load start_watch.cpp into it with that NAME=value."""
+    return ["env", f"LD_PRELOAD={os.environ['START_WATCH_LIBRARY']}", setting]
+
+
 def launcher_flags(*words):
     """The flags for the test's launcher, followed by those words."""
     return [

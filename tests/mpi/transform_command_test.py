@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 import unittest
 
 import numpy as np
@@ -93,15 +94,21 @@ class DistributedTransform(JobCase):
         self.assertIn("rank 1 ends the job: MPI_Win_sync failed on rank 1", done.stderr)
         self.assertFalse(self.out.exists())
 
+    def files_left_by(self, fault, signal_number):
+        """Rank 1 raises that signal after it has written a row, which its exit status shows that it did."""
+        log = self.folder / "statuses"
+        noting = ["sh", "-c", '"$@"; status=$?; echo $status >>"$0"; exit $status', log]
+        self.call(*self.command(2, before=[*noting, *faulty(fault)]), status=None)
+        self.assertIn(str(128 + signal_number), log.read_text().split())
+        return set(self.folder.iterdir()) - {self.folder / "signal.npy", log}
+
     def test_a_killed_rank_leaves_nothing_that_looks_complete(self):
-        self.call(*self.command(2, before=faulty("crash")), status=None)
-        for left in set(self.folder.iterdir()) - {self.folder / "signal.npy"}:
+        for left in self.files_left_by("crash", signal.SIGKILL):
             self.assertRegex(left.name, r"^\..*\.partial$")
             self.assertEqual(left.read_bytes()[:64].strip(b"\0"), b"")
 
     def test_a_terminated_rank_removes_the_unfinished_array(self):
-        self.call(*self.command(2, before=faulty("terminate")), status=None)
-        left = set(self.folder.iterdir()) - {self.folder / "signal.npy"}
+        left = self.files_left_by("terminate", signal.SIGTERM)
         self.assertEqual([path.name for path in left if path.stat().st_size > 0], [])
 
     def test_does_not_start_mpi_without_company(self):
@@ -110,6 +117,8 @@ class DistributedTransform(JobCase):
         for more in [{"PMI_SIZE": "1"}, {"PMI_SIZE": "4", "WAVEBENCH_NO_MPI": "1"}]:
             command = [WAVEBENCH, "transform", self.folder / "signal.npy", "--scales", "1", "--out", self.out]
             self.call(*command, env=os.environ | settings | more)
+            self.assertEqual(np.load(self.out).shape, (1, self.signal.size))
+            self.out.unlink()
 
     def test_refuses_to_be_one_of_several_separate_jobs(self):
         step = ["env", "SLURM_PROCID=1", "SLURM_STEP_NUM_TASKS=3"]

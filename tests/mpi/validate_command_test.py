@@ -2,7 +2,7 @@
 
 import unittest
 
-from job_case import LAUNCHER, WAVEBENCH, JobCase, by_name, faulty, launcher_flags
+from job_case import LAUNCHER, WAVEBENCH, JobCase, by_name, faulty, launcher_flags, watched
 
 
 class ValidateMpi(JobCase):
@@ -20,6 +20,20 @@ class ValidateMpi(JobCase):
             findings = by_name(document["findings"])
             self.assertIn("windows of 4, 8, 12, 24 bytes a rank", findings["mpi/small-window"]["reason"])
             self.assertLessEqual({"mpi/no-passive-progress", "mpi/unsigned-order"}, set(findings))
+
+    def test_the_engines_are_not_forked_from_a_process_that_has_started_mpi(self):
+        for choice in ["on", "off"]:
+            with self.subTest(choice):
+                log = self.folder / f"{choice}.log"
+                flags = ["--mpi", choice, "--engine", "gpu-naive", "--case", "samples:33/"]
+                done = self.call(*LAUNCHER, 2, *watched(f"START_WATCH={log}"), WAVEBENCH, "validate", *flags)
+                self.assertEqual(done.stdout.count("error ratio"), 1, done.stdout)
+                self.assertEqual("ranks: 2" in done.stdout, choice == "on", done.stdout)
+                self.assertEqual(set(log.read_text().split()), {"start", "early-fork"})
+
+    def test_a_crash_ends_a_job_that_the_user_started(self):
+        done = self.call(*LAUNCHER, 2, *faulty("crash"), WAVEBENCH, "validate", "--mpi", "only", status=None)
+        self.assertIn("this rank of the MPI job crashed with signal 9", done.stderr)
 
     def test_a_finding_comes_from_trying_and_fails_only_a_strict_run(self):
         document, _ = self.validate(*launcher_flags(*faulty("padded-windows")))

@@ -1,0 +1,63 @@
+#include "cli/launcher_trial.h"
+
+#include <filesystem>
+#include <iostream>
+
+#include "cli/child_process.h"
+#include "cli/command_line.h"
+#include "cli/rank_binding.h"
+#include "core/text.h"
+#include "mpi/job.h"
+
+namespace wavebench {
+namespace {
+
+// Each process prints this and the size of its job. Launchers and libraries print other text.
+constexpr std::string_view tag = "wavebench-job-of ";
+
+ProcessOutcome start_trial(std::vector<std::string> command, double timeout_seconds) {
+  command.push_back(std::filesystem::read_symlink("/proc/self/exe").string());
+  command.emplace_back(launcher_trial_command);
+  return run_process(command, timeout_seconds);
+}
+
+/// 0 if no process got as far as to say.
+int job_size(const ProcessOutcome& outcome) {
+  const std::size_t at = outcome.output.find(tag);
+  if (at == std::string::npos) return 0;
+  const std::string_view rest = std::string_view(outcome.output).substr(at + tag.size());
+  return static_cast<int>(parse_number(rest.substr(0, rest.find_first_not_of("0123456789"))).value_or(0));
+}
+
+std::string why_no_job(const ProcessOutcome& outcome, int ranks, double timeout_seconds) {
+  if (const int size = job_size(outcome); size > 0) return mpi::wrong_size_message(ranks, size);
+  if (outcome.timed_out) return "it hung, and was killed after " + format_number(timeout_seconds) + " s";
+  return "it " + outcome.what_happened(timeout_seconds);
+}
+
+}  // namespace
+
+int launcher_trial_main() {
+  mpi::detail::visit_library([](int ranks) {
+    std::cout << std::string(tag) + std::to_string(ranks) + '\n' << std::flush;
+  });
+  return exit_ok;
+}
+
+TriedLauncher try_launcher(const std::vector<std::string>& command, int ranks, double timeout_seconds) {
+  if (!mpi::find_program(command.front())) {
+    return {command, "there is no MPI launcher " + quote(command.front()) + ": name one with --launcher"};
+  }
+  std::vector<std::string> used = with_binding(command);
+  ProcessOutcome outcome = start_trial(used, timeout_seconds);
+  // A system may not allow binding, and a site's script round the launcher may have chosen one already.
+  if (used != command && job_size(outcome) == 0 && !outcome.timed_out) {
+    used = command;
+    outcome = start_trial(used, timeout_seconds);
+  }
+  if (job_size(outcome) == ranks) return {used, std::nullopt};
+  return {used, "the launcher " + quote(join(used, " ")) +
+                    " cannot form a job: " + why_no_job(outcome, ranks, timeout_seconds)};
+}
+
+}  // namespace wavebench
