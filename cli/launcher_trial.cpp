@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <iostream>
+#include <utility>
 
 #include "cli/child_process.h"
 #include "cli/command_line.h"
@@ -29,9 +30,20 @@ int job_size(const ProcessOutcome& outcome) {
   return static_cast<int>(parse_number(rest.substr(0, rest.find_first_not_of("0123456789"))).value_or(0));
 }
 
-std::string why_no_job(const ProcessOutcome& outcome, int ranks, double timeout_seconds) {
+/// Without blank or ruled lines.
+std::string on_one_line(std::string_view text) {
+  std::vector<std::string> lines;
+  for (const std::string_view line : split(text, '\n')) {
+    if (trim(line).find_first_not_of('-') != line.npos) lines.emplace_back(trim(line));
+  }
+  return join(lines, " ");
+}
+
+std::string why_no_job(ProcessOutcome outcome, int ranks, double timeout_seconds) {
   if (const int size = job_size(outcome); size > 0) return mpi::wrong_size_message(ranks, size);
   if (outcome.timed_out) return "it hung, and was killed after " + format_number(timeout_seconds) + " s";
+  // A launcher that refuses gives the cause first, where a program that fails gives it last.
+  outcome.errors = on_one_line(outcome.errors);
   return "it " + outcome.what_happened(timeout_seconds);
 }
 
@@ -57,7 +69,7 @@ TriedLauncher try_launcher(const std::vector<std::string>& command, int ranks, d
   }
   if (job_size(outcome) == ranks) return {used, std::nullopt};
   return {used, "the launcher " + quote(join(used, " ")) +
-                    " cannot form a job: " + why_no_job(outcome, ranks, timeout_seconds)};
+                    " cannot form a job: " + why_no_job(std::move(outcome), ranks, timeout_seconds)};
 }
 
 }  // namespace wavebench

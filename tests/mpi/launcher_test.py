@@ -24,6 +24,7 @@ BROKEN = {
     "failing": ("echo 'no route to the daemon' >&2; exit 3", "exit status 3: no route to the daemon"),
     "silent": ("exit 0", "exit status 0"),
     "refusing": (f"printf '%s\\n' {RULE} 'not enough slots' {RULE} >&2; exit 1", "not enough slots"),
+    "wordy": (f"printf '%s\\n' 'not as root' '' 'at your own risk' {RULE} >&2; exit 1", "1: not as root"),
     "crashing": ("kill -KILL $$", "signal 9"),
 }
 
@@ -171,7 +172,7 @@ class Binding(LauncherCase):
         self.assertEqual(self.masks(before=before), ({str(CPUS[-1])}, True))
 
     def test_ranks_may_outnumber_the_cores(self):
-        self.assertEqual(self.launch("", "--ranks", "3")[1], len(CPUS) < 3)
+        self.assertEqual(self.launch(LAUNCHER[0], "--ranks", "3")[1], len(CPUS) < 3)
 
     def test_asks_each_known_launcher_in_its_own_words_unless_the_user_has_chosen(self):
         self.require_whole_machine()
