@@ -121,7 +121,9 @@ class BrokenLauncher(LauncherCase):
     def test_a_library_that_forms_a_job_and_then_goes_wrong_still_fails(self):
         for before in [faulty("wrong"), watched("CRASH_AFTER_START=1")]:
             with self.subTest(before[-1]):
-                launcher = self.mock("faulty", f'shift 2; exec {REAL} {LAUNCHER[-1]} 2 {shlex.join(before)} "$@"')
+                launcher = self.mock(
+                    "faulty", f'shift 2; exec {REAL} {LAUNCHER[-1]} 2 {shlex.join(before)} "$@"'
+                )
                 results = self.results(*self.run_command(launcher), status=1)
                 self.assertEqual(list(by_name(results["failed"])), ["mpi/scatter/ranks:2/bytes:8"])
                 self.assertEqual(list(by_name(results["benchmarks"])), [ENGINE_CASE])
@@ -138,7 +140,9 @@ class BrokenLauncher(LauncherCase):
 class Binding(LauncherCase):
     def setUp(self):
         super().setUp()
-        self.environment = {name: value for name, value in os.environ.items() if "binding" not in name.lower()}
+        self.environment = {
+            name: value for name, value in os.environ.items() if "binding" not in name.lower()
+        }
 
     def launch(self, launcher, *flags, before=()):
         """The launcher's words as the result file has them, and whether the case was oversubscribed."""
@@ -198,7 +202,9 @@ class Binding(LauncherCase):
                 self.assertEqual(words, f"{launcher}{added}{own} -n 2")
 
     def test_goes_without_if_the_launcher_refuses_to_bind(self):
-        launcher = self.mock("srun", f'[ "$1" = -n ] && shift && exec {REAL} {LAUNCHER[-1]} "$@"', "slurm 23.11")
+        launcher = self.mock(
+            "srun", f'[ "$1" = -n ] && shift && exec {REAL} {LAUNCHER[-1]} "$@"', "slurm 23.11"
+        )
         self.assertEqual(self.launch(launcher)[0], f"{launcher} -n 2")
 
 

@@ -22,7 +22,15 @@ class SlurmShell(JobCase):
         super().setUp()
         np.save(self.folder / "signal.npy", np.arange(100.0))
         self.out = self.folder / "out.npy"
-        self.transform = [WAVEBENCH, "transform", self.folder / "signal.npy", "--scales", "1", "--out", self.out]
+        self.transform = [
+            WAVEBENCH,
+            "transform",
+            self.folder / "signal.npy",
+            "--scales",
+            "1",
+            "--out",
+            self.out,
+        ]
 
     def test_every_command_works_in_the_shell(self):
         for shell in [
