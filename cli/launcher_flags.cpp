@@ -64,7 +64,7 @@ std::vector<std::string> LauncherFlags::command() const {
 
 std::optional<std::string> LauncherFlags::missing_library() const {
   if (!mpi::library_version().empty()) return std::nullopt;
-  const std::string reason = "this build has no MPI: install MPICH, and build with WAVEBENCH_MPI=ON";
+  std::string reason = "this build has no MPI: install MPICH, and build with WAVEBENCH_MPI=ON";
   if (given()) throw InputError(reason);
   return reason;
 }

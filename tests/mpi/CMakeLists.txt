@@ -38,6 +38,7 @@ find_package(MPI 3.0 REQUIRED COMPONENTS CXX)
 
 # With a broken launcher, this test fails with the cause, and those that need the launcher are not run.
 add_executable(job_size job_size.cpp)
+set_target_properties(job_size PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/bin")
 target_link_libraries(job_size PRIVATE MPI::MPI_CXX)
 add_dependencies(mpi_job_tests job_size)
 string(JOIN "$<SEMICOLON>" trial ${launcher} 2 $<TARGET_FILE:job_size>)
