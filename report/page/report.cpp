@@ -108,7 +108,7 @@ void extend(std::vector<T>& items, const std::vector<T>& more) {
 }
 
 void add_history(Document& document, const ReportInput& input, EngineStyles& styles) {
-  const Source& base = input.sources.end()[-2];
+  const Source& base = input.sources[input.sources.size() - 2];
   const Source& next = input.sources.back();
   const Comparison comparison = compare(base.results, next.results, input.comparison);
   extend(document.warnings, difference_warnings(comparison, base, next));
