@@ -20,6 +20,10 @@ endif()
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wno-restrict>")
 endif()
+# GCC 13 takes most references from a call with a temporary argument for dangling. Later versions tell them apart.
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION MATCHES "^13[.]")
+  add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wno-dangling-reference>")
+endif()
 
 if(WAVEBENCH_SANITIZE)
   set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)

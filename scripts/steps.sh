@@ -3,6 +3,12 @@
 
 root=$(CDPATH='' cd -- "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
+# Unlike MPICH, Open MPI must be told that it may run as root, as in a container, and with more ranks than cores.
+# Versions 4 and 5 have different names for the second.
+export OMPI_ALLOW_RUN_AS_ROOT=${OMPI_ALLOW_RUN_AS_ROOT-1} OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=${OMPI_ALLOW_RUN_AS_ROOT_CONFIRM-1}
+export OMPI_MCA_rmaps_base_oversubscribe=${OMPI_MCA_rmaps_base_oversubscribe-1}
+export PRTE_MCA_rmaps_default_mapping_policy=${PRTE_MCA_rmaps_default_mapping_policy-:oversubscribe}
+
 say() { printf '==> %s\n' "$*" >&2; }
 
 die() {
@@ -39,14 +45,36 @@ parallel_jobs() {
   echo "${CMAKE_BUILD_PARALLEL_LEVEL:-$((jobs > 1 ? jobs : 1))}"
 }
 
+# Prints which of apt's MPI libraries to use. On Ubuntu 24.04 and the systems built on it, MPICH's `mpiexec -n 2`
+# starts two separate jobs of one rank (Launchpad bug 2072338).
+system_mpi() {
+  if grep -qsE '_CODENAME="?noble' "${WAVEBENCH_OS_RELEASE:-/etc/os-release}"; then echo openmpi; else echo mpich; fi
+}
+
+# needs_open_mpi FOLDER: whether that build would use, or remembers, a system MPI that may be the broken MPICH.
+# A library that the user installed elsewhere is left alone.
+needs_open_mpi() {
+  local wrapper open_mpi
+  [[ $(system_mpi) == openmpi && -z ${MPI_HOME-} ]] && open_mpi=$(command -v mpicxx.openmpi) || return 1
+  wrapper=$(sed -n 's|^MPI_CXX_COMPILER:[A-Z]*=/|/|p' "$1/CMakeCache.txt" 2>/dev/null) || true
+  wrapper=${wrapper:-$(command -v mpicxx || true)}
+  [[ -z $wrapper || ($wrapper != *.openmpi && ${wrapper%/*} -ef ${open_mpi%/*}) ]]
+}
+
 # configure PRESET [CMAKE_OPTION...]
 configure() {
+  local mpi=()
   has cmake || die "cmake is not installed"
+  if needs_open_mpi "$root/build/$1"; then
+    # CMake asks the wrapper for its headers and libraries only if it remembers none.
+    mpi=('-UMPI_CXX_*' "-DMPI_CXX_COMPILER=$(command -v mpicxx.openmpi)"
+      "-DMPIEXEC_EXECUTABLE=$(command -v mpiexec.openmpi)")
+  fi
   (
     cd "$root" || exit
     # Unlike -G, the variable leaves a folder that was configured with another generator as it is.
     if has ninja; then export CMAKE_GENERATOR=${CMAKE_GENERATOR:-Ninja}; fi
-    cmake --preset "$@" >&2
+    cmake --preset "$1" "${mpi[@]}" "${@:2}" >&2
   ) || die "the $1 build could not be configured"
 }
 
@@ -68,4 +96,31 @@ pip_install() {
     "$python" -m venv "$venv" || die "could not make $venv"
   fi
   "$venv/bin/pip" install --quiet --disable-pip-version-check "$@" >&2
+}
+
+# conda_install FOLDER PACKAGE...: installs from conda-forge, unless the folder has just those packages already.
+conda_install() {
+  local prefix=$1
+  shift
+  [[ $(cat "$prefix/requested" 2>/dev/null) != "$*" ]] || return 0
+  has micromamba || die "micromamba is not installed, and is needed for conda-forge's $*"
+  say "Installing conda-forge's $* in ${prefix#"$root"/}"
+  micromamba create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge "$@" >&2 ||
+    die "micromamba could not install: $*"
+  echo "$*" >"$prefix/requested"
+}
+
+# test_on_mpi MPI_PREFIX BUILD_NAME TARGET TESTS [CMAKE_OPTION...]
+# Builds TARGET in build/BUILD_NAME with that MPI library, which must be able to spawn, and runs the tests whose
+# names match the regular expression TESTS.
+test_on_mpi() {
+  local prefix=$1 name=$2 target=$3 tests=$4 ctest
+  [[ -x $prefix/bin/mpiexec && -x $prefix/bin/mpicxx ]] || die "$prefix/bin has no mpiexec and mpicxx"
+  configure release -B "build/$name" -DWAVEBENCH_CUDA=OFF "${@:5}" \
+    "-DMPI_CXX_COMPILER=$prefix/bin/mpicxx" "-DMPIEXEC_EXECUTABLE=$prefix/bin/mpiexec"
+  build "$name" "$target"
+  ctest=$(command -v ctest)
+  # The launcher finds its helpers on PATH.
+  PATH=$prefix/bin:$PATH WAVEBENCH_REQUIRE_SPAWN=1 \
+    "$ctest" --test-dir "$root/build/$name" --output-on-failure --no-tests=error -R "$tests"
 }

@@ -22,6 +22,23 @@ jobs:
           persist-credentials: false
       - run: scripts/test --werror
 
+  # The gcc job also runs the MPI tests on conda-forge's Open MPI.
+  compilers:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 60
+    strategy:
+      fail-fast: false
+      matrix:
+        compiler: [gcc, clang]
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+      - uses: mamba-org/setup-micromamba@v2
+        with:
+          init-shell: none
+      - run: scripts/test-compiler ${{ matrix.compiler }}
+
   # A job of its own, so that no test runs beside the timings.
   gate:
     runs-on: ubuntu-24.04

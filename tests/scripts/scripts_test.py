@@ -1,13 +1,15 @@
 """Runs a copy of the scripts with a PATH that holds mocks of apt, sudo, CMake and the linters."""
 
+import os
 import shutil
+import signal
 import subprocess
 import tempfile
 import unittest
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-REAL_TOOLS = "bash env dirname grep sed cat head sort xargs find realpath cp"
+REAL_TOOLS = "bash env dirname grep sed cat head sort xargs find realpath cp mkdir sleep"
 
 # Every mock logs its call. The files `installed`, `lists` and `archive` in $STATE name packages, one a line.
 MOCKS = {
@@ -37,6 +39,12 @@ lint   tidy-3|tidy-2|tidy  a linter
 lint   format-1|-  a formatter
 """
 
+# Lines of /etc/os-release.
+DEBIAN = "ID=debian VERSION_CODENAME=bookworm"
+UBUNTU_22 = "ID=ubuntu VERSION_CODENAME=jammy UBUNTU_CODENAME=jammy"
+UBUNTU_24 = "ID=ubuntu VERSION_CODENAME=noble UBUNTU_CODENAME=noble"
+MINT_22 = "ID=linuxmint VERSION_CODENAME=wilma UBUNTU_CODENAME=noble"
+
 
 class Machine(unittest.TestCase):
     def setUp(self):
@@ -52,7 +60,12 @@ class Machine(unittest.TestCase):
             (self.bin / tool).symlink_to(shutil.which(tool))
         for name, body in MOCKS.items():
             self.mock(name, body)
-        self.set(installed="", lists="", log="", archive="alpha beta gamma tidy tidy-2")
+        self.set(installed="", lists="", log="", archive="alpha beta gamma tidy tidy-2", release=DEBIAN)
+        self.environment = {
+            "PATH": str(self.bin),
+            "STATE": str(self.state),
+            "WAVEBENCH_OS_RELEASE": str(self.state / "release"),
+        }
 
     def set(self, **files):
         for name, words in files.items():
@@ -72,7 +85,7 @@ class Machine(unittest.TestCase):
     def run_script(self, script, *arguments, status=0, **variables):
         result = subprocess.run(
             [self.root / script, *arguments],
-            env={"PATH": str(self.bin), "STATE": str(self.state), **variables},
+            env=self.environment | variables,
             cwd=self.state,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
@@ -157,6 +170,169 @@ class Install(Machine):
         output = self.run_script("scripts/install", "build", "test", "lint", "venv", status=2)
         self.assertIn(" libmpich-dev ", output)
         self.assertNotRegex(output, "openmpi|mpi-default|boost-all|-mpi-")
+
+
+class SystemMpi(Machine):
+    def setUp(self):
+        super().setUp()
+        self.set(release=UBUNTU_24)
+        for command in ["mpicxx", "mpicxx.openmpi", "mpiexec.openmpi", "build/release/bin/wavebench"]:
+            self.mock(command)
+        self.open_mpi = (
+            f"--preset release -UMPI_CXX_* -DMPI_CXX_COMPILER={self.bin}/mpicxx.openmpi"
+            f" -DMPIEXEC_EXECUTABLE={self.bin}/mpiexec.openmpi"
+        )
+
+    def configured(self, script="scripts/bench", **variables):
+        self.run_script(script, **variables)
+        return self.calls("cmake")[-2]
+
+    def remember(self, wrapper):
+        self.write("build/release/CMakeCache.txt", f"MPI_CXX_COMPILER:FILEPATH={wrapper}\n")
+
+    def test_open_mpi_is_installed_only_where_mpich_is_broken(self):
+        shutil.copy(ROOT / "scripts/packages.txt", self.root / "scripts")
+        self.mock("apt-get")
+        for release, installed, expected in [
+            (UBUNTU_24, "", ["openmpi-bin", "libopenmpi-dev"]),
+            (UBUNTU_24, "mpich libmpich-dev", ["openmpi-bin", "libopenmpi-dev"]),
+            (MINT_22, "", ["openmpi-bin", "libopenmpi-dev"]),
+            (UBUNTU_22, "", ["mpich", "libmpich-dev"]),
+            (DEBIAN, "", ["mpich", "libmpich-dev"]),
+        ]:
+            self.set(release=release, installed=installed)
+            self.run_script("scripts/install")
+            self.assertEqual([word for word in self.calls("apt-get")[-1].split() if "mpi" in word], expected)
+
+    def test_ubuntu_builds_with_open_mpi_whichever_is_the_default(self):
+        for script in ["scripts/bench", "scripts/test"]:
+            self.assertEqual(self.configured(script), self.open_mpi)
+
+    def test_a_folder_that_was_configured_with_mpich_or_nothing_is_switched_once(self):
+        for wrapper in [self.bin / "mpicxx", self.bin / "mpicxx.mpich", "MPI_CXX_COMPILER-NOTFOUND"]:
+            self.remember(wrapper)
+            self.assertEqual(self.configured(), self.open_mpi)
+        self.remember(self.bin / "mpicxx.openmpi")
+        self.assertEqual(self.configured(), "--preset release")
+
+    def test_the_users_own_library_stays(self):
+        self.mock("own/bin/mpicxx")
+        self.assertEqual(self.configured(PATH=f"{self.root}/own/bin:{self.bin}"), "--preset release")
+        self.assertEqual(self.configured(MPI_HOME=f"{self.root}/own"), "--preset release")
+        self.remember(self.root / "own/bin/mpicxx")
+        self.assertEqual(self.configured(), "--preset release")
+
+    def test_debian_keeps_its_default(self):
+        self.set(release=DEBIAN)
+        self.assertEqual(self.configured(), "--preset release")
+
+    def test_open_mpi_may_run_as_root_and_on_one_core_unless_the_user_says_otherwise(self):
+        self.mock("build/release/bin/wavebench", "env")
+        output = self.run_script("scripts/bench", OMPI_MCA_rmaps_base_oversubscribe="0").splitlines()
+        self.assertLessEqual(
+            {
+                "OMPI_ALLOW_RUN_AS_ROOT=1",
+                "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1",
+                "PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe",
+                "OMPI_MCA_rmaps_base_oversubscribe=0",
+            },
+            set(output),
+        )
+
+
+class InterruptedBench(Machine):
+    # As `wavebench run`: it leaves an ignored signal ignored, takes a while to save, and dies by the signal.
+    SAVES_SLOWLY = """
+        for signal in INT TERM HUP; do trap "received=$signal" $signal; done
+        echo started
+        while [[ -z $received ]] && ((SECONDS < 60)); do sleep 0.05; done
+        trap '' INT TERM HUP
+        sleep 0.2
+        echo "$received" >"$STATE/saved"
+        trap - "$received"
+        kill "-$received" $$"""
+
+    def test_the_run_finishes_saving_and_then_the_script_dies_by_the_signal(self):
+        self.write("results/latest.json")
+        self.mock("build/release/bin/wavebench", self.SAVES_SLOWLY)
+        for number in [signal.SIGINT, signal.SIGTERM, signal.SIGHUP]:
+            for send in [os.kill, os.killpg]:
+                self.set(saved="")
+                with (
+                    self.subTest(signal=number.name, by=send.__name__),
+                    subprocess.Popen(
+                        ["env", "--default-signal", self.root / "scripts/bench"],
+                        env=self.environment,
+                        stdout=subprocess.PIPE,
+                        stderr=subprocess.DEVNULL,
+                        start_new_session=True,
+                    ) as script,
+                ):
+                    self.assertEqual(script.stdout.readline(), b"started\n")
+                    send(script.pid, number)
+                    self.assertEqual(script.wait(), -number)
+                    self.assertEqual("SIG" + (self.state / "saved").read_text(), number.name + "\n")
+        self.assertEqual({call.split()[0] for call in self.calls("wavebench")}, {"run"})
+
+    def test_the_run_keeps_its_standard_input(self):
+        self.mock("build/release/bin/wavebench", "cat")
+        done = subprocess.run(
+            [self.root / "scripts/bench"], env=self.environment, input=b"1 2 3", capture_output=True
+        )
+        self.assertEqual(done.stdout, b"1 2 3")
+
+
+class CondaBuilds(Machine):
+    def setUp(self):
+        super().setUp()
+        self.mock("c++", "echo some-linux")
+        self.mock("ctest", 'echo "first on PATH: ${PATH%%:*}"')
+        self.mock(
+            "micromamba",
+            """
+            while [[ $1 != --prefix ]]; do shift; done
+            mkdir -p "$2/bin"
+            for tool in mpicxx mpiexec clang++; do cp "$STATE/bin/id" "$2/bin/$tool"; done""",
+        )
+
+    def test_gcc_builds_everything_and_runs_the_mpi_tests_on_open_mpi(self):
+        prefix = self.root / "build/conda-gcc"
+        self.mock("cmake", 'echo "compiler: $CXX"')
+        output = self.run_script("scripts/test-compiler", "gcc")
+        self.assertIn(f"compiler: {prefix}/bin/g++\n", output)
+        self.assertIn(f"first on PATH: {prefix}/bin\n", output)
+        self.assertRegex(self.calls("micromamba")[0], r"conda-forge gxx=\d+ openmpi=\d+$")
+        configure, build = self.calls("cmake")
+        self.assertIn(f"-DWAVEBENCH_WERROR=ON -DMPI_CXX_COMPILER={prefix}/bin/mpicxx", configure)
+        self.assertIn("build/gcc --target all", build)
+        self.assertTrue(self.calls("ctest")[0].endswith(r"-R ^mpi\."), self.calls("ctest"))
+
+    def test_clang_builds_everything_with_warnings_as_errors(self):
+        self.mock("cmake", 'echo "compiler: $CXX"')
+        output = self.run_script("scripts/test-compiler", "clang")
+        self.assertIn(f"compiler: {self.root}/build/conda-clang/bin/clang++\n", output)
+        configure, build = self.calls("cmake")
+        self.assertIn("-DWAVEBENCH_WERROR=ON", configure)
+        self.assertIn("build/clang --target all", build)
+
+    def test_a_failed_build_or_test_fails_the_script(self):
+        self.mock("ctest", "exit 8")
+        self.run_script("scripts/test-compiler", "gcc", status=8)
+        self.run_script("scripts/test-spawn", status=8)
+        self.mock("cmake", "[[ $1 != --build ]]")
+        self.run_script("scripts/test-compiler", "clang", status=2)
+
+    def test_packages_are_installed_once(self):
+        self.run_script("scripts/test-spawn")
+        self.run_script("scripts/test-spawn")
+        self.assertEqual(len(self.calls("micromamba")), 1)
+        self.assertEqual(len(self.calls("ctest")), 2)
+
+    def test_what_is_wrong_is_named(self):
+        self.assertIn("gcc or clang", self.run_script("scripts/test-compiler", "icc", status=2))
+        self.assertIn("has no mpiexec", self.run_script("scripts/test-spawn", "nowhere", status=2))
+        (self.bin / "micromamba").unlink()
+        self.assertIn("micromamba is not installed", self.run_script("scripts/test-spawn", status=2))
 
 
 class BenchAndTest(Machine):
@@ -281,14 +457,15 @@ class Lint(Machine):
 class ContinuousIntegration(Machine):
     def setUp(self):
         super().setUp()
-        for script in ["install", "test", "gpu-sass", "test-spawn", "lint"]:
+        for script in ["install", "test", "gpu-sass", "test-spawn", "test-compiler", "lint"]:
             self.mock(f"scripts/{script}")
 
     def test_every_stage_runs_and_is_timed(self):
-        self.assertRegex(self.run_script(".ci/run"), r"(\n.* passed in +\d+ s){7}\n\d+ s in all")
+        self.assertRegex(self.run_script(".ci/run"), r"(\n.* passed in +\d+ s){9}\n\d+ s in all")
         self.assertEqual(
             self.calls("test"), ["--werror", "--preset minimal --werror", "--preset sanitize --werror"]
         )
+        self.assertCountEqual(self.calls("test-compiler"), ["gcc", "clang"])
 
     def test_a_failed_stage_fails_the_run(self):
         self.mock("scripts/lint", "exit 1")
