@@ -188,7 +188,7 @@ __device__ __forceinline__ void apply_sidelobes(const SidelobeArguments<T>& in) 
 }
 
 // Five blocks leave a thread 102 registers, and give each scheduler five warps to hide staging with.
-constexpr int min_blocks = 5;
+[[maybe_unused]] constexpr int min_blocks = 5;
 constexpr int threads = TieredShape<float>::threads;
 
 }  // namespace
