@@ -39,7 +39,7 @@ if(NOT WAVEBENCH_SANITIZE)
   endforeach()
 endif()
 
-# What scripts/bench builds: the command and the benchmark binaries, without the tests.
+# What scripts/bench builds: the command, the benchmark binaries and all else that is installed, without the tests.
 add_custom_target(programs)
 wavebench_programs_in("${PROJECT_SOURCE_DIR}")
 

@@ -27,25 +27,30 @@ bool is_built_in(const std::string& name) {
   return name == "bench_conv" || name == "bench_gpu" || name == "bench_mpi";
 }
 
-// A build folder holds other programs too, and running one to ask what it is could do anything. A program
-// that uses Google Benchmark names its shared library, or holds the text of its flags.
-bool links_google_benchmark(const fs::path& path) {
+bool is_elf_file_with(const fs::path& path, const std::vector<std::string_view>& any_of) {
   constexpr std::size_t piece = std::size_t{1} << 20;
   constexpr std::size_t overlap = 64;
   InputFile file(fs::absolute(path).string());
   if (file.peek(4) != "\177ELF") return false;
   for (std::string_view bytes; !(bytes = file.peek(piece + overlap)).empty(); file.read(piece)) {
-    if (bytes.find("libbenchmark.so") != bytes.npos || bytes.find("benchmark_list_tests") != bytes.npos)
+    if (std::ranges::any_of(any_of, [&](std::string_view text) { return bytes.find(text) != bytes.npos; }))
       return true;
   }
   return false;
 }
 
+// A build folder holds other programs too, and running one to ask what it is could do anything. So this goes
+// by the shared libraries that a program names or, for a static Google Benchmark, by the text of its flags.
 bool is_benchmark_binary(const fs::path& path) {
   const std::string name = path.filename().string();
   const bool is_library = name.ends_with(".so") || name.find(".so.") != name.npos;
-  if (!is_executable(path) || is_library || name.starts_with("wavebench")) return false;
-  return is_built_in(name) || links_google_benchmark(path);
+  if (!is_executable(path) || is_library) return false;
+  if (is_built_in(name)) return true;
+  // The wavebench command links the harness too, as does one that is built with other engines.
+  if (is_elf_file_with(path, {"libwavebench_cli_main.so"})) return false;
+  if (is_elf_file_with(path, {"libwavebench_bench_main.so", "libwavebench_harness.so"})) return true;
+  return !name.starts_with("wavebench") &&
+         is_elf_file_with(path, {"libbenchmark.so", "benchmark_list_tests"});
 }
 
 bool uses_our_harness(const fs::path& path) {

@@ -39,12 +39,12 @@ function(wavebench_test name)
 endfunction()
 
 # wavebench_programs_in(FOLDER)
-# Makes the target `programs` build every executable defined so far in that folder and below it.
+# Makes the target `programs` build every executable and shared library defined so far in that folder and below it.
 function(wavebench_programs_in folder)
   get_directory_property(targets DIRECTORY "${folder}" BUILDSYSTEM_TARGETS)
   foreach(target IN LISTS targets)
     get_target_property(type ${target} TYPE)
-    if(type STREQUAL "EXECUTABLE")
+    if(type MATCHES "^(EXECUTABLE|SHARED_LIBRARY)$")
       add_dependencies(programs ${target})
     endif()
   endforeach()

@@ -1,4 +1,4 @@
-# What `cmake --install` and CPack deliver: the programs, the public headers, and three shared libraries. Being
+# What `cmake --install` and CPack deliver: the programs, the public headers, and four shared libraries. Being
 # shared, they spare their users the development packages of everything that wavebench is built from.
 include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
@@ -27,32 +27,38 @@ set(public_headers
     gpu/pipeline.h
     gpu/runtime.h)
 
+# For other benchmark binaries. The umbrella header leaves these out, since they need wavebench::harness.
+set(harness_headers bench/case.h bench/program.h cli/command_line.h cli/suite.h core/text.h report/result_file.h)
+
 # Installed headers name each other through wavebench/, so that they cannot collide with a user's own core/.
 set(include_dir "${PROJECT_BINARY_DIR}/include")
-set(umbrella "// All of wavebench's public interface.\n#pragma once\n\n")
-foreach(header IN LISTS public_headers)
+foreach(header IN LISTS public_headers harness_headers)
   file(READ "${PROJECT_SOURCE_DIR}/${header}" text)
   string(REPLACE "#include \"" "#include \"wavebench/" text "${text}")
   file(CONFIGURE OUTPUT "${include_dir}/wavebench/${header}" CONTENT "@text@" @ONLY)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/${header}")
+endforeach()
+set(umbrella "// All of the interface of wavebench::wavebench.\n#pragma once\n\n")
+foreach(header IN LISTS public_headers)
   string(APPEND umbrella "#include \"wavebench/${header}\"\n")
 endforeach()
 file(CONFIGURE OUTPUT "${include_dir}/wavebench/wavebench.h" CONTENT "@umbrella@" @ONLY)
 
 # shared_library(NAME FILE_NAME SOURCE) defines the target installed_NAME, which is exported as wavebench::NAME.
 function(shared_library name file_name source)
-  add_library(installed_${name} SHARED "${PROJECT_SOURCE_DIR}/${source}")
+  add_library(installed_${name} SHARED "${source}")
   set_target_properties(
     installed_${name}
     PROPERTIES EXPORT_NAME ${name}
                OUTPUT_NAME ${file_name}
                VERSION ${PROJECT_VERSION}
                SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}
-               INSTALL_RPATH "$ORIGIN")
+               INSTALL_RPATH "$ORIGIN"
+               INSTALL_RPATH_USE_LINK_PATH ON)
   install(TARGETS installed_${name} EXPORT wavebench)
 endfunction()
 
-shared_library(wavebench wavebench engines/engines.cpp)
+shared_library(wavebench wavebench "${PROJECT_SOURCE_DIR}/engines/engines.cpp")
 target_compile_features(installed_wavebench PUBLIC cxx_std_20)
 target_include_directories(installed_wavebench INTERFACE "$<BUILD_INTERFACE:${include_dir}>"
                                                          "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
@@ -60,12 +66,17 @@ target_include_directories(installed_wavebench INTERFACE "$<BUILD_INTERFACE:${in
 target_link_libraries(installed_wavebench PRIVATE $<TARGET_OBJECTS:wavebench_core> $<TARGET_OBJECTS:wavebench_gpu>
                                                   wavebench::engines)
 
-# Each of these holds a main(). The shared library comes first, and is kept although main() itself may not call
-# it, so that no second copy of the engines is taken from the static libraries.
-shared_library(bench_main wavebench_bench_main bench/conv_main.cpp)
-target_link_libraries(installed_bench_main PUBLIC installed_wavebench PRIVATE wavebench::bench_main)
-shared_library(cli_main wavebench_cli_main cli/main.cpp)
-target_link_libraries(installed_cli_main PUBLIC installed_wavebench PRIVATE wavebench::cli)
+# Its users may write "bench/program.h" as well as <wavebench/bench/program.h>.
+shared_library(harness wavebench_harness $<TARGET_OBJECTS:wavebench_harness>)
+target_include_directories(installed_harness INTERFACE "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/wavebench>")
+target_link_libraries(installed_harness PUBLIC installed_wavebench PRIVATE wavebench::harness)
+
+# Each of these holds a main(). The shared libraries come first, and are kept although main() itself may not call
+# them, so that no second copy of the engines or the harness is taken from the static libraries.
+shared_library(bench_main wavebench_bench_main "${PROJECT_SOURCE_DIR}/bench/conv_main.cpp")
+target_link_libraries(installed_bench_main PUBLIC installed_wavebench PRIVATE installed_harness wavebench::bench_main)
+shared_library(cli_main wavebench_cli_main "${PROJECT_SOURCE_DIR}/cli/main.cpp")
+target_link_libraries(installed_cli_main PUBLIC installed_wavebench PRIVATE installed_harness wavebench::cli)
 target_link_options(installed_cli_main PRIVATE LINKER:--no-as-needed)
 
 foreach(program IN ITEMS wavebench bench_conv bench_gpu bench_mpi)
@@ -75,7 +86,6 @@ foreach(program IN ITEMS wavebench bench_conv bench_gpu bench_mpi)
     install(TARGETS ${program})
   endif()
 endforeach()
-set_target_properties(installed_wavebench installed_bench_main installed_cli_main PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 
 install(DIRECTORY "${include_dir}/wavebench" TYPE INCLUDE)
 install(DIRECTORY "${PROJECT_SOURCE_DIR}/docs" "${PROJECT_SOURCE_DIR}/examples" TYPE DOC PATTERN build EXCLUDE)
@@ -104,7 +114,8 @@ set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-if(WAVEBENCH_HAS_MPI)
-  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS mpich)
+# The launcher of the MPI library that was linked, if that is one of the system's.
+if(WAVEBENCH_HAS_MPI AND MPI_CXX_HEADER_DIR MATCHES "^/usr/(include|lib)/.*(mpich|openmpi)")
+  string(REPLACE openmpi openmpi-bin CPACK_DEBIAN_PACKAGE_RECOMMENDS ${CMAKE_MATCH_2})
 endif()
 include(CPack)

@@ -16,10 +16,24 @@ NOBODY = 65534
 TINY = "conv/{}/tiny/f32"
 
 
-def call(*command, status=0, **options):
+def call(*command, status=0, stream="stdout", **options):
     done = subprocess.run(command, capture_output=True, text=True, timeout=500, check=False, **options)
     assert done.returncode == status, f"{command} gave {done.returncode}:\n{done.stdout}{done.stderr}"
-    return done.stdout
+    return getattr(done, stream)
+
+
+class Programs(unittest.TestCase):
+    def test_what_scripts_bench_builds_is_all_that_installing_needs(self):
+        with tempfile.TemporaryDirectory() as folder:
+            api = Path(folder) / ".cmake/api/v1"  # Where CMake describes the targets, if asked.
+            (api / "query").mkdir(parents=True)
+            (api / "query/codemodel-v2").touch()
+            call(CMAKE, "-S", SOURCE, "-B", folder, "-DWAVEBENCH_TESTS=OFF", "-DWAVEBENCH_CUDA=OFF")
+            targets = [json.loads(path.read_text()) for path in api.glob("reply/target-*.json")]
+        (programs,) = (target for target in targets if target["name"] == "programs")
+        installed = {target["id"] for target in targets if "install" in target}
+        self.assertGreaterEqual(len(installed), 7)
+        self.assertEqual(installed - {target["id"] for target in programs["dependencies"]}, set())
 
 
 class Installed(unittest.TestCase):
@@ -42,8 +56,15 @@ class Installed(unittest.TestCase):
         env = {"PATH": "/usr/bin:/bin", "HOME": str(self.home), "OMP_WAIT_POLICY": "passive"}
         return call(*command, status=status, cwd=self.home, env=env, **account)
 
-    def build_example(self, name):
-        source, build = self.prefix / "share/doc/wavebench/examples" / name, self.root / name
+    def build_example(self, name, *edits):
+        """Builds a copy of an installed example. Each edit is a text in its source, and what replaces it."""
+        source = Path(tempfile.mkdtemp(dir=self.root))
+        shutil.copytree(self.prefix / "share/doc/wavebench/examples" / name, source, dirs_exist_ok=True)
+        (code,) = source.glob("*.cpp")
+        for old, new in edits:
+            self.assertIn(old, code.read_text())
+            code.write_text(code.read_text().replace(old, new))
+        build = source / "build"
         call(
             CMAKE,
             "-S",
@@ -64,6 +85,13 @@ class Installed(unittest.TestCase):
         self.assertLess(entry["error_ratio"], 1)
         self.as_user(wavebench, "report", "r.json", "--out", "r.html")
         self.assertIn(name, (self.home / "r.html").read_text().replace("<wbr>", ""))
+
+    def assert_comparison_fails_only(self, name, base, broken, *options):
+        wavebench = self.prefix / "bin/wavebench"
+        self.as_user(wavebench, "compare", "--ab", base, broken, "--out", "ab.json", *options, status=1)
+        comparison = json.loads((self.home / "ab.json").read_text())
+        self.assertEqual([case["name"] for case in comparison["newly_failed"]], [name])
+        self.assertEqual(comparison["still_failed"], [])
 
     def package(self, generator, pattern):
         folder = self.root / generator
@@ -87,6 +115,28 @@ class Installed(unittest.TestCase):
         self.as_user(wavebench, "compare", "r.json", "r.json", "--out", "c.json", status=2)
         self.assertIn(TINY.format("mine"), (self.home / "c.json").read_text())
 
+        broken = self.build_example("custom_engine", ("+= tap", "-= tap"))
+        name = TINY.format("mine")
+        self.assert_comparison_fails_only(name, build, broken, "--filter", f"{name}$")
+        # That leaves my_wavebench, which is no benchmark binary.
+        (broken / "bench_mine").unlink()
+        message = call(wavebench, "compare", "--ab", build, broken, status=2, stream="stderr")
+        self.assertIn("no benchmark binary", message)
+
+    def test_an_outside_benchmark_is_timed_checked_and_compared(self):
+        build, wavebench = self.build_example("custom_benchmark"), self.prefix / "bin/wavebench"
+        self.as_user(wavebench, "run", "--binary", build / "bench_running_sum", "--launches=1", "--out=r.json")
+        (entry,) = json.loads((self.home / "r.json").read_text())["benchmarks"]
+        self.assertEqual(entry["name"], "running_sum/small")
+        self.assertGreater(entry["items_per_second"], 0)
+
+        broken = self.build_example(
+            "custom_benchmark",
+            ("<wavebench/bench/program.h>", '"bench/case.h"\n#include "bench/program.h"'),
+            ("inclusive_scan(", "adjacent_difference("),
+        )
+        self.assert_comparison_fails_only("running_sum/small", build, broken)
+
     def test_the_library_example_follows_its_chirp(self):
         lines = self.as_user(self.build_example("transform") / "ridge").splitlines()
         self.assertEqual(lines, ["1 s: 50 Hz", "2 s: 80 Hz", "3 s: 110 Hz"])
@@ -105,6 +155,11 @@ class Installed(unittest.TestCase):
         depends = call("dpkg-deb", "--field", package, "Depends")
         for library in ("libfftw3-single", "libhwy", "libbenchmark", "libsndfile", "libpng"):
             self.assertIn(library, depends)
+        launchers = {"libmpich": "mpich", "libopenmpi": "openmpi-bin"}
+        self.assertEqual(
+            call("dpkg-deb", "--field", package, "Recommends").split(),
+            [launcher for library, launcher in launchers.items() if library in depends],
+        )
         call("dpkg-deb", "--extract", package, self.home / "deb")
         self.assert_runs_and_reports(self.home / "deb/usr/bin/wavebench", "cpu")
 
