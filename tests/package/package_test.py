@@ -125,7 +125,9 @@ class Installed(unittest.TestCase):
 
     def test_an_outside_benchmark_is_timed_checked_and_compared(self):
         build, wavebench = self.build_example("custom_benchmark"), self.prefix / "bin/wavebench"
-        self.as_user(wavebench, "run", "--binary", build / "bench_running_sum", "--launches=1", "--out=r.json")
+        self.as_user(
+            wavebench, "run", "--binary", build / "bench_running_sum", "--launches=1", "--out=r.json"
+        )
         (entry,) = json.loads((self.home / "r.json").read_text())["benchmarks"]
         self.assertEqual(entry["name"], "running_sum/small")
         self.assertGreater(entry["items_per_second"], 0)
