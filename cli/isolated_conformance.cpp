@@ -26,6 +26,12 @@ namespace {
 
 using Results = std::vector<ConformanceResult>;
 
+using NoteList = std::pair<const char*, std::vector<CaseNote> ConformanceResult::*>;
+constexpr NoteList note_lists[] = {{"failed", &ConformanceResult::failed},
+                                   {"skipped", &ConformanceResult::skipped},
+                                   {"left-out", &ConformanceResult::left_out},
+                                   {"delegated", &ConformanceResult::delegated}};
+
 /// The child's end of a pipe. A message is a word and its values, and ends with a NUL.
 class Journal {
  public:
@@ -49,10 +55,8 @@ class Journal {
   void send_result(const ConformanceResult& result) const {
     send("result", std::quoted(result.engine), std::quoted(result.variant), to_string(result.precision),
          result.on_host, result.passed, format_number(result.error_ratio));
-    for (const auto& [kind, notes] : {std::pair{"failed", &result.failed},
-                                      {"skipped", &result.skipped},
-                                      {"left-out", &result.left_out}}) {
-      for (const CaseNote& note : *notes)
+    for (const auto& [kind, notes] : note_lists) {
+      for (const CaseNote& note : result.*notes)
         send(kind, std::quoted(note.name), std::quoted(note.reason), note.has_cause);
     }
   }
@@ -132,11 +136,8 @@ struct Attempt {
     } else if (kind == "done") {
       is_done = true;
     } else {
-      ConformanceResult& last = results.back();
-      (kind == "failed"    ? last.failed
-       : kind == "skipped" ? last.skipped
-                           : last.left_out)
-          .push_back({word(), word(), word() == "1"});
+      const auto notes = std::ranges::find(note_lists, kind, &NoteList::first)->second;
+      (results.back().*notes).push_back({word(), word(), word() == "1"});
     }
   }
 

@@ -5,7 +5,6 @@
 #include <set>
 
 #include "cli/benchmark_binary.h"
-#include "cli/mpi_binary.h"
 #include "cli/output_name.h"
 #include "cli/partial_file.h"
 #include "cli/run_binaries.h"
@@ -195,7 +194,6 @@ int run_command(CommandLine& line) {
     return results.failed.empty() ? exit_ok : exit_failed;
   }
 
-  for (const Batch& batch : batches) check_launcher(*batch.binary);
   const DeferredSignals signals;
   // Within `signals`, so that an error is shown before a signal ends the process.
   return run_program("wavebench", [&] { return measure(line, options, shapes, batches, results); });

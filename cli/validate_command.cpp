@@ -101,6 +101,12 @@ void print_reasons(std::ostream& out, const ConformanceResult& result, const Con
     const CaseNote& first = result.left_out.front();
     out << '\n' << result.name() << " skipped " << first.name << ": " << first.reason << '\n';
   }
+  // Beside a pass that its own code has earned, this goes without saying.
+  if (!result.delegated.empty() && result.verdict() != Verdict::passed) {
+    out << '\n'
+        << result.name() << ": in " << result.delegated.size() << " of its " << result.passed
+        << " passed cases, " << result.delegated.front().reason << '\n';
+  }
   if (result.failed.empty()) return;
   out << '\n' << result.name() << " FAILED:\n";
   const std::size_t shown = std::min(failures_shown, result.failed.size());

@@ -115,7 +115,7 @@ std::optional<std::string> find_program(const std::string& name) {
 void abort_job(const Communicator& world, const std::string& message) {
   std::fflush(nullptr);
   dprintf(STDERR_FILENO, "%s: rank %d ends the job: %s\n", program_invocation_short_name, world.rank(),
-          message.c_str());
+          escape_controls(message).c_str());
   remove_unfinished_files();
   let_launcher_read_errors();
   detail::abort_library(error_status);

@@ -28,7 +28,8 @@ set(public_headers
     gpu/runtime.h)
 
 # For other benchmark binaries. The umbrella header leaves these out, since they need wavebench::harness.
-set(harness_headers bench/case.h bench/program.h cli/command_line.h cli/suite.h core/text.h report/result_file.h)
+set(harness_headers bench/case.h bench/checked_calls.h bench/program.h cli/command_line.h cli/suite.h core/text.h
+                    report/result_file.h)
 
 # Installed headers name each other through wavebench/, so that they cannot collide with a user's own core/.
 set(include_dir "${PROJECT_BINARY_DIR}/include")

@@ -73,7 +73,7 @@ Verdict overall_verdict(std::span<const ConformanceResult> results);
 
 /// A result for each engine, variant and precision, in that order. Whatever an engine throws, but for
 /// Unavailable, fails the case. Throws InputError for an impossible thread count, a filter that matches no
-/// case, or a variant that no engine has.
+/// case, or a variant that no engine has, and Error if the machine has no more threads to give.
 std::vector<ConformanceResult> run_conformance(std::span<const EngineInfo> engines,
                                                const ConformanceOptions& options = {});
 

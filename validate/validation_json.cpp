@@ -25,7 +25,8 @@ Json result_json(const ConformanceResult& result) {
           {"error_ratio", result.verdict() == Verdict::skipped ? Json() : Json(result.error_ratio)},
           {"passed", result.passed},
           {"failed", notes_json(result.failed)},
-          {"skipped", notes_json(skipped)}};
+          {"skipped", notes_json(skipped)},
+          {"delegated", notes_json(result.delegated)}};
 }
 
 Json platform_json(const PlatformResult& result) {

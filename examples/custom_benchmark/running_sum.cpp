@@ -1,4 +1,5 @@
 // A benchmark of work that is no convolution: a running sum. docs/benchmarks.md shows how to run it.
+#include <wavebench/bench/checked_calls.h>
 #include <wavebench/bench/program.h>
 
 #include <algorithm>
@@ -7,21 +8,23 @@
 
 namespace {
 
-class RunningSum : public wavebench::Measurement {
+class RunningSum : public wavebench::CheckedCalls {
  public:
   explicit RunningSum(std::size_t count) : terms_(count), sums_(count) {}
 
-  double run(std::int64_t iterations) override {
-    return wavebench::time_calls(iterations,
+ private:
+  void renew(const wavebench::Call& call) override {
+    std::ranges::generate(terms_, std::mt19937_64(call.seed));
+    if (call.fill) std::ranges::fill(sums_, *call.fill);
+  }
+
+  double call() override {
+    return wavebench::time_calls(1,
                                  [&] { std::inclusive_scan(terms_.begin(), terms_.end(), sums_.begin()); });
   }
 
-  void arm() override {
-    std::ranges::generate(terms_, std::ref(random_));
-    std::ranges::fill(sums_, 0);
-  }
-
-  wavebench::Findings check() override {
+  // It follows every call. Where that takes too long, override passes_spot_check() as well.
+  wavebench::Findings check_all() override {
     std::uint64_t expected = 0;
     for (std::size_t i = 0; i < terms_.size(); ++i) {
       expected += terms_[i];
@@ -30,8 +33,6 @@ class RunningSum : public wavebench::Measurement {
     return {.items = static_cast<double>(terms_.size()), .labels = {{"item", "term"}}};
   }
 
- private:
-  std::mt19937_64 random_{std::random_device{}()};
   std::vector<std::uint64_t> terms_;
   std::vector<std::uint64_t> sums_;
 };

@@ -74,7 +74,7 @@ std::string abridged(const std::string& text) {
 Cell verdict_cell(const ValidatedEngine& engine, const Validation& validation) {
   if (!engine.failed.empty() || engine.verdict == "failed") return {.text = "failed", .tone = Tone::bad};
   if (engine.is_incomplete()) return {.text = "incomplete", .tone = Tone::warning};
-  if (engine.passed == 0) return {"skipped"};
+  if (engine.passed == 0 || engine.verdict == "skipped") return {"skipped"};
   const std::vector<Doubt> doubts = doubts_about(engine, validation);
   if (!doubts.empty()) return {.text = "passed", .note = doubts.front().answer, .tone = Tone::warning};
   return {.text = "passed", .tone = Tone::good};

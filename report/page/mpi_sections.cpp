@@ -123,7 +123,9 @@ Section distributed_section(const Run& run) {
   add_plot(block, "Scaling", take_curves(cases, "ranks"), "ranks", throughput);
   add_rows(block, "Throughput", cases, throughput, time_note);
   add_rows(block, "Speed-up", all,
-           counter_measure({"speed over that of one rank", times_text, Axis::linear}, "speedup"));
+           counter_measure(
+               {"speed over that of one rank, with plans kept and no file written", times_text, Axis::linear},
+               "speedup"));
   Section section{"distributed", "Distributed transform"};
   section.add(block);
   return section;

@@ -175,6 +175,9 @@ void add_sound_ones() {
     require_new(turn.job.signal);
     turn.work();
   });
+  add("no-threads", []<Real T>(const Turn<T>&) {
+    throw std::system_error(std::make_error_code(std::errc::resource_unavailable_try_again));
+  });
   register_engine({.name = "would-cache-plans", .plan = [](const Plan& plan) {
                      require_new(plan.bank.values());
                      return plan_engine("fftw", plan);

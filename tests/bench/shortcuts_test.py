@@ -98,6 +98,11 @@ class Shortcuts(ProgramCase):
         again = self.bench("conv/skips-50th/tiny/f32", status=1)["failed"][0]["reason"]
         self.assertEqual(again.split("to repeat")[0], reason.split("to repeat")[0])
 
+    def test_a_thread_that_cannot_start_is_no_wrong_result(self):
+        run = [WAVEBENCH, "run", "--binary", BENCH, "--filter", "conv/no-threads/tiny/f32"]
+        for command in (run, [COMMAND, "validate", "--engine", "no-threads"]):
+            self.assert_refused([*command, "--out", self.out], "cannot start its threads")
+
     def test_validate_fails_them_too(self):
         engines = [f"--engine={engine}" for engine in [*ALWAYS_WRONG, "honest"]]
         self.call(COMMAND, "validate", *engines, "--case", "samples:33/", "--out", self.out, status=1)

@@ -42,6 +42,14 @@ class Commands(Case):
         for order in ("forward", "reverse", "shuffled"):
             self.assertRegex(done.stdout, f"gpu-tiered/{order}/f32/device:host .* passed")
 
+    def test_validate_says_when_only_another_kernel_ran(self):
+        flags = ["--engine", "gpu-cufft", "--case", "one-short-mask", "--out", self.out]
+        done = self.call(WAVEBENCH, "validate", *flags)
+        self.assertRegex(done.stdout, "gpu-cufft/forward/f32/device:host .* incomplete")
+        self.assertIn("in 2 of its 2 passed cases, only gpu-tiered ran", done.stdout)
+        entry = parse_written(self.out.read_text(), "validation.schema.json")["engines"][0]
+        self.assertEqual(entry["delegated"][0], {"name": "one-short-mask/real", "reason": "only gpu-tiered ran"})
+
     @unittest.skipUnless(HAS_CUDA, "this build has no CUDA to start")
     def test_validate_starts_cuda_only_in_its_children(self):
         # The loader begins each line of its trace with the process's number, and the parent's comes first.
