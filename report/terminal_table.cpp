@@ -54,7 +54,7 @@ std::string notes_cell(const CaseSummary& summary) {
   std::vector<std::string> notes;
   if (summary.is_far_below_floor()) notes.emplace_back("FAR BELOW THE FLOOR");
   if (const auto ran = summary.labels.find("ran"); ran != summary.labels.end())
-    notes.push_back("ran " + printable(ran->second));
+    notes.push_back("ran " + plain_text(ran->second));
   if (summary.labels.contains("oversubscribed")) notes.emplace_back("oversubscribed");
   for (const char* key : {"fairness", "speedup", "raw_ratio"}) {
     const auto counter = summary.counters.find(key);
