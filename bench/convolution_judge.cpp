@@ -18,6 +18,19 @@ std::string start_of(const Call& call) {
   return call.fill == nan_byte ? "NaN" : "finite junk";
 }
 
+template <Real T>
+std::uint64_t digest(std::span<const T> output) {
+  using Bits = std::conditional_t<std::same_as<T, float>, std::uint32_t, std::uint64_t>;
+  std::atomic<std::uint64_t> total = 0;
+  const bool is_small = output.size_bytes() < least_shared_output_bytes;
+  for_each_slice(std::ssize(output), 1, is_small ? 1 : thread_count(0), [&](SampleRange slice) {
+    Bits sum = 0;
+    for (const T value : output.subspan(slice.begin, slice.size())) sum += std::bit_cast<Bits>(value);
+    total += sum;
+  });
+  return total;
+}
+
 }  // namespace
 
 // The truth takes a nanosecond for a multiply-add, up to the size at which `fftw` takes over.
@@ -43,7 +56,6 @@ ConvolutionJudge<T>::ConvolutionJudge(const MaskBank& bank, std::int64_t samples
       bank_(private_copy(bank)),
       signal_(samples, own, threads),
       spot_check_(bank_, signal_.is_noise()),
-      threads_(threads),
       offsets_(choose_spots(bank.size(), samples, 0).size()) {}
 
 template <Real T>
@@ -75,19 +87,6 @@ Findings ConvolutionJudge<T>::check_all(const Evidence& evidence, std::span<cons
   if (digest(output) != before || !has_kept_spots(evidence, output)) throw WrongResult(late_work);
   result.cause += (result.cause.empty() ? "" : "; ") + ("the output started as " + start_of(call_));
   return findings_of(result, bank_, std::ssize(signal_.samples()));
-}
-
-template <Real T>
-std::uint64_t ConvolutionJudge<T>::digest(std::span<const T> output) const {
-  using Bits = std::conditional_t<std::same_as<T, float>, std::uint32_t, std::uint64_t>;
-  std::atomic<std::uint64_t> total = 0;
-  const bool is_small = output.size_bytes() < least_shared_output_bytes;
-  for_each_slice(std::ssize(output), 1, is_small ? 1 : threads_, [&](SampleRange slice) {
-    Bits sum = 0;
-    for (const T value : output.subspan(slice.begin, slice.size())) sum += std::bit_cast<Bits>(value);
-    total += sum;
-  });
-  return total;
 }
 
 template <Real T>

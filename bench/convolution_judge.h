@@ -42,14 +42,12 @@ class ConvolutionJudge {
                      const std::function<void()>& refresh = {}) const;
 
  private:
-  std::uint64_t digest(std::span<const T> output) const;
   bool has_kept_spots(const Evidence& evidence, std::span<const T> output) const;
 
   MaskBank given_bank_;
   MaskBank bank_;
   FreshSignal<T> signal_;
   SpotCheck<T> spot_check_;
-  int threads_;
   Call call_;
   std::vector<Spot> spots_;
   std::vector<std::int64_t> offsets_;
