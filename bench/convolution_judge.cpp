@@ -9,6 +9,7 @@
 #include "bench/threads.h"
 #include "validate/output_check.h"
 #include "validate/untouched_inputs.h"
+#include "validate/verdict_notes.h"
 
 namespace wavebench {
 namespace {
@@ -16,6 +17,10 @@ namespace {
 std::string start_of(const Call& call) {
   if (!call.fill) return "what the call before left";
   return call.fill == nan_byte ? "NaN" : "finite junk";
+}
+
+bool proves_little(const MaskBank& bank, std::span<const double> signal, Precision precision) {
+  return !weak_pass_warning({bank, signal, precision, {0, std::ssize(signal)}, {}}).empty();
 }
 
 template <Real T>
@@ -55,7 +60,8 @@ ConvolutionJudge<T>::ConvolutionJudge(const MaskBank& bank, std::int64_t samples
     : given_bank_(bank),
       bank_(private_copy(bank)),
       signal_(samples, own, threads),
-      spot_check_(bank_, signal_.is_noise()),
+      spot_check_(bank_),
+      proves_little_(own && proves_little(bank_, *own, precision_of<T>)),
       offsets_(choose_spots(bank.size(), samples, 0).size()) {}
 
 template <Real T>
@@ -71,7 +77,7 @@ void ConvolutionJudge<T>::renew(const Call& call) {
 template <Real T>
 bool ConvolutionJudge<T>::passes_spot_check(const Evidence& evidence) const {
   return signal_.equals(evidence.signal) &&
-         spot_check_.passes(signal_.samples(), signal_.peak(), spots_, evidence.spots);
+         spot_check_.passes(signal_.samples(), signal_.peak(), signal_.is_noise(), spots_, evidence.spots);
 }
 
 template <Real T>
@@ -86,7 +92,9 @@ Findings ConvolutionJudge<T>::check_all(const Evidence& evidence, std::span<cons
   if (refresh) refresh();
   if (digest(output) != before || !has_kept_spots(evidence, output)) throw WrongResult(late_work);
   result.cause += (result.cause.empty() ? "" : "; ") + ("the output started as " + start_of(call_));
-  return findings_of(result, bank_, std::ssize(signal_.samples()));
+  Findings findings = findings_of(result, bank_, std::ssize(signal_.samples()));
+  if (proves_little_) findings.labels["proves_little"] = "true";
+  return findings;
 }
 
 template <Real T>

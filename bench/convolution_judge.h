@@ -48,6 +48,7 @@ class ConvolutionJudge {
   MaskBank bank_;
   FreshSignal<T> signal_;
   SpotCheck<T> spot_check_;
+  bool proves_little_;  ///< The user's signal makes the limit as large as the output's own variation.
   Call call_;
   std::vector<Spot> spots_;
   std::vector<std::int64_t> offsets_;

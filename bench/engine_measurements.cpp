@@ -142,7 +142,7 @@ class PlanMeasurement : public CheckedCalls {
 
   void renew(const Call& call) override {
     call_ = call;
-    if (call.index == 0) {
+    if (call.index <= 1) {
       signal_.renew(call);
       signal_.copy_to(given_signal_.span());
     }

@@ -49,7 +49,8 @@ FreshSignal<T>::FreshSignal(std::int64_t samples, OwnSignal own, int threads)
 
 template <Real T>
 void FreshSignal<T>::renew(const Call& call) {
-  if (own_) return vary_own(call);
+  is_noise_ = !own_ || call.index == 0;
+  if (!is_noise_) return vary_own(call);
   for_each_slice(samples_.size(), page_samples, threads_, [&](SampleRange slice) {
     draw_noise(samples_.span().subspan(slice.begin, slice.size()), call.seed, slice.begin);
   });
@@ -61,8 +62,9 @@ void FreshSignal<T>::vary_own(const Call& call) {
   const auto below = [&](std::int64_t limit, int draw) {
     return static_cast<std::int64_t>(random.bits(draw) % static_cast<std::uint64_t>(limit));
   };
-  // From 1/8 to 4. The exponent is odd and even in turn, so that even a constant signal always changes.
-  gain_ = std::exp2(static_cast<double>(2 * below(3, 0) + call.index % 2 - 3));
+  // From 1/4 to 4. The first is a power of two, so that one call has the signal's own digits.
+  const double exponent = 2 * random.symmetric(0);
+  gain_ = std::exp2(call.index == 1 ? std::round(exponent) : exponent);
   const std::int64_t size = samples_.size();
   const std::int64_t turn = below(size, 1);
   const std::int64_t cut = below(size + 1, 2);

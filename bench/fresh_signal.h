@@ -25,8 +25,9 @@ class FreshSignal {
   /// Throws Unavailable if the precision cannot safely hold the user's signal.
   FreshSignal(std::int64_t samples, OwnSignal own, int threads);
 
-  /// Draws new noise. A user's signal is rotated and scaled by a power of two, and one stretch of it is
-  /// negated, which keeps its digits, its zeros and nearly all of its shape.
+  /// Draws new noise. A user's signal is rotated and scaled, and one stretch of it is negated, which keeps
+  /// its zeros and nearly all of its shape. The warm-up is noise even then, since only that shows low
+  /// precision.
   void renew(const Call& call);
   void copy_to(std::span<T> given) const;
   bool equals(std::span<const T> given) const;
@@ -34,9 +35,9 @@ class FreshSignal {
   void require_unchanged(std::span<const T> given) const;
 
   std::span<const T> samples() const { return samples_.span(); }
-  bool is_noise() const { return !own_; }
+  bool is_noise() const { return is_noise_; }
   /// No sample is larger.
-  double peak() const { return own_ ? own_peak_ * gain_ : noise_peak; }
+  double peak() const { return is_noise_ ? noise_peak : own_peak_ * gain_; }
 
  private:
   void vary_own(const Call& call);
@@ -44,6 +45,7 @@ class FreshSignal {
   OwnSignal own_;
   double own_peak_ = 0;
   double gain_ = 1;
+  bool is_noise_ = true;
   int threads_;
   Buffer<T> samples_;
 };

@@ -16,8 +16,8 @@ find_package(OpenMP REQUIRED COMPONENTS CXX)
 wavebench_library(
   launch
   SOURCES benchmark_binary.cpp child_process.cpp
-  PUBLIC wavebench::report
-  PRIVATE wavebench::io OpenMP::OpenMP_CXX)
+  PUBLIC wavebench::io wavebench::report
+  PRIVATE OpenMP::OpenMP_CXX)
 
 # Apart from the rest, because only a program, and no shared library, can link it.
 add_library(wavebench_signals OBJECT inherited_signals.cpp)

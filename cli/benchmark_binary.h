@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "io/output_file.h"
 #include "report/result_file.h"
 
 namespace wavebench {
@@ -25,7 +26,7 @@ struct BenchmarkBinary {
   /// The longest that one case, or the listing, may take.
   double timeout_seconds = 60;
   /// Where the binary leaves its results. Behind a launcher, that may be on another machine.
-  std::filesystem::path scratch_directory = std::filesystem::temp_directory_path();
+  std::filesystem::path scratch_directory = temporary_folder();
 
   /// The names of its cases, in the order to run them. Throws InputError if the binary refuses its
   /// arguments, and Error if it crashes or hangs.

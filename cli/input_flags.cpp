@@ -43,7 +43,7 @@ std::vector<std::string> InputFlags::arguments() const {
   if (!copy_) {
     std::random_device random;
     const std::string name = ".wavebench-" + std::to_string(random()) + std::to_string(random()) + ".npy";
-    copy_.emplace(std::filesystem::absolute(std::filesystem::temp_directory_path() / name).string());
+    copy_.emplace(std::filesystem::absolute(temporary_folder() + "/" + name).string());
     OutputFile file(copy_->path());
     NpyWriter<double> writer(file, 1, std::ssize(input->samples), false);
     writer.write(0, 0, input->samples);

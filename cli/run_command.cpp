@@ -114,7 +114,7 @@ bool take_up_partial_file(const RunOptions& options, const Context& identity, Re
     return false;
   }
   ResultFile earlier = read_to_resume(path, identity);
-  std::cerr << "resuming " << quote(path) << ", which has " << earlier.benchmarks.size() << " times\n";
+  std::cerr << "resuming " << quote(path) << "; times so far: " << earlier.benchmarks.size() << '\n';
   earlier.skipped.clear();  // What was lacking, such as memory, may be there now.
   earlier.merge(results, 0);
   results = std::move(earlier);

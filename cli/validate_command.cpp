@@ -170,7 +170,7 @@ int validate_command(CommandLine& line) {
   if (verdict == Verdict::skipped)
     throw Unavailable("nothing was validated: no chosen engine can run these cases here");
   if (path) write_file(*path, validation_json(results, options, platform));
-  return verdict == Verdict::passed ? exit_ok : exit_failed;
+  return verdict == Verdict::failed ? exit_failed : exit_ok;
 }
 
 }  // namespace wavebench

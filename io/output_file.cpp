@@ -95,7 +95,7 @@ OutputFile::OutputFile(std::string path) : path_(std::move(path)) {
 void OutputFile::open_stream(Descriptor stream) {
   if (!stream) fail(errno);
   stream_ = std::move(stream);
-  std::string spool = (fs::temp_directory_path() / "wavebench-XXXXXX").string();
+  std::string spool = temporary_folder() + "/wavebench-XXXXXX";
   file_ = Descriptor(mkostemp(spool.data(), O_CLOEXEC));
   if (!file_) throw InputError("cannot make the temporary file " + quote(spool) + ": " + error_text(errno));
   unlink(spool.c_str());
@@ -193,6 +193,13 @@ std::int64_t file_size_limit() {
   getrlimit(RLIMIT_FSIZE, &limit);
   return static_cast<std::int64_t>(
       std::min<rlim_t>(limit.rlim_cur, std::numeric_limits<std::int64_t>::max()));
+}
+
+std::string temporary_folder() {
+  std::error_code error;
+  const fs::path folder = fs::temp_directory_path(error);
+  if (error) throw InputError("TMPDIR names no folder for scratch files: " + error.message());
+  return folder.string();
 }
 
 void check_writable(const std::string& path) {

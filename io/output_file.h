@@ -58,6 +58,9 @@ class OutputFile {
 /// The most bytes that `ulimit -f` lets a file have.
 std::int64_t file_size_limit();
 
+/// The folder for scratch files. Throws InputError if TMPDIR names none.
+std::string temporary_folder();
+
 /// Throws what OutputFile would, and leaves nothing behind.
 void check_writable(const std::string& path);
 

@@ -53,6 +53,7 @@ std::string error_cell(const CaseSummary& summary, std::string_view key) {
 std::string notes_cell(const CaseSummary& summary) {
   std::vector<std::string> notes;
   if (summary.is_far_below_floor()) notes.emplace_back("FAR BELOW THE FLOOR");
+  if (summary.labels.contains("proves_little")) notes.emplace_back("the check proves little on this signal");
   if (const auto ran = summary.labels.find("ran"); ran != summary.labels.end())
     notes.push_back("ran " + plain_text(ran->second));
   if (summary.labels.contains("oversubscribed")) notes.emplace_back("oversubscribed");

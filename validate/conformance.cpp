@@ -163,11 +163,10 @@ std::vector<std::string> variants_of(const EngineInfo& engine, const EngineOptio
 }
 
 Verdict overall_verdict(std::span<const ConformanceResult> results) {
-  const auto count = [&](Verdict verdict) {
-    return std::ranges::count(results, verdict, &ConformanceResult::verdict);
-  };
-  if (count(Verdict::failed) > 0) return Verdict::failed;
-  return count(Verdict::skipped) == std::ssize(results) ? Verdict::skipped : Verdict::passed;
+  for (const Verdict verdict : {Verdict::failed, Verdict::passed, Verdict::incomplete}) {
+    if (std::ranges::count(results, verdict, &ConformanceResult::verdict) > 0) return verdict;
+  }
+  return Verdict::skipped;
 }
 
 std::vector<ConformanceResult> run_conformance(std::span<const EngineInfo> engines,

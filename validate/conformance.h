@@ -68,7 +68,7 @@ struct ConformanceResult {
 /// What EngineInfo::variants lists, or one empty name if it lists none.
 std::vector<std::string> variants_of(const EngineInfo& engine, const EngineOptions& options);
 
-/// Failed if any result is, skipped if all are, and otherwise passed.
+/// The first of failed, passed, incomplete and skipped that any result has.
 Verdict overall_verdict(std::span<const ConformanceResult> results);
 
 /// A result for each engine, variant and precision, in that order. Whatever an engine throws, but for

@@ -26,17 +26,17 @@ std::vector<Spot> choose_spots(std::int64_t masks, std::int64_t samples, std::ui
 }
 
 template <Real T>
-SpotCheck<T>::SpotCheck(const MaskBank& bank, bool is_noise)
+SpotCheck<T>::SpotCheck(const MaskBank& bank)
     : bank_(bank.rounded(precision_of<T>)), taps_(bank_.values().begin(), bank_.values().end()) {
-  const AccuracyRule rule(std::array{1.0}, is_noise);
+  const AccuracyRule rule(std::array{1.0}, true);
   for (std::int64_t mask = 0; mask < bank_.size(); ++mask) {
     limits_.push_back(rule.limits(bank_, mask, precision_of<T>));
   }
 }
 
 template <Real T>
-bool SpotCheck<T>::passes(std::span<const T> signal, double peak, std::span<const Spot> spots,
-                          std::span<const T> values) const {
+bool SpotCheck<T>::passes(std::span<const T> signal, double peak, bool limits_rms,
+                          std::span<const Spot> spots, std::span<const T> values) const {
   const int components = bank_.components();
   // Each error is taken over its row's rms limit, so that the rows can be pooled.
   long double squares = 0;
@@ -51,9 +51,7 @@ bool SpotCheck<T>::passes(std::span<const T> signal, double peak, std::span<cons
     }
     const RowLimits& limits = limits_[mask];
     if (!(std::sqrt(square) <= limits.max_error * peak)) return false;
-    // Arithmetic on an infinite long double is a hundred times slower.
-    if (square > 0 && std::isfinite(limits.rms_error))
-      squares += square / (limits.rms_error * limits.rms_error);
+    if (limits_rms && square > 0) squares += square / (limits.rms_error * limits.rms_error);
   }
   return std::sqrt(squares / static_cast<long double>(spots.size())) <= doubtful_rms_ratio;
 }

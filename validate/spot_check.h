@@ -23,11 +23,12 @@ std::vector<Spot> choose_spots(std::int64_t masks, std::int64_t samples, std::ui
 template <Real T>
 class SpotCheck {
  public:
-  /// Copies the taps. With `is_noise` the signals are noise of variance 1, and the rms limit applies.
-  SpotCheck(const MaskBank& bank, bool is_noise);
+  /// Copies the taps.
+  explicit SpotCheck(const MaskBank& bank);
 
-  /// `values` holds each spot's components in turn. No sample of `signal` is larger than `peak`.
-  bool passes(std::span<const T> signal, double peak, std::span<const Spot> spots,
+  /// `values` holds each spot's components in turn. No sample of `signal` is larger than `peak`. With
+  /// `limits_rms`, it is noise of variance 1, and there are spots enough for the rms limit.
+  bool passes(std::span<const T> signal, double peak, bool limits_rms, std::span<const Spot> spots,
               std::span<const T> values) const;
 
  private:

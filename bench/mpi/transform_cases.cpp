@@ -69,7 +69,7 @@ class TransformMeasurement final : public RankMeasurement {
         plan_(make_plan(scaling == Scaling::weak ? members : 1)),
         signal_(ranks, plan_.samples),
         grid_(mpi::TileGrid::choose(plan_, members, 1)),
-        spot_check_(plan_.bank, false) {
+        spot_check_(plan_.bank) {
     const Communicator team = ranks.split(ranks.rank() < members ? 0 : 1);
     if (ranks.rank() < members) transform_ = make_transform(team, schedule);
   }
@@ -152,8 +152,8 @@ class TransformMeasurement final : public RankMeasurement {
     return std::ranges::all_of(spots_, [&](const std::pair<Spot, float>& seen) {
       const auto [mask, sample] = seen.first;
       const Window window = window_round({sample, sample + 1}, plan_.bank.length(mask));
-      return spot_check_.passes(window.samples, noise_peak, std::array{Spot{mask, sample - window.begin}},
-                                {&seen.second, 1});
+      return spot_check_.passes(window.samples, noise_peak, false,
+                                std::array{Spot{mask, sample - window.begin}}, {&seen.second, 1});
     });
   }
 

@@ -41,6 +41,16 @@ void add_implausible(Doubts& doubts, const Cases& cases) {
        "cases"});
 }
 
+void add_weakly_checked(Doubts& doubts, const Cases& cases) {
+  if (cases.empty()) return;
+  doubts.push_back(
+      {"Proves little",
+       {count_text(cases.size(), "case") + " passed a limit that is too wide for the signal",
+        "An offset or a spike hides errors as large as the output. Remove it, or time f64 or noise.",
+        Tone::warning},
+       "cases"});
+}
+
 void add_incomplete(Doubts& doubts, std::span<const ValidatedEngine> engines) {
   std::vector<std::string> names;
   for (const ValidatedEngine& engine : engines) {
@@ -78,6 +88,7 @@ Doubts find_doubts(const Run& run, std::span<const Validation> validations) {
   Doubts doubts;
   add_wrong_data(doubts, all_findings(run, validations));
   add_implausible(doubts, run.where(&Case::is_implausible));
+  add_weakly_checked(doubts, run.where(&Case::proves_little));
   if (run.is_partial) {
     doubts.push_back(
         {"Partial run",

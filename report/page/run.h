@@ -30,6 +30,7 @@ struct Case : CaseSummary {
   std::optional<Range> rate() const;
   std::string rate_unit() const;
   bool is_oversubscribed() const { return label("oversubscribed") == "true"; }
+  bool proves_little() const { return label("proves_little") == "true"; }
   /// Whether the time is too short for the work to have been done.
   bool is_implausible() const { return is_checked && is_far_below_floor(); }
   /// Whether one launch took many times as long as another.

@@ -26,13 +26,18 @@ std::vector<UntimedCase> read_notes(const Json& object, const char* key) {
 
 ValidatedEngine read_engine(const Json& engine) {
   const Json& ratio = engine.at("error_ratio");
-  return {.name = engine.at("name").get<std::string>(),
-          .on_host = engine.at("on_host").get<bool>(),
-          .passed = engine.at("passed").get_ref<const Json::number_unsigned_t&>(),
-          .error_ratio = ratio.is_null() ? std::nullopt : std::optional(ratio.get<double>()),
-          .failed = read_notes(engine, "failed"),
-          .skipped = read_notes(engine, "skipped"),
-          .verdict = engine.value("verdict", "")};
+  ValidatedEngine read{.name = engine.at("name").get<std::string>(),
+                       .on_host = engine.at("on_host").get<bool>(),
+                       .passed = engine.at("passed").get_ref<const Json::number_unsigned_t&>(),
+                       .error_ratio = ratio.is_null() ? std::nullopt : std::optional(ratio.get<double>()),
+                       .failed = read_notes(engine, "failed"),
+                       .skipped = read_notes(engine, "skipped"),
+                       .verdict = engine.value("verdict", "")};
+  // Files without `delegated` are older than that verdict too.
+  if (!engine.contains("delegated") && read.failed.empty() && read.passed > 0 &&
+      read.skipped.size() > read.passed)
+    read.verdict = "incomplete";
+  return read;
 }
 
 }  // namespace

@@ -26,7 +26,7 @@ struct ValidatedEngine {
   std::string warning{};  ///< That its pass proves little, from --against.
 
   /// Whether it passed some cases, and skipped most.
-  bool is_incomplete() const { return verdict == "incomplete" || (passed > 0 && skipped.size() > passed); }
+  bool is_incomplete() const { return verdict == "incomplete" || (verdict == "skipped" && passed > 0); }
 };
 
 struct Validation {

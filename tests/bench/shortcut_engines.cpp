@@ -8,19 +8,13 @@
 
 #include "core/error.h"
 #include "engines/engines.h"
+#include "tests/validate/faulty_engine.h"
 
 namespace wavebench {
 namespace {
 
 // The tests ask for rounds of so many calls, after one to warm up. An engine can then tell which is the last.
 constexpr int last_call = 61;
-
-template <Real T>
-T with_bits(int bits, T value) {
-  int exponent = 0;
-  const T fraction = std::frexp(value, &exponent);
-  return std::ldexp(std::nearbyint(std::ldexp(fraction, bits)), exponent - bits);
-}
 
 /// Throws if these values have come before in this process, in any order and with any signs.
 template <Real T>
@@ -125,7 +119,7 @@ void add_those_that_write_the_input() {
     turn.work();
   });
   add("rounds-in-place", []<Real T>(const Turn<T>& turn) {
-    for (T& sample : turn.input()) sample = with_bits(8, sample);
+    for (T& sample : turn.input()) sample = rounded_to(8, sample);
     turn.work();
   });
   add("scribbles-on-input", []<Real T>(const Turn<T>& turn) {
@@ -157,7 +151,12 @@ void add_those_that_guess_the_checks() {
   // In f32 that is within the limit on the largest error, and only the rms shows it.
   add("coarse-once", []<Real T>(const Turn<T>& turn) {
     std::vector<T> signal(turn.job.signal.begin(), turn.job.signal.end());
-    for (T& sample : signal) sample = turn.number == 30 ? with_bits(15, sample) : sample;
+    for (T& sample : signal) sample = turn.number == 30 ? rounded_to(15, sample) : sample;
+    turn.work_on(signal);
+  });
+  add("always-coarse", []<Real T>(const Turn<T>& turn) {
+    std::vector<T> signal(turn.job.signal.begin(), turn.job.signal.end());
+    for (T& sample : signal) sample = rounded_to(11, sample);
     turn.work_on(signal);
   });
   add(

@@ -67,12 +67,35 @@ class Shortcuts(ProgramCase):
         self.assertIn("/honest/", results["benchmarks"][0]["name"])
 
     def test_a_signal_of_ones_own_leaves_no_shortcut(self):
-        np.save(self.folder / "flat.npy", np.ones(1024))
         engines = ["only-over-nan", "clears-nan-and-adds", "zeroes-both", "idles-between", "skips-50th"]
         pattern = f"^conv/({'|'.join(engines)}|honest)/tiny/f32"
-        results = self.bench(pattern, f"--input={self.folder / 'flat.npy'}", status=1)
+        results = self.bench(pattern, self.own_signal(np.ones(1024)), status=1)
         self.assertEqual([name.split("/")[1] for name in names(results["failed"])], engines)
         self.assertEqual(len(results["benchmarks"]), 1)
+
+    def own_signal(self, samples):
+        np.save(self.folder / "signal.npy", samples)
+        return f"--input={self.folder / 'signal.npy'}"
+
+    def test_half_precision_shows_on_a_signal_that_has_no_rms_limit(self):
+        flags = [self.own_signal(np.random.default_rng(1).standard_normal(8192)), "--taps=8192"]
+        results = self.bench("^conv/(always-coarse|honest)/.*f32", *flags, calls=2, status=1)
+        self.assertIn("(call 1 with", results["failed"][0]["reason"])
+        self.assertIn("/honest/", results["benchmarks"][0]["name"])
+
+    def test_a_short_signal_never_comes_twice(self):
+        results = self.bench("^conv/would-cache/tiny/f64", self.own_signal([1.0, 2.0]), calls=500)
+        self.assertEqual(len(results["benchmarks"]), 1)
+
+    def test_a_signal_that_hides_errors_is_named(self):
+        flag = self.own_signal(1e6 + np.random.default_rng(1).standard_normal(2000))
+        flags = [flag, "--scales=8:12", "--filter=conv/cpu/", "--launches=1", "--min-time=0"]
+        table = self.call(WAVEBENCH, "run", *flags, "--out", self.out).stdout
+        self.assertEqual(
+            ["proves_little" in entry["labels"] for entry in self.results()["benchmarks"]], [True, False]
+        )
+        self.assertRegex(table, "/f32/.*the check proves little")
+        self.assertIn("Proves little", self.call(WAVEBENCH, "report", self.out, "--out", "-").stdout)
 
     def test_no_input_comes_twice_in_a_process(self):
         flags = ["--benchmark_repetitions=2", "--benchmark_enable_random_interleaving=true"]

@@ -76,6 +76,10 @@ class Scratch(TroubleCase):
         for command in (self.run_command(TINY), self.ab_command(), self.plain_ab_command()):
             self.assert_stopped(command, "cannot write a scratch file in '/proc' (TMPDIR")
 
+    def test_a_folder_that_is_not_there(self):
+        self.env["TMPDIR"] = "/no/such/folder"
+        self.assert_stopped(self.run_command(TINY), "TMPDIR names no folder")
+
     def test_a_file_size_limit(self):
         def limit():
             resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))

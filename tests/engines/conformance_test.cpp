@@ -73,7 +73,7 @@ TEST(Delegation, AnEngineThatSkipsMostCasesIsIncomplete) {
   EXPECT_EQ(result.verdict(), Verdict::passed);
   result.skipped.push_back({"b", "unsupported"});
   EXPECT_EQ(result.verdict(), Verdict::incomplete);
-  EXPECT_EQ(overall_verdict({&result, 1}), Verdict::passed);
+  EXPECT_EQ(overall_verdict({&result, 1}), Verdict::incomplete);
 }
 
 INSTANTIATE_TEST_SUITE_P(, Conformance, testing::ValuesIn(engine_parameters()));

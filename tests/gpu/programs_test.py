@@ -48,7 +48,9 @@ class Commands(Case):
         self.assertRegex(done.stdout, "gpu-cufft/forward/f32/device:host .* incomplete")
         self.assertIn("in 2 of its 2 passed cases, only gpu-tiered ran", done.stdout)
         entry = parse_written(self.out.read_text(), "validation.schema.json")["engines"][0]
-        self.assertEqual(entry["delegated"][0], {"name": "one-short-mask/real", "reason": "only gpu-tiered ran"})
+        self.assertEqual(
+            entry["delegated"][0], {"name": "one-short-mask/real", "reason": "only gpu-tiered ran"}
+        )
 
     @unittest.skipUnless(HAS_CUDA, "this build has no CUDA to start")
     def test_validate_starts_cuda_only_in_its_children(self):

@@ -88,7 +88,9 @@ class BenchMpi(JobCase):
 
     @unittest.skipIf(len(os.sched_getaffinity(0)) < 2, "on one core the nonblocking calls are used")
     def test_one_wrong_call_in_fifty_gives_no_time(self):
-        wrong = [f"mpi/{name}/ranks:2/bytes:8" for name in ("allreduce/sum", "scatter", "overhead/allreduce/sum")]
+        wrong = [
+            f"mpi/{name}/ranks:2/bytes:8" for name in ("allreduce/sum", "scatter", "overhead/allreduce/sum")
+        ]
         right = "mpi/gather/ranks:2/bytes:8"
         flags = [f"--case={name}" for name in [*wrong, right]]
         flags += ["--no-probes", "--benchmark_min_time=70x", f"--benchmark_out={self.out}"]
@@ -96,7 +98,9 @@ class BenchMpi(JobCase):
         results = self.read(self.out, "schema.json")
         self.assertEqual(list(by_name(results["failed"])), wrong)
         for failure in results["failed"]:
-            self.assertRegex(failure["reason"], r"wrong data: value 0 .*\(call \d+ with WAVEBENCH_SEED=.*rank 1")
+            self.assertRegex(
+                failure["reason"], r"wrong data: value 0 .*\(call \d+ with WAVEBENCH_SEED=.*rank 1"
+            )
         self.assertEqual(list(by_name(results["benchmarks"])), [right])
         self.assertRegex(results["benchmarks"][0]["labels"]["seed"], r"^\d+$")
 

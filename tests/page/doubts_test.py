@@ -56,6 +56,9 @@ class Green(ReportCase):
             self.assertIn("gpu-tiered/f32 skipped 130 of", top(text))
             self.assertEqual(row(text, "gpu-tiered/f32")[0], "⚠ incomplete")
         self.assertEqual(row(self.report(validation(skipped=skipped[:2])), VALID)[0], "✓ Yes")
+        # An engine for real masks only: two of its skips are the suite's own, as the file's verdict knows.
+        real_only = validation(skipped=skipped[:73], passed=71, verdict="passed", delegated=[])
+        self.assertEqual(row(self.report(real_only), VALID)[0], "✓ Yes")
 
     def test_a_library_that_failed_under_strict_has_not_passed(self):
         mpi = {"verdict": "failed", "passed": 32, "failed": [], "skipped": []}

@@ -9,14 +9,6 @@
 namespace wavebench {
 namespace {
 
-/// `value` with only so many significant bits.
-template <Real T>
-T rounded_to(int bits, T value) {
-  int exponent = 0;
-  const T fraction = std::frexp(value, &exponent);
-  return std::ldexp(std::nearbyint(std::ldexp(fraction, bits)), exponent - bits);
-}
-
 template <Real T>
 class FaultyEngine final : public EngineOf<T> {
  public:

@@ -1,9 +1,19 @@
 // An engine that is right but for one planted fault.
 #pragma once
 
+#include <cmath>
+
 #include "core/registry.h"
 
 namespace wavebench {
+
+/// `value` with only so many significant bits.
+template <Real T>
+T rounded_to(int bits, T value) {
+  int exponent = 0;
+  const T fraction = std::frexp(value, &exponent);
+  return std::ldexp(std::nearbyint(std::ldexp(fraction, bits)), exponent - bits);
+}
 
 enum class Fault {
   none,
