@@ -55,13 +55,15 @@ void add_incomplete(Doubts& doubts, std::span<const ValidatedEngine> engines) {
   std::vector<std::string> names;
   for (const ValidatedEngine& engine : engines) {
     if (!engine.is_incomplete()) continue;
-    names.push_back(engine.name + " skipped " + std::to_string(engine.skipped.size()) + " of " +
-                    std::to_string(engine.passed + engine.failed.size() + engine.skipped.size()));
+    names.push_back(
+        engine.name + " skipped " + std::to_string(engine.skipped.size()) + " of " +
+        std::to_string(engine.passed + engine.failed.size() + engine.skipped.size()) +
+        (engine.delegated > 0 ? " and left " + std::to_string(engine.delegated) + " to another engine" : ""));
   }
   if (names.empty()) return;
   doubts.push_back({"Incomplete",
-                    {"Validation is incomplete: most cases were skipped", list_text(names, most_named) + ".",
-                     Tone::warning},
+                    {"Validation is incomplete: most cases did not reach the engine's own code",
+                     list_text(names, most_named) + ".", Tone::warning},
                     "conformance"});
 }
 

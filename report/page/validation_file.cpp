@@ -33,10 +33,11 @@ ValidatedEngine read_engine(const Json& engine) {
                        .failed = read_notes(engine, "failed"),
                        .skipped = read_notes(engine, "skipped"),
                        .verdict = engine.value("verdict", "")};
-  // Files without `delegated` are older than that verdict too.
-  if (!engine.contains("delegated") && read.failed.empty() && read.passed > 0 &&
-      read.skipped.size() > read.passed)
-    read.verdict = "incomplete";
+  if (engine.contains("delegated")) {
+    read.delegated = list(engine, "delegated").size();
+  } else if (read.failed.empty() && read.passed > 0 && read.skipped.size() > read.passed) {
+    read.verdict = "incomplete";  // The file is older than that verdict.
+  }
   return read;
 }
 

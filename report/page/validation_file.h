@@ -21,11 +21,12 @@ struct ValidatedEngine {
   std::optional<double> error_ratio{};
   std::vector<UntimedCase> failed{};
   std::vector<UntimedCase> skipped{};
-  std::string verdict{};  ///< The file's own.
-  double tolerance = 1;   ///< The factor on the rule's limits, from --against.
-  std::string warning{};  ///< That its pass proves little, from --against.
+  std::string verdict{};      ///< The file's own.
+  double tolerance = 1;       ///< The factor on the rule's limits, from --against.
+  std::string warning{};      ///< That its pass proves little, from --against.
+  std::size_t delegated = 0;  ///< The passed cases whose work was all another engine's.
 
-  /// Whether it passed some cases, and skipped most.
+  /// Whether it passed some cases, but its own code was not tried on most.
   bool is_incomplete() const { return verdict == "incomplete" || (verdict == "skipped" && passed > 0); }
 };
 

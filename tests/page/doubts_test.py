@@ -56,6 +56,8 @@ class Green(ReportCase):
             self.assertIn("gpu-tiered/f32 skipped 130 of", top(text))
             self.assertEqual(row(text, "gpu-tiered/f32")[0], "⚠ incomplete")
         self.assertEqual(row(self.report(validation(skipped=skipped[:2])), VALID)[0], "✓ Yes")
+        handed_on = validation(passed=2, verdict="incomplete", delegated=skipped[:2])
+        self.assertIn("skipped 0 of 2 and left 2 to another engine", top(self.report(handed_on)))
         # An engine for real masks only: two of its skips are the suite's own, as the file's verdict knows.
         real_only = validation(skipped=skipped[:73], passed=71, verdict="passed", delegated=[])
         self.assertEqual(row(self.report(real_only), VALID)[0], "✓ Yes")
