@@ -65,8 +65,8 @@ void check_options(const Options& options, const MaskFlags& masks) {
   if (options.result.empty()) throw InputError("--against needs a value");
   if (options.input.empty())
     throw InputError("--against needs the signal too: wavebench validate --against RESULT.npy SIGNAL");
-  if (!(options.tolerance > 0 && options.tolerance <= 1e15))
-    throw InputError("--tolerance must be a finite factor above 0 and up to 1e15, such as 4");
+  if (!(options.tolerance > 0 && options.tolerance <= 1e30))
+    throw InputError("--tolerance must be a finite factor above 0 and up to 1e30, such as 4");
   const std::vector<std::string> inputs{options.result, options.input, masks.file()};
   if (std::ranges::count(inputs, "-") > 1)
     throw InputError("only one of the result, the signal and --mask-file can be standard input");

@@ -310,7 +310,7 @@ class QualifiedVerdicts(Folder):
         self.assertNotIn("rounding size", self.verdict(1, zeroed, *flags)["cause"])
 
     def test_a_tolerance_excuses_no_nan_and_keeps_the_diagnosis(self):
-        self.assertIn("NaN", self.cause(changed(rows(REAL), (0, 9), np.nan), REAL, "--tolerance", "1e300"))
+        self.assertIn("NaN", self.cause(changed(rows(REAL), (0, 9), np.nan), REAL, "--tolerance", "1e30"))
         rough = rows(REAL) * 3 + 1e-11 * self.NOISE[:400]
         self.assertEqual(self.cause(rough, REAL, "--tolerance", "1e4"), "every row is scaled by 3")
         found = self.verdict(0, rows(REAL) * 0, *self.mask_file(REAL), "--tolerance", "1e20")
@@ -341,7 +341,7 @@ class BadInput(Folder):
         masks = self.mask_file(REAL)
         self.refused(self.check(rows(REAL), *masks, "--out", self.result), "--out")
         self.refused(self.check(rows(REAL), *masks, "--threads", -1), "threads")
-        for factor in ["0", "-2", "nan", "inf", "x"]:
+        for factor in ["0", "-2", "nan", "inf", "1e31", "x"]:
             self.refused(self.check(rows(REAL), *masks, "--tolerance", factor), "--tolerance")
         self.refused(self.check(rows(REAL), *masks, "--scales", 3), "--mask-file")
         self.refused(wavebench("validate", "--against", self.result, text=True), "needs the signal")
