@@ -37,6 +37,11 @@ if(NOT WAVEBENCH_SANITIZE)
   foreach(timed IN ITEMS core fft reference cpu)
     target_compile_options(wavebench_${timed} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-falign-functions=64>")
   endforeach()
+else()
+  # With sanitizers, -O1 takes twice as long to compile as -Og. Only the loops over samples repay that.
+  foreach(numerical IN ITEMS core fft reference cpu gpu validate)
+    target_compile_options(wavebench_${numerical} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-O1>")
+  endforeach()
 endif()
 
 # What scripts/bench builds: the command, the benchmark binaries and all else that is installed, without the tests.

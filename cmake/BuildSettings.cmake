@@ -27,6 +27,6 @@ endif()
 
 if(WAVEBENCH_SANITIZE)
   set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
-  add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:${sanitizers};-O1;-g1;-fno-omit-frame-pointer>")
+  add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:${sanitizers};-Og;-g1;-fno-omit-frame-pointer>")
   add_link_options(${sanitizers})
 endif()
