@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.22)
 project(
   wavebench
-  VERSION 0.1.0
+  VERSION 0.2.0
   DESCRIPTION "Benchmark and validation suite for multi-scale wavelet convolution"
   LANGUAGES C CXX)
 

@@ -1,4 +1,4 @@
-// A measurement in which every call has to earn its time. docs/benchmarks.md lists what that catches.
+// A measurement in which every call has to earn its time. docs/checking.md lists what that catches.
 #pragma once
 
 #include <cstdint>
@@ -39,6 +39,9 @@ class CheckedCalls : public Measurement {
   /// `check_seconds` is roughly what check_all() takes. So many calls are drawn that their full checks last
   /// about as long as all the calls do.
   explicit CheckedCalls(double check_seconds = 0);
+
+  /// What renew() was last given.
+  const Call& current() const { return call_; }
 
   /// Makes the call's input, and readies its output.
   virtual void renew(const Call& call) = 0;

@@ -141,7 +141,6 @@ class PlanMeasurement : public CheckedCalls {
   static constexpr std::int64_t full_samples = 2048;
 
   void renew(const Call& call) override {
-    call_ = call;
     if (call.index <= 1) {
       signal_.renew(call);
       signal_.copy_to(given_signal_.span());
@@ -159,7 +158,7 @@ class PlanMeasurement : public CheckedCalls {
   }
 
   bool passes_spot_check() override {
-    const auto sample = static_cast<std::int64_t>(call_.seed % static_cast<std::uint64_t>(plan_.samples));
+    const auto sample = static_cast<std::int64_t>(current().seed % static_cast<std::uint64_t>(plan_.samples));
     check_range({sample, sample + 1}, false);  // One sample has no rms.
     return true;
   }
@@ -177,7 +176,7 @@ class PlanMeasurement : public CheckedCalls {
   Findings check_range(SampleRange range, bool limits_rms) {
     const std::int64_t stride = range.size() * bank_.components();
     const std::span<T> output = output_.span().first(stride * bank_.size());
-    std::memset(output.data(), call_.fill.value_or(nan_byte), output.size_bytes());
+    std::memset(output.data(), current().fill.value_or(nan_byte), output.size_bytes());
     engine_->run(given_signal_.span(), range, output, stride);
     signal_.require_unchanged(given_signal_.span());
     if (const auto change = modified_masks(bank_, plan_.bank)) throw WrongResult(*change);
@@ -195,7 +194,6 @@ class PlanMeasurement : public CheckedCalls {
   Buffer<T> output_;
   Buffer<T> given_signal_;
   FreshSignal<T> signal_;
-  Call call_;
   std::unique_ptr<Engine> engine_;
 };
 

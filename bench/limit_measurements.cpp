@@ -25,17 +25,14 @@ class WriteLimit : public CheckedCalls {
   }
 
  private:
-  void renew(const Call& call) override {
-    seed_ = call.seed;
-    byte_ = static_cast<std::uint8_t>(another(byte_, 255, call));
-  }
+  void renew(const Call& call) override { byte_ = static_cast<std::uint8_t>(another(byte_, 255, call)); }
 
   double call() override {
     return time_calls(1, [&] { write(best_); });
   }
 
   bool passes_spot_check() override {
-    return holds_at_spots(words_.size(), seed_, [&](std::int64_t i) { return words_[i] == word(); });
+    return holds_at_spots(words_.size(), current().seed, [&](std::int64_t i) { return words_[i] == word(); });
   }
 
   Findings check_all() override {
@@ -95,7 +92,6 @@ class WriteLimit : public CheckedCalls {
   Way best_{StoreMethod::memset, 1};
   // Never zero: some processors clear memory faster than they can write anything else.
   std::uint8_t byte_ = 1;
-  std::uint64_t seed_ = 0;
 };
 
 template <Real T>

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <iterator>
 #include <optional>
-#include <random>
 #include <utility>
 
 #include "cli/child_process.h"
@@ -11,6 +10,7 @@
 #include "core/error.h"
 #include "core/text.h"
 #include "io/output_file.h"
+#include "report/case_filter.h"
 #include "report/result_json.h"
 #include "report/stopped.h"
 
@@ -33,7 +33,7 @@ std::vector<std::string> command_of(const BenchmarkBinary& binary, const std::ve
 /// Where a child writes results.
 class ScratchFile {
  public:
-  explicit ScratchFile(const fs::path& directory) : file_(fs::absolute(directory / new_name()).string()) {}
+  explicit ScratchFile(const fs::path& directory) : file_(scratch_path(directory.string())) {}
 
   const std::string& path() const { return file_.path(); }
 
@@ -56,11 +56,6 @@ class ScratchFile {
   }
 
  private:
-  static std::string new_name() {
-    std::random_device random;
-    return ".wavebench-" + std::to_string(random()) + std::to_string(random());
-  }
-
   UnfinishedFile file_;
 };
 
@@ -133,17 +128,6 @@ ResultFile launch_process(const BenchmarkBinary& binary, const std::vector<std::
       results->fail(name, "gave no result, and " + reason);
   }
   return *results;
-}
-
-// An extended regular expression for just that name. Not every library accepts a backslash before a bracket.
-std::string exact_pattern(const std::string& name) {
-  std::string pattern = "^";
-  for (const char c : name) {
-    if (c == '^' || c == '\\') pattern += '\\';
-    pattern += std::string_view(".[()*+?{}|$").find(c) == std::string_view::npos ? std::string{c}
-                                                                                 : std::string{'[', c, ']'};
-  }
-  return pattern + "$";
 }
 
 /// Google Benchmark says nothing when it cannot write all of its file, so we try to write a longer one.

@@ -1,8 +1,6 @@
 #include "cli/input_flags.h"
 
 #include <algorithm>
-#include <filesystem>
-#include <random>
 
 #include "cli/signal_flags.h"
 #include "core/error.h"
@@ -41,9 +39,7 @@ std::vector<std::string> InputFlags::arguments() const {
   const SignalFile* input = signal();
   if (input == nullptr) return {};
   if (!copy_) {
-    std::random_device random;
-    const std::string name = ".wavebench-" + std::to_string(random()) + std::to_string(random()) + ".npy";
-    copy_.emplace(std::filesystem::absolute(temporary_folder() + "/" + name).string());
+    copy_.emplace(scratch_path(temporary_folder()) + ".npy");
     OutputFile file(copy_->path());
     NpyWriter<double> writer(file, 1, std::ssize(input->samples), false);
     writer.write(0, 0, input->samples);

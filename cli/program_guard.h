@@ -7,8 +7,7 @@ namespace wavebench {
 // A parent that finds one of these in a child's errors knows that no case was at fault.
 inline constexpr const char* no_threads_message =
     "the program cannot start its threads: use fewer (--threads, OMP_NUM_THREADS), lower OMP_STACKSIZE, or "
-    "raise "
-    "ulimit -v or -u";
+    "raise ulimit -v or -u";
 inline constexpr const char* out_of_memory_message =
     "out of memory: use a shorter signal, or fewer or smaller masks";
 inline constexpr const char* file_size_message =

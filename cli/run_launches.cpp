@@ -8,6 +8,7 @@
 #include "cli/progress.h"
 #include "cli/shell_command.h"
 #include "core/text.h"
+#include "report/case_filter.h"
 #include "report/stopped.h"
 
 namespace wavebench {
@@ -15,15 +16,10 @@ namespace {
 
 /// The command that runs one case of this run again.
 std::string repeat_command(const CommandLine& line, const std::string& name) {
-  std::string filter = "^";
-  for (const char c : name) {
-    if (std::string_view("\\^$.|?*+()[]{}").find(c) != std::string_view::npos) filter += '\\';
-    filter += c;
-  }
   std::vector<std::string> words = without_options(line.arguments(), {"--filter", "--out"});
   std::erase(words, "--resume");
   words.insert(words.begin(), "run");
-  words.insert(words.end(), {"--filter", filter + "$", "--out", "/dev/null"});
+  words.insert(words.end(), {"--filter", exact_pattern(name), "--out", "/dev/null"});
   return own_command(words);
 }
 

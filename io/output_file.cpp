@@ -202,6 +202,13 @@ std::string temporary_folder() {
   return folder.string();
 }
 
+std::string scratch_path(const std::string& folder) {
+  std::random_device random;
+  return fs::absolute(fs::path(folder) /
+                      (".wavebench-" + std::to_string(random()) + std::to_string(random())))
+      .string();
+}
+
 void check_writable(const std::string& path) {
   // Opening a named pipe and closing it again would end its reader.
   struct stat status {};

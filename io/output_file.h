@@ -61,6 +61,9 @@ std::int64_t file_size_limit();
 /// The folder for scratch files. Throws InputError if TMPDIR names none.
 std::string temporary_folder();
 
+/// An absolute path in `folder` for a hidden file that no other process will choose.
+std::string scratch_path(const std::string& folder);
+
 /// Throws what OutputFile would, and leaves nothing behind.
 void check_writable(const std::string& path);
 

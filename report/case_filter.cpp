@@ -55,4 +55,15 @@ bool CaseFilter::matches(const std::string& name) const {
   return RE2::PartialMatch(name, *regex_) != inverted_;
 }
 
+// Not every library accepts a backslash before a bracket.
+std::string exact_pattern(const std::string& name) {
+  std::string pattern = "^";
+  for (const char c : name) {
+    if (c == '^' || c == '\\') pattern += '\\';
+    pattern += std::string_view(".[()*+?{}|$").find(c) == std::string_view::npos ? std::string{c}
+                                                                                 : std::string{'[', c, ']'};
+  }
+  return pattern + "$";
+}
+
 }  // namespace wavebench

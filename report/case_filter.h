@@ -20,4 +20,7 @@ class CaseFilter {
   bool inverted_;
 };
 
+/// A filter for just that name, here and in Google Benchmark.
+std::string exact_pattern(const std::string& name);
+
 }  // namespace wavebench

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <map>
 
+#include "core/median.h"
+
 namespace wavebench {
 namespace {
 
@@ -61,11 +63,6 @@ std::vector<CaseSummary> summarise(const ResultFile& results) {
     }
   }
   return summaries;
-}
-
-double median(std::vector<double> values) {
-  std::ranges::sort(values);
-  return (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
 }
 
 }  // namespace wavebench

@@ -28,7 +28,4 @@ struct CaseSummary {
 /// The timed cases, in the order of their first entries.
 std::vector<CaseSummary> summarise(const ResultFile& results);
 
-/// `values` must not be empty.
-double median(std::vector<double> values);
-
 }  // namespace wavebench

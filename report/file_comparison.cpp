@@ -5,6 +5,7 @@
 #include <map>
 #include <unordered_map>
 
+#include "core/median.h"
 #include "report/case_changes.h"
 #include "report/case_summary.h"
 #include "report/comparison.h"

@@ -10,6 +10,7 @@
 #include <random>
 #include <set>
 
+#include "core/median.h"
 #include "report/case_changes.h"
 #include "report/case_summary.h"
 #include "report/stopped.h"

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <cstdio>
 
+#include "core/median.h"
 #include "report/case_summary.h"
 
 namespace wavebench {

@@ -5,6 +5,7 @@
 #include <sstream>
 
 #include "core/counter_random.h"
+#include "core/median.h"
 #include "core/text.h"
 #include "reference/truth.h"
 #include "validate/parallel_rows.h"
@@ -20,12 +21,6 @@ constexpr double telling_part = 0.5;
 // A limit below this part of what the signal's steps could give shows that the mask rejects the signal.
 constexpr double rejected_part = 0.125;
 
-double middle_value(std::vector<double> values) {
-  const auto middle = values.begin() + std::ssize(values) / 2;
-  std::ranges::nth_element(values, middle);
-  return *middle;
-}
-
 /// The changes from one sample to the next, without those that the largest sample's rounding would hide.
 struct SignalSteps {
   explicit SignalSteps(const StoredOutput& output) {
@@ -38,10 +33,10 @@ struct SignalSteps {
     }
     if (steps.empty()) return;
     are_rare = 2 * steps.size() < signal.size();
-    median = middle_value(std::move(steps));
+    typical = median(std::move(steps));
   }
 
-  double median = 0;
+  double typical = 0;
   bool are_rare = false;  ///< As in an impulse or a square wave.
 };
 
@@ -65,7 +60,7 @@ std::vector<double> deviations(const Samples& samples) {
   std::vector<double> values(samples.size());
   const auto middle_of = [&](auto part) {
     std::ranges::transform(samples, values.begin(), part);
-    return middle_value(values);
+    return median(values);
   };
   const std::complex centre(middle_of([](auto z) { return z.real(); }),
                             middle_of([](auto z) { return z.imag(); }));
@@ -85,7 +80,7 @@ RowEvidence row_evidence(const StoredOutput& output, const MaskBank& bank, std::
   const std::vector<double> spread = deviations(inner_truth(output, bank, mask));
   long double squares = 0;
   for (const long double value : bank.mask(mask)) squares += value * value;
-  RowEvidence row{static_cast<double>(std::min(limits.max_error, limits.rms_error)), middle_value(spread)};
+  RowEvidence row{static_cast<double>(std::min(limits.max_error, limits.rms_error)), median(spread)};
   row.is_flat = std::ranges::max(spread) <= row.limit;
   row.is_drowned = row.limit > telling_part * row.variation &&
                    row.limit > rejected_part * std::sqrt(squares) * signal_step;
@@ -101,7 +96,7 @@ std::string weak_pass_warning(const StoredOutput& output) {
   std::vector<RowEvidence> rows(static_cast<std::size_t>(bank.size()));
   for_each_row(bank.size(), output.threads, [&](std::int64_t mask) {
     const RowLimits limits = rule.limits(bank, mask, output.precision).times(output.tolerance);
-    rows[mask] = row_evidence(output, bank, mask, limits, steps.median);
+    rows[mask] = row_evidence(output, bank, mask, limits, steps.typical);
   });
   // A row that rejects a tone is rightly flat, but some other row must then show that the program works.
   const bool all_flat = !steps.are_rare && std::ranges::all_of(rows, &RowEvidence::is_flat);

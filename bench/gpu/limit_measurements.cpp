@@ -36,17 +36,14 @@ class WriteMeasurement : public CheckedCalls {
   }
 
  private:
-  void renew(const Call& call) override {
-    seed_ = call.seed;
-    byte_ = static_cast<unsigned char>(another(byte_, 255, call));
-  }
+  void renew(const Call& call) override { byte_ = static_cast<unsigned char>(another(byte_, 255, call)); }
 
   double call() override {
     return timer_.time([&] { timer_.stream().fill(output_.data(), byte_, output_.bytes()); });
   }
 
   bool passes_spot_check() override {
-    return holds_at_spots(output_.size(), seed_,
+    return holds_at_spots(output_.size(), current().seed,
                           [&](std::int64_t i) { return element(output_, i, timer_.stream()) == byte_; });
   }
 
@@ -58,7 +55,6 @@ class WriteMeasurement : public CheckedCalls {
   DeviceBuffer<unsigned char> output_;
   DeviceTimer timer_;
   unsigned char byte_ = 1;  // Never zero, which hardware may compress.
-  std::uint64_t seed_ = 0;
 };
 
 /// Each call starts at another place in the source, which changes every word that arrives and costs nothing.
@@ -83,10 +79,7 @@ class CopyMeasurement : public CheckedCalls {
   static Word word(std::int64_t index) { return static_cast<Word>(index) * 0x9e3779b1U; }
   std::int64_t first_word() const { return start_ * page_words; }
 
-  void renew(const Call& call) override {
-    seed_ = call.seed;
-    start_ = another(start_, starts, call);
-  }
+  void renew(const Call& call) override { start_ = another(start_, starts, call); }
 
   double call() override {
     Word* to = direction_ == Copy::to_host ? pinned_.data() : target_.data();
@@ -95,7 +88,7 @@ class CopyMeasurement : public CheckedCalls {
   }
 
   bool passes_spot_check() override {
-    return holds_at_spots(target_.size(), seed_, [&](std::int64_t i) {
+    return holds_at_spots(target_.size(), current().seed, [&](std::int64_t i) {
       const Word copied =
           direction_ == Copy::to_host ? pinned_.data()[i] : element(target_, i, timer_.stream());
       return copied == word(first_word() + i);
@@ -118,7 +111,6 @@ class CopyMeasurement : public CheckedCalls {
   PinnedBuffer<Word> pinned_;
   DeviceTimer timer_;
   int start_ = 1;
-  std::uint64_t seed_ = 0;
 };
 
 template <Real T>

@@ -1,8 +1,6 @@
 // The families of bench_mpi's cases. docs/mpi.md says what each times and checks.
 #pragma once
 
-#include <algorithm>
-
 #include "bench/mpi/rank_measurement.h"
 
 namespace wavebench {
@@ -17,12 +15,5 @@ void add_transform_cases(RankCases& cases);
 
 /// 8 B to 4 MiB.
 inline constexpr std::int64_t message_sizes[] = {8, 64, 512, 4 << 10, 32 << 10, 256 << 10, 1 << 20, 4 << 20};
-
-/// The middle value, or the upper of two.
-inline double median_of(std::vector<double> values) {
-  const auto middle = values.begin() + std::ssize(values) / 2;
-  std::ranges::nth_element(values, middle);
-  return *middle;
-}
 
 }  // namespace wavebench

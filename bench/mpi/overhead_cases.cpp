@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "bench/mpi/mpi_cases.h"
+#include "core/median.h"
 #include "mpi/checks/collective_trial.h"
 #include "mpi/native/native_transport.h"
 
@@ -44,8 +45,8 @@ class OverheadMeasurement final : public RankMeasurement {
     world().agree([&] { trial_.check(); });
     world().allreduce(raw_, raw_, mpi::Reduce::max);
     world().allreduce(wrapped_, wrapped_, mpi::Reduce::max);
-    const double raw = median_of(raw_);
-    const double wrapped = median_of(wrapped_);
+    const double raw = median(raw_);
+    const double wrapped = median(wrapped_);
     return {.counters = {{"raw_seconds", raw}, {"wrapped_seconds", wrapped}, {"raw_ratio", wrapped / raw}}};
   }
 

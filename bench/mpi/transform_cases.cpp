@@ -10,6 +10,7 @@
 #include "bench/mpi/mpi_cases.h"
 #include "bench/workloads.h"
 #include "core/counter_random.h"
+#include "core/median.h"
 #include "cpu/cpu_engine.h"
 #include "mpi/distributed_transform.h"
 #include "mpi/shared_array.h"
@@ -217,7 +218,7 @@ class TransformMeasurement final : public RankMeasurement {
       });
       if (pair >= 0) ratios.push_back(one_rank / team);  // The first pair plans, and warms up.
     }
-    return world().broadcast(median_of(ratios));
+    return world().broadcast(median(ratios));
   }
 
   int members_;

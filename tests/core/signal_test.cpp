@@ -8,6 +8,7 @@
 
 #include "core/buffer.h"
 #include "core/counter_random.h"
+#include "core/median.h"
 #include "tests/core/refusal.h"
 
 namespace wavebench {
@@ -87,6 +88,13 @@ TEST(Buffer, IsAlignedAtEverySizeAndMoves) {
 TEST(Buffer, AnImpossibleSizeIsUnavailable) {
   EXPECT_THROW(Buffer<double>{-1}, Unavailable);
   EXPECT_THROW(Buffer<double>{std::int64_t{1} << 61}, Unavailable);  // Its bytes would wrap to 0.
+}
+
+TEST(Median, IsTheMiddleValueOrTheMeanOfTwo) {
+  EXPECT_EQ(median({7}), 7);
+  EXPECT_EQ(median({9, 1, 4}), 4);
+  EXPECT_EQ(median({4, 1, 2, 9}), 3);
+  EXPECT_EQ(median({1e308, 1e308}), 1e308);
 }
 
 }  // namespace

@@ -37,6 +37,16 @@ TEST(CaseFilter, RefusesWhatIsPastALimitInOneShortLine) {
   }
 }
 
+TEST(CaseFilter, AnExactPatternChoosesOnlyItsName) {
+  for (const std::string name :
+       {"a/b.c", "f<int[2]>(x)*+?", "^a|b$", "x{2}\\y", "[[:alpha:]]", "-a", "all"}) {
+    const CaseFilter filter(exact_pattern(name));
+    EXPECT_TRUE(filter.matches(name)) << name;
+    for (const std::string& other : {name + "x", "x" + name, std::string("a/bxc"), std::string("a")})
+      EXPECT_FALSE(filter.matches(other)) << name << " took " << other;
+  }
+}
+
 TEST(CaseFilter, TakesWhatIsAtALimit) {
   EXPECT_FALSE(CaseFilter(times(65536, "a")).matches("a"));
   EXPECT_TRUE(CaseFilter(times(2000, "(") + "a" + times(2000, ")+")).matches("a"));

@@ -32,7 +32,6 @@ TEST(CaseSummary, DividesWithinALaunchAndKeepsTheWorstError) {
   EXPECT_EQ(summaries[1].floor_ratio, 2);
   EXPECT_EQ(summaries[1].median_seconds, 0.08);
   EXPECT_EQ(summaries[1].counters.at("error_ratio"), 0.2);
-  EXPECT_EQ(median({4, 1, 2, 9}), 3);
 }
 
 TEST(TerminalTable, ShowsTimesAndReasons) {
