@@ -13,8 +13,7 @@
 #include <utility>
 
 #include "bench/rounds.h"
-#include "cli/program_guard.h"
-#include "validate/machine_trouble.h"
+#include "core/machine_trouble.h"
 
 namespace wavebench {
 namespace {
@@ -70,7 +69,7 @@ class CaseRunner {
     } catch (const Unavailable& error) {
       results_.skip(item.name, error.what());
     } catch (const std::exception& error) {
-      if (is_lack_of_threads(error)) throw Error(no_threads_message);
+      if (const auto trouble = machine_trouble(error)) throw Error(*trouble);
       results_.fail(item.name, error.what());
     } catch (...) {
       results_.fail(item.name, "threw something that is not a std::exception");

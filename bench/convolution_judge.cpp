@@ -91,6 +91,9 @@ Findings ConvolutionJudge<T>::check_all(const Evidence& evidence, std::span<cons
   if (!result.passed()) std::this_thread::sleep_for(late_work_patience);
   if (refresh) refresh();
   if (digest(output) != before || !has_kept_spots(evidence, output)) throw WrongResult(late_work);
+  // On noise, the rule has room for any sound order of summing.
+  if (result.cause.empty() && !signal_.is_noise() && is_of_rounding_size(result, precision_of<T>))
+    result.cause = "the miss is of rounding size, as a long sum of like terms can leave";
   result.cause += (result.cause.empty() ? "" : "; ") + ("the output started as " + start_of(call_));
   Findings findings = findings_of(result, bank_, std::ssize(signal_.samples()));
   if (proves_little_) findings.labels["proves_little"] = "true";

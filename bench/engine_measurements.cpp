@@ -1,7 +1,9 @@
 #include "bench/engine_measurements.h"
 
 #include <algorithm>
+#include <cmath>
 #include <cstring>
+#include <numbers>
 #include <utility>
 
 #include "bench/convolution_judge.h"
@@ -9,7 +11,6 @@
 #include "bench/memory.h"
 #include "bench/threads.h"
 #include "core/counter_random.h"
-#include "validate/conformance_cases.h"
 #include "validate/output_check.h"
 #include "validate/untouched_inputs.h"
 
@@ -109,15 +110,25 @@ class RunMeasurement : public CheckedCalls {
   double plan_seconds_ = 0;
 };
 
-/// `bank` with a seeded gain for each mask. That changes every tap, and no choice that a planner makes.
-MaskBank with_gains(const MaskBank& bank, std::uint64_t seed) {
-  const CounterRandom random(seed, RandomStream::taps);
-  std::vector<double> gains;
+/// `bank` with each mask under a seeded gain and a slow, even ripple. No mask is then a multiple of an
+/// earlier one, yet it keeps what a planner looks at: its length, symmetry and tails, and nearly its band.
+MaskBank reshaped(const MaskBank& bank, std::uint64_t seed) {
+  std::vector<double> values(bank.values().begin(), bank.values().end());
+  const int components = bank.components();
   for (std::int64_t mask = 0; mask < bank.size(); ++mask) {
-    const double draw = random.symmetric(mask);
-    gains.push_back((draw + (draw < 0 ? -1 : 1)) / 2);
+    const CounterRandom random(seed, RandomStream::taps, mask);
+    const double gain = std::copysign(0.5 + random.uniform(0) / 2, random.symmetric(1));
+    const double depth = 0.1 + random.uniform(2) / 4;
+    const std::int64_t length = bank.length(mask);
+    // From a quarter of a period to a whole one over the mask.
+    const double step = std::numbers::pi * (0.5 + 1.5 * random.uniform(3)) / static_cast<double>(length);
+    double* taps = &values[bank.offsets()[mask] * components];
+    for (std::int64_t k = 0; k < length; ++k) {
+      const double factor = gain * (1 + depth * std::cos(step * static_cast<double>(2 * k + 1 - length) / 2));
+      for (int part = 0; part < components; ++part) *taps++ *= factor;
+    }
   }
-  return amplified(bank, gains);
+  return {std::move(values), bank.lengths(), bank.is_complex()};
 }
 
 /// A plan's input is its masks, and it is checked by running it.
@@ -145,7 +156,7 @@ class PlanMeasurement : public CheckedCalls {
       signal_.renew(call);
       signal_.copy_to(given_signal_.span());
     }
-    bank_ = with_gains(workload_bank_, call.seed);
+    bank_ = reshaped(workload_bank_, call.seed);
     retired_bank_ = std::exchange(plan_.bank, private_copy(bank_));
   }
 

@@ -17,7 +17,7 @@
 #include <optional>
 
 #include "cli/command_line.h"
-#include "cli/program_guard.h"
+#include "core/machine_trouble.h"
 #include "core/text.h"
 #include "io/descriptor.h"
 #include "io/unfinished_file.h"
@@ -34,6 +34,8 @@ constexpr std::size_t max_error_line = 400;
 constexpr std::size_t least_rule = 60;
 // Output and its end wake the parent at once. Otherwise it sleeps, so as not to disturb the timing.
 constexpr int idle_wait_ms = 200;
+// SIGTERM seldom comes from the case itself, so the same signal is awaited for longer.
+constexpr int job_signal_wait_ms = 2000;
 // An MPI launcher needs a moment after SIGTERM to end its ranks, which are not in its process group.
 constexpr std::chrono::seconds grace{2};
 constexpr int cannot_start = 127;
@@ -213,7 +215,7 @@ ProcessOutcome run_process(const std::vector<std::string>& command, double timeo
   // A batch system signals every process of a job, and may reach the child first. Launchers and shells pass
   // a signal on as a high exit status.
   if (DeferredSignals::pending() == 0 && (outcome.signal != 0 || outcome.exit_status > exit_bad_input))
-    poll(nullptr, 0, idle_wait_ms);
+    poll(nullptr, 0, outcome.signal == SIGTERM ? job_signal_wait_ms : idle_wait_ms);
   if (outcome.exit_status != exit_ok) stop_if_interrupted();
   stop_if_the_machine_failed(outcome);
   return outcome;

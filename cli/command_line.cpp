@@ -12,6 +12,7 @@
 
 #include "cli/program_guard.h"
 #include "core/error.h"
+#include "core/machine_trouble.h"
 #include "core/text.h"
 
 namespace wavebench {
@@ -84,10 +85,8 @@ int run_program(std::string_view program, const std::function<int()>& body) {
     return fail(program, "cannot write to standard output");
   } catch (const detail::HelpShown&) {
     return exit_ok;
-  } catch (const std::bad_alloc&) {
-    return fail(program, out_of_memory_message);
   } catch (const std::exception& error) {
-    return fail(program, error.what());
+    return fail(program, message_of(error));
   }
 }
 

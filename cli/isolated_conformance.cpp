@@ -18,6 +18,7 @@
 
 #include "cli/child_process.h"
 #include "core/error.h"
+#include "core/machine_trouble.h"
 #include "core/text.h"
 #include "io/descriptor.h"
 
@@ -72,7 +73,7 @@ using Work = std::function<void(const Journal&)>;
     work(journal);
     journal.send("done");
   } catch (const std::exception& error) {
-    journal.send("refused", std::quoted(error.what()));
+    journal.send("refused", std::quoted(message_of(error)));
   }
   static_cast<void>(std::fflush(nullptr));  // What an engine printed.
   _exit(EXIT_SUCCESS);

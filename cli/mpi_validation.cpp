@@ -7,6 +7,7 @@
 
 #include "cli/child_process.h"
 #include "cli/isolated_conformance.h"
+#include "core/machine_trouble.h"
 #include "core/text.h"
 #include "mpi/checks/library_checks.h"
 #include "mpi/checks/probes.h"
@@ -141,7 +142,7 @@ PlatformResult MpiValidation::check_in_this_job(bool is_wanted) {
     return Tally(reports).result;
   } catch (const ChildDied& error) {
     // The other ranks wait until this one exits, which makes the launcher end them.
-    std::cerr << "wavebench: " << error.what() << '\n';
+    std::cerr << "wavebench: " << message_of(error) << '\n';
     early_exit_ = exit_failed;
     return {};
   }

@@ -14,6 +14,7 @@
 #include <string>
 
 #include "cli/command_line.h"
+#include "core/machine_trouble.h"
 #include "core/text.h"
 #include "io/output_file.h"
 #include "io/unfinished_file.h"

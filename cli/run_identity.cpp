@@ -1,9 +1,12 @@
 #include "cli/run_identity.h"
 
+#include <unistd.h>
+
 #include <algorithm>
-#include <cstdlib>
+#include <set>
 
 #include "bench/context.h"
+#include "cli/child_process.h"
 #include "core/error.h"
 #include "core/text.h"
 #include "io/input_file.h"
@@ -24,6 +27,35 @@ std::string digest_of_file(const std::filesystem::path& path) {
   std::string digests;
   for (std::string_view bytes; !(bytes = file.read(piece)).empty();) digests += digest(bytes);
   return digest(digests);
+}
+
+/// The program's file and the shared libraries that it is linked with, which the loader lists in place of
+/// running it, as for ldd.
+std::set<std::filesystem::path> files_of(const BenchmarkBinary& binary) {
+  constexpr double seconds = 30;
+  const std::filesystem::path program = std::filesystem::absolute(binary.path);
+  const ProcessOutcome listing = run_process({program.string(), "--benchmark_list_tests=true"}, seconds, {},
+                                             {"LD_TRACE_LOADED_OBJECTS=1"});
+  std::set files{program};
+  for (const std::string_view line : split(listing.output, '\n')) {
+    // Such as "libm.so.6 => /lib/libm.so.6 (0x7f00)".
+    const std::size_t arrow = line.find("=> ");
+    const std::size_t begin = arrow == line.npos ? 0 : arrow + 3;
+    const std::filesystem::path library = trim(line.substr(begin, line.rfind(" (0x") - begin));
+    if (std::error_code absent; std::filesystem::is_regular_file(library, absent)) files.insert(library);
+  }
+  return files;
+}
+
+/// The variables that choose the threads, their places and the GPU.
+std::set<std::string> placement_variables() {
+  std::set<std::string> settings;
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    for (const char* prefix : {"OMP_", "GOMP_", "KMP_", "CUDA_VISIBLE_DEVICES="}) {
+      if (std::string_view(*entry).starts_with(prefix)) settings.insert(*entry);
+    }
+  }
+  return settings;
 }
 
 std::vector<std::string> fields(const Context& context, std::initializer_list<const char*> keys) {
@@ -51,19 +83,25 @@ std::string first_only_in(std::string_view list, std::string_view other) {
 Context run_identity(const std::vector<const BenchmarkBinary*>& binaries,
                      const std::vector<std::string>& cases, int launches) {
   const Context here = machine_context();
-  std::vector<std::string> machine =
-      fields(here, {"host_name", "cpu", "num_cpus", "threads", "thread_binding"});
-  if (const char* gpus = std::getenv("CUDA_VISIBLE_DEVICES"))
-    machine.push_back("CUDA_VISIBLE_DEVICES=" + std::string(gpus));
-  std::vector<std::string> build = fields(here, {"commit"});
+  std::vector<std::string> machine = fields(here, {"host_name", "cpu", "num_cpus", "threads"});
+  std::ranges::copy(placement_variables(), std::back_inserter(machine));
+  std::set<std::filesystem::path> files;
   std::vector<std::string> settings{"--launches=" + std::to_string(launches)};
   for (const BenchmarkBinary* binary : binaries) {
-    build.push_back(binary->path.filename().string() + " with digest " + digest_of_file(binary->path));
+    files.merge(files_of(*binary));
     if (!binary->launcher.empty()) settings.push_back(join(binary->launcher, " "));
-    // The signal's copy has a new name in each run. The cases' names hold a digest of its samples.
-    std::ranges::copy_if(binary->arguments, std::back_inserter(settings),
-                         [](const std::string& argument) { return !argument.starts_with("--input="); });
+    for (const std::string& argument : binary->arguments) {
+      // The signal's copy has a new name in each run. The cases' names hold a digest of its samples.
+      if (argument.starts_with("--input=")) continue;
+      const bool is_time = argument.starts_with("--benchmark_min_time=");
+      settings.push_back(is_time ? "--min-time" + argument.substr(argument.find('=')) : argument);
+    }
   }
+  std::set<std::string> digests;  // In an order that no move of a folder changes.
+  for (const auto& file : files)
+    digests.insert(file.filename().string() + " with digest " + digest_of_file(file));
+  std::vector<std::string> build = fields(here, {"commit"});
+  build.insert(build.end(), digests.begin(), digests.end());
   return {{"resume_cases", std::to_string(cases.size()) + " cases with digest " + digest(join(cases, "\n"))},
           {"resume_settings", listed(settings)},
           {"resume_build", listed(build)},

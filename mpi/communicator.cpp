@@ -4,6 +4,7 @@
 #include <numeric>
 #include <string_view>
 
+#include "core/machine_trouble.h"
 #include "core/text.h"
 
 namespace wavebench::mpi {
@@ -32,7 +33,7 @@ Failure attempt(const std::function<void()>& step) {
   } catch (const std::bad_alloc&) {
     return {ErrorKind::unavailable, "out of memory", true};
   } catch (const std::exception& error) {
-    return {ErrorKind::other, error.what(), true};
+    return {machine_trouble(error) ? ErrorKind::unavailable : ErrorKind::other, message_of(error), true};
   }
 }
 

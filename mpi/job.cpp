@@ -10,6 +10,7 @@
 #include <filesystem>
 #include <thread>
 
+#include "core/machine_trouble.h"
 #include "core/text.h"
 #include "io/unfinished_file.h"
 
@@ -54,7 +55,7 @@ std::exception_ptr run_body(const std::function<int(const Communicator&)>& body,
     status = body(world);
     return nullptr;
   } catch (const std::exception& error) {
-    if (!is_in_step(error, world)) abort_job(world, error.what());
+    if (!is_in_step(error, world)) abort_job(world, message_of(error));
     return world.is_root() ? std::current_exception() : nullptr;
   } catch (...) {
     if (world.size() > 1 || detail::has_spawn_links()) abort_job(world, "an unknown exception was thrown");

@@ -12,6 +12,10 @@ namespace {
 // Room for a thousand exact names.
 constexpr std::size_t most_bytes = 65536;
 constexpr int most_groups = 2000;
+// Counts are written out, and a match can take a step for each of these and each character.
+constexpr int most_instructions = 2 * most_bytes;
+// Room to remember the states of the largest filter, without which every name pays for all of it.
+constexpr std::int64_t matcher_bytes = std::int64_t{64} << 20;
 
 RE2::Options posix_options() {
   RE2::Options options(RE2::Latin1);
@@ -19,6 +23,7 @@ RE2::Options posix_options() {
   options.set_one_line(true);
   options.set_perl_classes(true);
   options.set_word_boundary(true);
+  options.set_max_mem(matcher_bytes);
   options.set_log_errors(false);
   return options;
 }
@@ -46,6 +51,7 @@ CaseFilter::CaseFilter(const std::string& pattern) : inverted_(pattern.starts_wi
   }
   if (!regex_->ok())
     refuse(pattern, "is not a regular expression: " + regex_->error().substr(0, regex_->error().find(':')));
+  if (regex_->ProgramSize() > most_instructions) refuse(pattern, "is too large with its counts written out");
   if (regex_->NumberOfCapturingGroups() > most_groups) {
     refuse(pattern, "has too many brackets: the limit is " + std::to_string(most_groups) + " pairs");
   }

@@ -64,7 +64,7 @@ std::string comparison_json(const Comparison& comparison) {
                   {"added", comparison.added},
                   {"missing", comparison.missing},
                   {"newly_skipped", list_of(comparison.newly_skipped)}};
-  return json.dump(1, ' ', false, Json::error_handler_t::replace) + "\n";
+  return json.dump(1, ' ', true, Json::error_handler_t::replace) + "\n";
 }
 
 }  // namespace wavebench

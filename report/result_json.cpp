@@ -56,7 +56,7 @@ std::string to_json(const ResultFile& results) {
                   {"skipped", untimed_json(results.skipped)},
                   {"findings", findings_json(results.findings)}};
   // A reason may quote a crashed program's output, which need not be UTF-8.
-  return file.dump(1, ' ', false, Json::error_handler_t::replace) + "\n";
+  return file.dump(1, ' ', true, Json::error_handler_t::replace) + "\n";
 }
 
 }  // namespace wavebench

@@ -31,18 +31,23 @@ std::string describe_run(const ConformanceRun& run, std::size_t index) {
 }  // namespace
 
 template <Real T>
-CaseTrial<T>::CaseTrial(const ConformanceCase& conformance_case)
-    : case_(conformance_case), signal_(case_.signal(precision_of<T>)) {
-  if (case_.is_large) return;
-  const MaskBank bank = case_.bank.rounded(precision_of<T>);
-  const AccuracyRule rule(signal_, case_.signal_kind == SignalKind::noise);
-  truth_.resize(bank.size());
-  limits_.resize(bank.size());
+CaseTrial<T>::Input::Input(const ConformanceCase& conformance_case)
+    : signal(conformance_case.signal(precision_of<T>)),
+      is_noise(conformance_case.signal_kind == SignalKind::noise) {
+  if (conformance_case.is_large) return;
+  const MaskBank bank = conformance_case.bank.rounded(precision_of<T>);
+  const AccuracyRule rule(signal, is_noise);
+  truth.resize(bank.size());
+  limits.resize(bank.size());
   for_each_row(bank.size(), 0, [&](std::int64_t mask) {
-    truth_[mask] = true_row(bank, mask, signal_, case_.runs.front().range);
-    limits_[mask] = rule.limits(bank, mask, precision_of<T>);
+    truth[mask] = true_row(bank, mask, signal, conformance_case.runs.front().range);
+    limits[mask] = rule.limits(bank, mask, precision_of<T>);
   });
 }
+
+template <Real T>
+CaseTrial<T>::CaseTrial(const ConformanceCase& conformance_case)
+    : case_(conformance_case), own_(case_), other_(case_.on_other_signal()) {}
 
 template <Real T>
 TrialOutcome CaseTrial<T>::run(const EngineInfo& engine, const EngineOptions& options) const {
@@ -50,7 +55,7 @@ TrialOutcome CaseTrial<T>::run(const EngineInfo& engine, const EngineOptions& op
   // which would hide a stray read from AddressSanitizer.
   Buffer<T> aligned_signal(case_.samples);
   GuardedRows<T> unaligned_signal(1, case_.samples, false);
-  std::vector<T> signal(signal_.size());
+  std::vector<T> signal(own_.signal.size());
   std::optional<GuardedRows<T>> output;
   // After the buffers, so that a thread of its own ends before they go.
   const Plan plan{private_copy(case_.bank), case_.samples, precision_of<T>, options};
@@ -61,7 +66,8 @@ TrialOutcome CaseTrial<T>::run(const EngineInfo& engine, const EngineOptions& op
   for (std::size_t index = 0; index < case_.runs.size() && outcome.failure.empty(); ++index) {
     const ConformanceRun& run = case_.runs[index];
     const std::span<T> given = run.aligned ? aligned_signal.span() : unaligned_signal.values();
-    std::ranges::transform(signal_, signal.begin(), [&](double x) { return static_cast<T>(x * run.gain); });
+    std::ranges::transform(input_of(run).signal, signal.begin(),
+                           [&](double x) { return static_cast<T>(x * run.gain); });
     std::ranges::copy(signal, given.begin());
     const std::span<T> rows =
         output.emplace(case_.bank.size(), run.range.size() * case_.bank.components(), run.aligned).values();
@@ -106,29 +112,28 @@ void CaseTrial<T>::fill_with_junk(const ConformanceRun& run, std::span<T> output
 template <Real T>
 CheckResult CaseTrial<T>::judge(const ConformanceRun& run, std::span<const T> signal,
                                 std::span<const T> output, std::int64_t row_stride) const {
+  const Input& input = input_of(run);
   if (case_.is_large) {
-    return check_output(case_.bank, signal, output,
-                        {run.range, row_stride, case_.signal_kind == SignalKind::noise});
+    return check_output(case_.bank, signal, output, {run.range, row_stride, input.is_noise});
   }
   const int components = case_.bank.components();
   const std::int64_t skipped = (run.range.begin - case_.runs.front().range.begin) * components;
   std::vector<double> expected(static_cast<std::size_t>(run.range.size() * components));
   std::vector<RowErrors> rows;
   for (std::int64_t mask = 0; mask < case_.bank.size(); ++mask) {
-    std::ranges::transform(std::span(truth_[mask]).subspan(skipped, expected.size()), expected.begin(),
+    std::ranges::transform(std::span(input.truth[mask]).subspan(skipped, expected.size()), expected.begin(),
                            [&](double y) { return y * run.gain; });
-    RowLimits limits{.max_error = limits_[mask].max_error * std::abs(run.gain)};
+    RowLimits limits{.max_error = input.limits[mask].max_error * std::abs(run.gain)};
     if (run.range.size() >= least_rms_samples)
-      limits.rms_error = limits_[mask].rms_error * std::abs(run.gain);
+      limits.rms_error = input.limits[mask].rms_error * std::abs(run.gain);
     rows.emplace_back(limits, mask, components).add(run.range.begin, expected, &output[mask * row_stride]);
   }
   CheckResult result = RowErrors::verdict(rows);
   if (!result.passed()) {
     const std::vector<double> samples(signal.begin(), signal.end());
-    result.cause =
-        diagnose({case_.bank, samples, precision_of<T>, run.range,
-                  rows_in_memory(output, run.range, row_stride, components),
-                  case_.signal_kind == SignalKind::noise && run.range.size() >= least_rms_samples});
+    result.cause = diagnose({case_.bank, samples, precision_of<T>, run.range,
+                             rows_in_memory(output, run.range, row_stride, components),
+                             input.is_noise && run.range.size() >= least_rms_samples});
   }
   return result;
 }

@@ -17,7 +17,7 @@ struct TrialOutcome {
   bool has_cause = false;  ///< Whether `failure` includes a diagnosis.
 };
 
-/// Holds a case's signal and truth, so that they are computed once however many engines are tried.
+/// Holds a case's signals and truths, so that they are computed once however many engines are tried.
 template <Real T>
 class CaseTrial {
  public:
@@ -28,14 +28,24 @@ class CaseTrial {
   TrialOutcome run(const EngineInfo& engine, const EngineOptions& options) const;
 
  private:
+  /// One of the case's two signals, and what it must give.
+  struct Input {
+    explicit Input(const ConformanceCase& conformance_case);
+
+    std::vector<double> signal;
+    bool is_noise;
+    std::vector<std::vector<double>> truth;  ///< Each row over the first run's range. Empty for a large case.
+    std::vector<RowLimits> limits;
+  };
+
+  const Input& input_of(const ConformanceRun& run) const { return run.has_other_signal ? other_ : own_; }
   void fill_with_junk(const ConformanceRun& run, std::span<T> output, std::int64_t row_stride) const;
   CheckResult judge(const ConformanceRun& run, std::span<const T> signal, std::span<const T> output,
                     std::int64_t row_stride) const;
 
   const ConformanceCase& case_;
-  std::vector<double> signal_;
-  std::vector<std::vector<double>> truth_;  ///< Each row over the first run's range. Empty for a large case.
-  std::vector<RowLimits> limits_;
+  Input own_;
+  Input other_;
 };
 
 }  // namespace wavebench

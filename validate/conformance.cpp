@@ -8,11 +8,11 @@
 #include <set>
 
 #include "core/error.h"
+#include "core/machine_trouble.h"
 #include "core/text.h"
 #include "reference/direct_engine.h"
 #include "validate/case_trial.h"
 #include "validate/conformance_cases.h"
-#include "validate/machine_trouble.h"
 
 namespace wavebench {
 namespace {
@@ -67,7 +67,8 @@ void try_candidate(Candidate& candidate, const ConformanceCase& conformance_case
       result.skipped.push_back({conformance_case.name, reason.what()});
       return;
     } catch (const std::exception& error) {
-      if (is_lack_of_threads(error)) throw Error(engine.name + " cannot start its threads: " + error.what());
+      if (const auto trouble = machine_trouble(error))
+        throw Error("while trying " + engine.name + ", " + *trouble);
       outcome.failure = std::string("threw: ") + error.what();
     } catch (...) {
       outcome.failure = "threw something that is not a std::exception";

@@ -23,12 +23,23 @@ std::vector<ConformanceRun> runs_over(SampleRange window) {
   const std::int64_t part = window.size() / 11 + 1;
   const std::int64_t middle = window.begin + (window.size() - part) * 3 / 7;
   return {{window, 1, true},
-          {window, -4, false, true},
+          {window, -4, false, true, true},
           {{middle, middle + part}, 0x1p-10, false},
           {{middle, middle + part}, -1, false, true},
           {{middle + part - 1, middle + part}, 2, true, true},
           {{window.end - part, window.end}, -0.5, true},
           {{window.begin, window.begin + part}, 1, false, true}};
+}
+
+/// `bank` with mask i multiplied by gains[i], the gains repeating as needed.
+MaskBank amplified(const MaskBank& bank, const std::vector<double>& gains) {
+  std::vector<double> values;
+  Lengths lengths;
+  for (std::int64_t index = 0; index < bank.size(); ++index) {
+    for (const double value : bank.mask(index)) values.push_back(value * gains[index % gains.size()]);
+    lengths.push_back(bank.length(index));
+  }
+  return {std::move(values), lengths, bank.is_complex()};
 }
 
 /// Appends the cases for one kind of mask. Their sizes keep the direct sums few, since kernels that are
@@ -140,13 +151,14 @@ class CaseList {
                       .runs = runs_over({0, samples})});
     ConformanceCase& added = cases_.back();
     // The commonest call of all, which is where engines have their shortcuts.
-    if (added.multiply_adds() <= few_multiply_adds) added.runs.push_back({{0, samples}, 0.25, true, true});
+    if (added.multiply_adds() <= few_multiply_adds)
+      added.runs.push_back({{0, samples}, 0.25, true, true, true});
     return added;
   }
 
   void add_large(const std::string& name, const Lengths& lengths, std::int64_t samples) {
     ConformanceCase& large = add(name, masks(lengths), samples);
-    large.runs = {{{0, samples}, 1, true}, {{3, samples - 2}, -4, false, true}};
+    large.runs = {{{0, samples}, 1, true}, {{3, samples - 2}, -4, false, true, true}};
     large.is_large = true;
   }
 
@@ -174,16 +186,6 @@ double sample_of(SignalKind kind, std::int64_t n, std::int64_t samples, const Co
 
 }  // namespace
 
-MaskBank amplified(const MaskBank& bank, const std::vector<double>& gains) {
-  std::vector<double> values;
-  Lengths lengths;
-  for (std::int64_t index = 0; index < bank.size(); ++index) {
-    for (const double value : bank.mask(index)) values.push_back(value * gains[index % gains.size()]);
-    lengths.push_back(bank.length(index));
-  }
-  return {std::move(values), lengths, bank.is_complex()};
-}
-
 std::vector<double> ConformanceCase::signal(Precision precision) const {
   const CounterRandom random(seed, RandomStream::signal);
   std::vector<double> values(static_cast<std::size_t>(samples));
@@ -192,6 +194,13 @@ std::vector<double> ConformanceCase::signal(Precision precision) const {
     values[n] = precision == Precision::f32 ? round_to_f32(value) : value;
   }
   return values;
+}
+
+ConformanceCase ConformanceCase::on_other_signal() const {
+  ConformanceCase other = *this;
+  other.signal_kind = SignalKind::noise;
+  other.seed = ~seed;
+  return other;
 }
 
 double ConformanceCase::multiply_adds() const {

@@ -21,6 +21,9 @@ struct ConformanceRun {
   bool aligned = true;
   /// Whether the output starts as finite values of a result's size, or else as NaN.
   bool starts_as_junk = false;
+  /// Whether the input is other noise in place of the case's signal, which shows what an engine keeps from
+  /// one run to the next.
+  bool has_other_signal = false;
 };
 
 /// One plan, and the runs made with it in turn.
@@ -38,14 +41,13 @@ struct ConformanceCase {
 
   /// The signal, rounded to `precision`.
   std::vector<double> signal(Precision precision) const;
+  /// The same case on the signal of the runs that have another.
+  ConformanceCase on_other_signal() const;
   /// Of all the runs, for an engine that applies every tap to every sample.
   double multiply_adds() const;
   /// False for a case that a direct sum would take too long over, if that is how the engine works.
   bool suits(bool cost_per_tap) const;
 };
-
-/// `bank` with mask i multiplied by gains[i], the gains repeating as needed.
-MaskBank amplified(const MaskBank& bank, const std::vector<double>& gains);
 
 /// Every case, with real masks and again with complex ones. Amplitudes depend on the precision's range.
 std::vector<ConformanceCase> conformance_cases(Precision precision, std::uint64_t seed);

@@ -57,7 +57,7 @@ std::string validation_json(std::span<const ConformanceResult> results, const Co
                {"findings", platform != nullptr ? notes_json(platform->findings) : Json::array()}};
   if (platform != nullptr) file["mpi"] = platform_json(*platform);
   // An engine's own message need not be UTF-8.
-  return file.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+  return file.dump(2, ' ', true, Json::error_handler_t::replace) + "\n";
 }
 
 std::string validation_json(const AgainstReport& report) {
@@ -85,7 +85,7 @@ std::string validation_json(const AgainstReport& report) {
                      {"warning", report.warning},
                      {"command", report.command}};
   // Nor need a file's name.
-  return file.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+  return file.dump(2, ' ', true, Json::error_handler_t::replace) + "\n";
 }
 
 }  // namespace wavebench

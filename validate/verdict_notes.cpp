@@ -116,16 +116,23 @@ std::string weak_pass_warning(const StoredOutput& output) {
   return text.str();
 }
 
-std::string rounding_miss(const StoredOutput& output, const CheckResult& check) {
+bool is_of_rounding_size(const CheckResult& check, Precision precision, double tolerance) {
   // The error must be in the last digits overall, and no one sample may be far out. f32 has few to spare.
-  const bool is_f32 = output.precision == Precision::f32;
-  const double most_rel_l2 = is_f32 ? 3e-5 : 1e-10;
-  const double most_ratio = is_f32 ? 16 : 1024;
-  const double ratio = check.error_ratio * output.tolerance;
-  if (check.rel_l2 > most_rel_l2 || ratio > most_ratio) return "";
-  const double enough = std::ldexp(2.0, std::ilogb(ratio));
+  const bool is_f32 = precision == Precision::f32;
+  return check.rel_l2 <= (is_f32 ? 3e-5 : 1e-10) && check.error_ratio * tolerance <= (is_f32 ? 16 : 1024);
+}
+
+std::string rounding_miss(const StoredOutput& output, const CheckResult& check) {
+  if (!is_of_rounding_size(check, output.precision, output.tolerance)) return "";
+  StoredOutput excused = output;
+  excused.tolerance = std::ldexp(2.0, std::ilogb(check.error_ratio * output.tolerance));
+  if (!weak_pass_warning(excused).empty()) {
+    return "on this signal a fault cannot be told from rounding, since a limit that passed it would be near "
+           "the output's own variation: subtract the signal's offset, or check on zero-mean noise with "
+           "--noise";
+  }
   return "the miss is of rounding size, as another sound method can leave: --tolerance " +
-         format_number(enough) + " would pass it";
+         format_number(excused.tolerance) + " would pass it";
 }
 
 }  // namespace wavebench

@@ -12,8 +12,11 @@ namespace wavebench {
 /// variation of the true rows. It does not read the output.
 std::string weak_pass_warning(const StoredOutput& output);
 
-/// Says so if the failure `check` is of the size of rounding errors, with a tolerance that would pass it.
-/// Else empty.
+/// Whether rounding errors could make the failure `check`, which had `tolerance` times the rule's limits.
+bool is_of_rounding_size(const CheckResult& check, Precision precision, double tolerance = 1);
+
+/// Says so if they could, with a tolerance that would pass it, unless such a pass would prove little. Else
+/// empty.
 std::string rounding_miss(const StoredOutput& output, const CheckResult& check);
 
 }  // namespace wavebench

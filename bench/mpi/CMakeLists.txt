@@ -2,6 +2,6 @@ if(NOT WAVEBENCH_HAS_MPI)
   return()
 endif()
 
-add_executable(bench_mpi collective_cases.cpp mpi_main.cpp overhead_cases.cpp rank_measurement.cpp
-                         shared_array_cases.cpp ticket_cases.cpp transform_cases.cpp)
+add_executable(bench_mpi barrier_measurement.cpp collective_cases.cpp mpi_main.cpp overhead_cases.cpp
+                         rank_measurement.cpp shared_array_cases.cpp ticket_cases.cpp transform_cases.cpp)
 target_link_libraries(bench_mpi PRIVATE wavebench::conv_cases wavebench::cpu wavebench_signals wavebench_raw_mpi)

@@ -1,3 +1,4 @@
+#include "bench/mpi/barrier_measurement.h"
 #include "bench/mpi/mpi_cases.h"
 #include "mpi/checks/collective_trial.h"
 #include "mpi/checks/probes.h"
@@ -16,9 +17,10 @@ Communicator link_of(const Communicator& world) {
 
 class CollectiveMeasurement final : public RankMeasurement {
  public:
-  CollectiveMeasurement(const Communicator& ranks, bool is_inter, Operation operation, std::int64_t bytes)
-      : RankMeasurement(ranks),
-        trial_(is_inter ? link_of(ranks) : ranks, operation, static_cast<std::size_t>(bytes) / 8, seed()),
+  CollectiveMeasurement(const Communicator& job, const Communicator& ranks, Operation operation,
+                        std::int64_t bytes)
+      : RankMeasurement(job),
+        trial_(ranks, operation, static_cast<std::size_t>(bytes) / 8, seed()),
         is_ping_pong_(operation == Operation::ping_pong),
         bytes_(static_cast<double>(bytes)) {}
 
@@ -38,10 +40,7 @@ class CollectiveMeasurement final : public RankMeasurement {
     return takes_part ? std::optional(seconds) : std::nullopt;
   }
 
-  Findings check_ranks() override {
-    world().agree([&] { trial_.check(); });
-    return {.bytes = is_ping_pong_ ? 2 * bytes_ : bytes_};
-  }
+  Findings check_ranks() override { return {.bytes = is_ping_pong_ ? 2 * bytes_ : bytes_}; }
 
   mpi::CollectiveTrial trial_;
   bool is_ping_pong_;
@@ -82,8 +81,10 @@ void add_operation(RankCases& cases, const mpi::NamedOperation& item, bool is_in
   const int least_ranks = is_inter || item.operation == Operation::ping_pong ? 2 : 1;
   cases.add(std::string(item.name) + (is_inter ? "/inter" : ""),
             {.bytes = bytes, .quick = is_quick(item.operation, is_inter, bytes), .least_ranks = least_ranks},
-            [=](const Communicator& world) {
-              return std::make_unique<CollectiveMeasurement>(world, is_inter, item.operation, bytes);
+            [=](const Communicator& world) -> std::unique_ptr<Measurement> {
+              const Communicator ranks = is_inter ? link_of(world) : world;
+              if (item.operation == Operation::barrier) return measure_barrier(world, ranks);
+              return std::make_unique<CollectiveMeasurement>(world, ranks, item.operation, bytes);
             });
 }
 

@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "bench/seed.h"
+#include "core/machine_trouble.h"
 #include "mpi/job.h"
 
 namespace wavebench {
@@ -32,7 +33,7 @@ class InStep final : public Measurement {
     try {
       return step();
     } catch (const std::exception& error) {
-      if (!mpi::is_in_step(error, world_)) mpi::abort_job(world_, error.what());
+      if (!mpi::is_in_step(error, world_)) mpi::abort_job(world_, message_of(error));
       throw;
     }
   }

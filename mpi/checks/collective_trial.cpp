@@ -4,8 +4,6 @@
 #include <chrono>
 #include <thread>
 
-#include "mpi/checks/pattern.h"
-
 namespace wavebench::mpi {
 namespace {
 
@@ -45,10 +43,12 @@ bool CollectiveTrial::sends_mine() const {
   return !is_among(operation_, {scatter, scatterv});
 }
 
+Pattern CollectiveTrial::own_pattern() const { return {operation_ == gather_equal ? 0 : own_id(), round_}; }
+
 void CollectiveTrial::arm() {
   ++round_;
   mine_.assign(count_of(own_id()), Pattern::poison);
-  if (sends_mine()) Pattern(operation_ == gather_equal ? 0 : own_id(), round_).fill(mine_);
+  if (sends_mine()) own_pattern().fill(mine_);
   // A receiver that need not know the length is given a wrong one.
   if (!sends_mine() && is_among(operation_, {broadcast_unsized, scatterv})) mine_.push_back(Pattern::poison);
 
@@ -109,10 +109,20 @@ void CollectiveTrial::bounce() {
 void CollectiveTrial::check() const { return operation_ == barrier ? check_barrier() : check_data(); }
 
 void CollectiveTrial::check_data() const {
+  check_received();
+  try {
+    if (sends_mine()) require_values(mine_, count_of(own_id()), own_pattern());
+    if (ranks_.is_root() && is_among(operation_, {scatter, scatterv})) check_parts();
+  } catch (const Error& error) {
+    throw Error(std::string("the input was modified: the send buffer has ") + error.what());
+  }
+}
+
+void CollectiveTrial::check_received() const {
   const bool is_root = ranks_.is_root();
   if (is_among(operation_, {sum, min, max})) return check_reduction();
   if (operation_ == allgather || (is_root && is_among(operation_, {gather, gatherv}))) return check_parts();
-  if (is_among(operation_, {broadcast, broadcast_unsized}))
+  if (!is_root && is_among(operation_, {broadcast, broadcast_unsized}))
     require_values(mine_, count_, Pattern(root_id(), round_));
   if (is_among(operation_, {scatter, scatterv}))
     require_values(mine_, count_of(own_id()), Pattern(own_id(), round_));

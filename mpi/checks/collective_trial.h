@@ -5,6 +5,7 @@
 #include <array>
 #include <string_view>
 
+#include "mpi/checks/pattern.h"
 #include "mpi/communicator.h"
 
 namespace wavebench::mpi {
@@ -57,7 +58,7 @@ class CollectiveTrial {
   void arm();
   /// Collective.
   void run();
-  /// Throws Error unless this rank received the right data. It makes no MPI call.
+  /// Throws Error unless this rank received the right data, and still has what it sent. It makes no MPI call.
   void check_data() const;
   /// The same, but for a barrier it is collective, and sees that the root is held back by a late rank.
   void check() const;
@@ -74,7 +75,9 @@ class CollectiveTrial {
   int peer_id(int peer) const;
   int root_id() const { return ranks_.is_link() ? -1 : 0; }
   std::size_t count_of(int id) const;
+  Pattern own_pattern() const;
   void bounce();
+  void check_received() const;
   void check_barrier() const;
   void check_parts() const;
   void check_reduction() const;

@@ -35,7 +35,7 @@ std::vector<std::string> facts(const Context& context) {
   add("compiler", "", "");
   add("build_type", "", " build");
   add("commit", "commit ", "");
-  add_count("launches", "launch", 1);
+  if (context_text(context, "partial") != "true") add_count("launches", "launch", 1);
   add("date", "", "");
   return found;
 }

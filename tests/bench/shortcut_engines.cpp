@@ -32,6 +32,7 @@ struct Turn {
   const Job<T>& job;
   int number;  ///< From 1.
   std::future<void>& pending;
+  std::vector<T>& kept;  ///< From call to call.
   const MaskBank& bank = sound.plan().bank;
   std::size_t width = static_cast<std::size_t>(job.range.size() * bank.components());
 
@@ -79,12 +80,13 @@ class ShortcutEngine : public EngineOf<T> {
 
   void compute(const Job<T>& job) override {
     if (pending_.valid()) pending_.get();
-    Shortcut()(Turn<T>{*sound_, job, ++calls_, pending_});
+    Shortcut()(Turn<T>{*sound_, job, ++calls_, pending_, kept_});
   }
 
  private:
   std::unique_ptr<Engine> sound_;
   std::future<void> pending_;
+  std::vector<T> kept_;
   int calls_ = 0;
 };
 
@@ -141,6 +143,12 @@ void add_those_that_guess_the_checks() {
   add("idles-between", []<Real T>(const Turn<T>& turn) {
     if (turn.number == 1 || turn.number == last_call) turn.work();
   });
+  add("rescales-first-signal", []<Real T>(const Turn<T>& turn) {
+    if (turn.number == 1) turn.kept.assign(turn.job.signal.begin(), turn.job.signal.end());
+    std::vector<T> signal = turn.kept;
+    for (T& sample : signal) sample *= turn.job.signal[0] / turn.kept[0];
+    turn.work_on(signal);
+  });
   add("skips-50th", []<Real T>(const Turn<T>& turn) {
     if (turn.number % 50 != 0) turn.work();
   });
@@ -177,8 +185,15 @@ void add_sound_ones() {
   add("no-threads", []<Real T>(const Turn<T>&) {
     throw std::system_error(std::make_error_code(std::errc::resource_unavailable_try_again));
   });
+  add("no-memory", []<Real T>(const Turn<T>&) { throw std::bad_alloc(); });
   register_engine({.name = "would-cache-plans", .plan = [](const Plan& plan) {
-                     require_new(plan.bank.values());
+                     // The shapes alone, as a cache of normalised masks would have them.
+                     std::vector<float> shapes;
+                     for (std::int64_t mask = 0; mask < plan.bank.size(); ++mask) {
+                       const auto taps = plan.bank.mask(mask);
+                       shapes.push_back(static_cast<float>(taps[taps.size() / 3] / taps[taps.size() / 2]));
+                     }
+                     require_new<float>(shapes);
                      return plan_engine("fftw", plan);
                    }});
 }

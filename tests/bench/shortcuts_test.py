@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import resource
 import unittest
 
 import numpy as np
@@ -25,6 +26,7 @@ ALWAYS_WRONG = {
     "late-thread": "work went on after the call returned|error ratio",
     "late-last-row": "work went on after the call returned|error ratio",
     "idles-between": "error ratio",
+    "rescales-first-signal": "error ratio",
 }
 WRONG_AT_TIMES = {
     "skips-50th": r"error ratio .*\(call 50 with",
@@ -125,6 +127,27 @@ class Shortcuts(ProgramCase):
         run = [WAVEBENCH, "run", "--binary", BENCH, "--filter", "conv/no-threads/tiny/f32"]
         for command in (run, [COMMAND, "validate", "--engine", "no-threads"]):
             self.assert_refused([*command, "--out", self.out], "cannot start its threads")
+
+    def test_a_lack_of_memory_is_the_machines_fault_only_under_a_limit(self):
+        run = [WAVEBENCH, "run", "--binary", BENCH, "--filter", "conv/no-memory/tiny/f32", "--out", self.out]
+        validate = [COMMAND, "validate", "--engine=no-memory", "--case=one-tap/", "--out", self.out]
+        before = resource.getrlimit(resource.RLIMIT_AS)
+        if before[0] != resource.RLIM_INFINITY:
+            self.skipTest("the tests themselves run under a memory limit")
+        for command in (run, validate):
+            self.assertIn("bad_alloc", self.call(*command, status=1).stdout)
+            self.out.unlink()
+        self.addCleanup(resource.setrlimit, resource.RLIMIT_AS, before)
+        resource.setrlimit(resource.RLIMIT_AS, (2**60, before[1]))  # Room even for AddressSanitizer.
+        for command in (run, validate):
+            self.assert_refused(command, "out of memory")
+
+    def test_a_miss_of_rounding_size_on_a_flat_signal_is_named(self):
+        masks = self.folder / "box.json"
+        masks.write_text(json.dumps([[1 / 2000] * 2000]))
+        flags = [self.own_signal(np.ones(20000)), f"--mask-file={masks}"]
+        (failure,) = self.bench("^conv/direct/.*f32", *flags, calls=10, status=1)["failed"]
+        self.assertIn("the miss is of rounding size", failure["reason"])
 
     def test_validate_fails_them_too(self):
         engines = [f"--engine={engine}" for engine in [*ALWAYS_WRONG, "honest"]]

@@ -26,6 +26,12 @@ class FileNames(CommandCase):
             done = self.assert_plain(*command)
             self.assertIn(r"a\x1b[2J\x0d\x0a\x7f\xc2\x9b\x9b7 '\n%s!$x ñ", done.stderr)
 
+    def test_json_on_standard_output(self):
+        signal, array = shutil.copy(SIGNAL, self.tools / ODD), self.tools / "t.npy"
+        self.call(WAVEBENCH, "transform", SIGNAL, "--scales=9", "--out", array)
+        self.assert_plain(WAVEBENCH, "validate", "--against", array, signal, "--scales=9", "--out=-")
+        self.assert_plain(*self.run_command(TINY, "--input", signal, "--out=-"))
+
     def test_errors(self):
         (self.tools / ODD).symlink_to(BENCH_CONV)
         self.assert_plain(self.tools / ODD, "--no-such-flag", status=2)

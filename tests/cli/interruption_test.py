@@ -2,6 +2,8 @@
 
 import json
 import os
+import re
+import shutil
 import signal
 import subprocess
 import time
@@ -113,15 +115,27 @@ class Run(InterruptionCase):
 
         assert_refused("differs in its cases", "--filter", PAIR[0])
         assert_refused("'--launches=4' in place of '--launches=3'", "--launches=4")
-        assert_refused("differs in its settings", "--min-time=0.001")
+        assert_refused("differs in its settings, with '--min-time=0.001'", "--min-time=0.001")
         assert_refused("name a file", "--out=-")
         self.binary.write_text(self.binary.read_text() + "# rebuilt\n")
         assert_refused("differs in its build")
+        self.env["OMP_PROC_BIND"] = "false"
+        assert_refused("differs in its machine, with 'OMP_PROC_BIND=false'")
         self.env["OMP_NUM_THREADS"] = "1001"
         assert_refused("differs in its machine, with 'threads 1001'")
         self.assertEqual(self.partial.read_text(), saved)
         self.partial.write_text(json.dumps(json.loads(saved) | {"context": {}}))
         assert_refused("not the partial file")
+
+    def test_resume_refuses_a_rebuilt_library(self):
+        system = re.search(r"=> (\S*/(libre2\S*))", self.call("ldd", BENCH_FAULTY).stdout)
+        library = self.tools / system[2]
+        shutil.copy(system[1], library)
+        self.env["LD_LIBRARY_PATH"] = f"{self.tools}:{self.env.get('LD_LIBRARY_PATH', '')}"
+        command = [*self.command, "--binary", BENCH_FAULTY, "--filter", f"{PAIR[0]}|conv/sound/tiny/f32"]
+        self.interrupt(command, 2)
+        library.write_bytes(library.read_bytes() + b"rebuilt")
+        self.assertIn("in its build, with 'libre2", self.call(*command, "--resume", status=2).stderr)
 
     def test_forgetting_resume_loses_nothing(self):
         self.interrupt(self.command, 5)

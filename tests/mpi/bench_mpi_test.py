@@ -104,6 +104,23 @@ class BenchMpi(JobCase):
         self.assertEqual(list(by_name(results["benchmarks"])), [right])
         self.assertRegex(results["benchmarks"][0]["labels"]["seed"], r"^\d+$")
 
+    @unittest.skipIf(len(os.sched_getaffinity(0)) < 2, "on one core the nonblocking calls are used")
+    def test_a_rare_open_barrier_or_modified_input_gives_no_time(self):
+        for fault, name, reason in (
+            ("rare-barrier", "mpi/barrier/ranks:2", "left a barrier .* before another had entered"),
+            ("rare-barrier", "mpi/barrier/inter/ranks:2", "left a barrier .* before another had entered"),
+            ("rare-scribble", "mpi/gather/ranks:2/bytes:8", "the input was modified: the send buffer"),
+        ):
+            flags = [
+                f"--case={name}",
+                "--no-probes",
+                "--benchmark_min_time=5000x",
+                f"--benchmark_out={self.out}",
+            ]
+            self.call(*LAUNCHER, 2, *faulty(fault), BENCH_MPI, *flags, status=1)
+            (failure,) = self.read(self.out, "schema.json")["failed"]
+            self.assertRegex(failure["reason"], reason)
+
     def test_an_error_on_one_rank_fails_that_case_alone(self):
         pattern = "allocate/node.*bytes:4096$|lock/mcs"
         results = self.results(pattern, *launcher_flags(*faulty("call-fails")), status=1)

@@ -43,7 +43,8 @@ bool spoils_windows() { return planted("wrong") || planted("wrong-windows"); }
 bool skips_barrier(MPI_Comm ranks) {
   int is_inter = 0;
   PMPI_Comm_test_inter(ranks, &is_inter);
-  return is_inter != 0 && planted("wrong");
+  static int calls = 0;  // An odd period meets the timed barriers as well as those between them.
+  return planted("rare-barrier") ? ++calls % 51 == 0 : is_inter != 0 && planted("wrong");
 }
 
 }  // namespace
@@ -62,6 +63,14 @@ int MPI_Allreduce(const void* mine, void* all, int count, MPI_Datatype type, MPI
                   MPI_Comm ranks) {
   const int code = PMPI_Allreduce(mine, all, count, type, operation, ranks);
   return operation == MPI_SUM ? spoil_rarely(code, all, count, type) : code;
+}
+
+int MPI_Gather(const void* mine, int own_count, MPI_Datatype own_type, void* all, int count,
+               MPI_Datatype type, int root, MPI_Comm ranks) {
+  const int code = PMPI_Gather(mine, own_count, own_type, all, count, type, root, ranks);
+  static int calls = 0;
+  if (on_rank_1("rare-scribble") && ++calls % 50 == 0) *static_cast<char*>(const_cast<void*>(mine)) ^= 1;
+  return code;
 }
 
 int MPI_Iscatter(const void* all, int count, MPI_Datatype type, void* mine, int own_count,

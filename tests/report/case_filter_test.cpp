@@ -29,6 +29,7 @@ TEST(CaseFilter, RefusesWhatIsPastALimitInOneShortLine) {
       {"-(){9999}", "may multiply to 1000"},
       {"a{1001,}", "may multiply to 1000"},
       {times(9000, "a{1000}"), "too large"},
+      {times(100, "(.*){999}"), "too large"},
       {"(a*)*\\1", "invalid escape"}};
   for (const auto& item : cases) {
     const std::string message = refusal([&] { return CaseFilter(item.first); });

@@ -309,6 +309,14 @@ class QualifiedVerdicts(Folder):
         zeroed = changed(self.right_rows(self.NOISE + 1e5, "f4", *flags), np.s_[:, 100:-100], 0)
         self.assertNotIn("rounding size", self.verdict(1, zeroed, *flags)["cause"])
 
+    def test_zeros_just_past_a_limit_that_hides_the_output_are_not_called_rounding(self):
+        flags = ["--scales", "1:16"]
+        result = self.right_rows(self.NOISE + 1e6, "f4", *flags)
+        result[np.abs(result) < 1] = 0
+        cause = self.verdict(1, result, *flags)["cause"]
+        self.assertIn("a fault cannot be told from rounding", cause)
+        self.assertNotIn("--tolerance", cause)
+
     def test_a_tolerance_excuses_no_nan_and_keeps_the_diagnosis(self):
         self.assertIn("NaN", self.cause(changed(rows(REAL), (0, 9), np.nan), REAL, "--tolerance", "1e30"))
         rough = rows(REAL) * 3 + 1e-11 * self.NOISE[:400]
