@@ -24,7 +24,7 @@ namespace {
 
 using std::to_string;
 
-struct Options {
+struct AgainstFlags {
   std::string result;
   std::string input;
   std::optional<std::string> out;
@@ -35,7 +35,7 @@ struct Options {
   SignalOptions signal;
 };
 
-void declare_options(CommandLine& line, Options& options) {
+void declare_options(CommandLine& line, AgainstFlags& options) {
   const auto set_input = [&options](const std::string& path) {
     if (!options.input.empty())
       throw InputError("the signal is named twice: give INPUT or --input, not both");
@@ -61,7 +61,7 @@ void declare_options(CommandLine& line, Options& options) {
       "'wavebench masks' writes the same masks for your program.");
 }
 
-void check_options(const Options& options, const MaskFlags& masks) {
+void check_options(const AgainstFlags& options, const MaskFlags& masks) {
   if (options.result.empty()) throw InputError("--against needs a value");
   if (options.input.empty())
     throw InputError("--against needs the signal too: wavebench validate --against RESULT.npy SIGNAL");
@@ -174,7 +174,7 @@ void print_verdict(std::ostream& out, const AgainstReport& verdict, const Stored
   out << "\n  To repeat: " << verdict.command << '\n';
 }
 
-int report(const CommandLine& line, const Options& options, const StoredOutput& output,
+int report(const CommandLine& line, const AgainstFlags& options, const StoredOutput& output,
            const CheckResult& check) {
   std::vector<std::string> arguments = without_options(line.arguments(), {"--out"});
   arguments.insert(arguments.begin(), "validate");
@@ -198,7 +198,7 @@ bool asks_against(const CommandLine& line) {
 }
 
 int against_command(CommandLine& line) {
-  Options options;
+  AgainstFlags options;
   declare_options(line, options);
   FrequencyFlags frequencies(line);  // NOLINT(misc-const-correctness): parsing changes it.
   MaskFlags masks(line);             // NOLINT(misc-const-correctness)

@@ -31,7 +31,7 @@ constexpr std::array formats{
     Format{"table", ".txt", comparison_table}, Format{"json", ".json", comparison_json},
     Format{"markdown", ".md", comparison_markdown}, Format{"junit", ".xml", comparison_junit}};
 
-struct Options {
+struct CompareFlags {
   std::string base;
   std::string next;
   bool interleaved = false;
@@ -58,7 +58,7 @@ const Format& format_of(const std::string& out) {
   return *format;
 }
 
-void declare_options(CommandLine& line, Options& options) {
+void declare_options(CommandLine& line, CompareFlags& options) {
   using Text = const std::string&;
   line.option("BASE", "PATH", options.base,
               "The result file to compare with; with --ab, a folder of binaries")
@@ -88,7 +88,7 @@ void declare_options(CommandLine& line, Options& options) {
       "  wavebench compare base.json new.json --out comparison.md     (each from: run --launches 12)");
 }
 
-void check_outputs(const Options& options, std::vector<std::string> inputs) {
+void check_outputs(const CompareFlags& options, std::vector<std::string> inputs) {
   inputs.insert(inputs.end(), {options.base, options.next});
   for (const std::string& out : options.outs) {
     format_of(out);
@@ -110,7 +110,7 @@ bool has_match(const ResultFile& file, const CaseFilter& filter) {
          std::ranges::any_of(file.skipped, matches);
 }
 
-Comparison compare_files(const Options& options) {
+Comparison compare_files(const CompareFlags& options) {
   if (options.base == "-" && options.next == "-") throw InputError("only one file can be standard input");
   const CaseFilter filter(options.filter);
   // Parsing is nearly all of the work, so the files are read side by side.
@@ -124,7 +124,7 @@ Comparison compare_files(const Options& options) {
   return compare(base, now, options.gate, filter);
 }
 
-int publish(const Comparison& comparison, const Options& options) {
+int publish(const Comparison& comparison, const CompareFlags& options) {
   // Standard output comes first, so that the verdicts are not lost if the disk has filled meanwhile.
   std::cout << options.display->write(comparison) << std::flush;
   for (const std::string& out : options.outs) write_file(out, format_of(out).write(comparison));
@@ -139,7 +139,7 @@ int publish(const Comparison& comparison, const Options& options) {
 }
 
 /// Shows and saves a partial comparison, unless it is empty, and throws the cause.
-[[noreturn]] void stop_short(const Comparison& comparison, const Options& options, std::string cause) {
+[[noreturn]] void stop_short(const Comparison& comparison, const CompareFlags& options, std::string cause) {
   if (!comparison.cases.empty() || !comparison.newly_failed.empty() || !comparison.added.empty()) {
     std::cout << options.display->write(comparison) << std::flush;
     for (const std::string& out : options.outs)
@@ -160,7 +160,7 @@ double read_threshold(std::string_view text) {
 }
 
 int compare_command(CommandLine& line) {
-  Options options;
+  CompareFlags options;
   declare_options(line, options);
   const InterleavedFlags interleaved(line);
   line.parse();

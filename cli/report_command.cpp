@@ -18,7 +18,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-struct Options {
+struct ReportFlags {
   std::vector<std::string> files;
   std::string out;
   std::string format;
@@ -28,7 +28,7 @@ struct Options {
   bool by_date = false;
 };
 
-void declare_options(CommandLine& line, Options& options) {
+void declare_options(CommandLine& line, ReportFlags& options) {
   line.option("FILE.json", "FILE", options.files,
               "Result files or plain Google Benchmark files, oldest first; and files from 'validate --out'")
       .required();
@@ -54,7 +54,7 @@ void declare_options(CommandLine& line, Options& options) {
       "  wavebench report --merge results.json crossover.json validation.json --out report.html");
 }
 
-bool is_html(const Options& options) {
+bool is_html(const ReportFlags& options) {
   std::string format = options.format;
   if (format.empty())
     format = options.out == "-" ? "md" : fs::path(options.out).extension().string().erase(0, 1);
@@ -78,7 +78,7 @@ void shorten_names(std::vector<page::Source>& sources) {
   }
 }
 
-page::ReportInput read_input(const Options& options) {
+page::ReportInput read_input(const ReportFlags& options) {
   page::ReportInput input{.merge = options.merge, .comparison = options.comparison};
   for (const std::string& path : options.files) {
     const std::string text = read_result_text(path);
@@ -100,7 +100,7 @@ page::ReportInput read_input(const Options& options) {
 }  // namespace
 
 int report_command(CommandLine& line) {
-  Options options;
+  ReportFlags options;
   declare_options(line, options);
   line.parse();
   check_not_an_input("--out", options.out, options.files);

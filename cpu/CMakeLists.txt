@@ -7,6 +7,9 @@ wavebench_library(
   PUBLIC wavebench::core
   PRIVATE hwy::hwy OpenMP::OpenMP_CXX)
 
+# Highway compiles kernels.cpp once for each instruction set, by including it again.
+set_target_properties(wavebench_cpu PROPERTIES UNITY_BUILD OFF)
+
 if(WAVEBENCH_SANITIZE)
   # Checking the scope and address of every temporary vector keeps it in memory, which makes the kernels many times
   # slower to compile and to run. Each access to a buffer is still checked, and a misaligned vector load faults.

@@ -3,3 +3,4 @@
 add_library(examples OBJECT custom_benchmark/running_sum.cpp custom_engine/my_engine.cpp
                             device_filter/device_filter.cpp transform/ridge.cpp)
 target_link_libraries(examples PRIVATE installed_harness)
+set_target_properties(examples PROPERTIES UNITY_BUILD OFF)

@@ -14,6 +14,9 @@ wavebench_library(
   PUBLIC wavebench::core
   PRIVATE wavebench::fft Boost::context OpenMP::OpenMP_CXX)
 
+# The kernels' files share the names of their local parts.
+set_target_properties(wavebench_gpu PROPERTIES UNITY_BUILD OFF)
+
 # The host layer's build of the kernels. As on a GPU, they view one array through several types.
 set(host_kernel_options -fno-strict-aliasing)
 if(WAVEBENCH_SANITIZE)

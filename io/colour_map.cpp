@@ -21,7 +21,7 @@ constexpr Matrix rgb_of_cones{{{4.0767416621, -3.3077115913, 0.2309699292},
 // The circle lies towards yellow, where sRGB has most room at high lightness.
 constexpr double darkest = 0.25;
 constexpr double lightest = 0.92;
-constexpr Point middle{0.022, 0.052};
+constexpr Point hue_centre{0.022, 0.052};
 constexpr double radius = 0.138;
 constexpr double first_degrees = 283;
 constexpr double last_degrees = 117;
@@ -43,8 +43,8 @@ std::uint8_t srgb_of(double linear) {
 Colour colour_of(double share) {
   const double angle = std::lerp(first_degrees, last_degrees, share) * std::numbers::pi / 180;
   Triple cones =
-      times(cones_of_oklab, {std::lerp(darkest, lightest, share), middle.x + radius * std::cos(angle),
-                             middle.y + radius * std::sin(angle)});
+      times(cones_of_oklab, {std::lerp(darkest, lightest, share), hue_centre.x + radius * std::cos(angle),
+                             hue_centre.y + radius * std::sin(angle)});
   for (double& cone : cones) cone = cone * cone * cone;
   const Triple linear = times(rgb_of_cones, cones);
   return {srgb_of(linear[0]), srgb_of(linear[1]), srgb_of(linear[2])};

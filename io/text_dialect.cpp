@@ -10,12 +10,12 @@
 namespace wavebench {
 namespace {
 
-using Rows = std::span<const std::string_view>;
+using Lines = std::span<const std::string_view>;
 
 bool has_comma(std::string_view text) { return text.find(',') != std::string_view::npos; }
 
 /// The rows that this delimiter parts into cells of which one at least is a value, or a gap beside a date.
-std::ptrdiff_t rows_that_fit(Rows rows, char delimiter) {
+std::ptrdiff_t rows_that_fit(Lines rows, char delimiter) {
   std::vector<std::string_view> cells;
   return std::count_if(rows.begin(), rows.end(), [&](std::string_view row) {
     split_cells(row, delimiter, cells);
@@ -29,7 +29,7 @@ std::ptrdiff_t rows_that_fit(Rows rows, char delimiter) {
 
 /// The first of the candidates that fits at least half as many rows as the best one. They go from the least
 /// to the most likely to turn up inside a cell.
-char first_that_fits(Rows rows, std::string_view candidates) {
+char first_that_fits(Lines rows, std::string_view candidates) {
   std::vector<std::ptrdiff_t> fits;
   for (const char delimiter : candidates) fits.push_back(rows_that_fit(rows, delimiter));
   const std::ptrdiff_t best = *std::max_element(fits.begin(), fits.end());
@@ -64,7 +64,7 @@ bool could_be_decimals(std::span<const std::string_view> fractions) {
   return std::ranges::count_if(fractions, is_long) <= most_without_a_zero;
 }
 
-CommaReading read_commas_as_numbers(Rows rows) {
+CommaReading read_commas_as_numbers(Lines rows) {
   CommaReading reading;
   std::vector<std::string_view> words;
   for (const std::string_view row : rows) {
@@ -108,7 +108,7 @@ bool commas_part_cells(const CommaReading& reading, const SignalOptions& options
 
 }  // namespace
 
-Delimiter find_delimiter(Rows rows, const SignalOptions& options, const InputFile& file) {
+Delimiter find_delimiter(Lines rows, const SignalOptions& options, const InputFile& file) {
   if (options.delimiter) return {*options.delimiter};
   constexpr std::array order{'\t', ';', '|', ',', no_delimiter, blank_delimiter};
   const std::string_view candidates(order.data(), order.size());
@@ -130,7 +130,7 @@ Delimiter find_delimiter(Rows rows, const SignalOptions& options, const InputFil
   return {delimiter, guess};
 }
 
-std::optional<char> find_decimal_mark(Rows cells) {
+std::optional<char> find_decimal_mark(Lines cells) {
   for (const std::string_view cell : cells) {
     const bool with_point = parse_cell(cell, '.').has_value();
     if (with_point != parse_cell(cell, ',').has_value()) return with_point ? '.' : ',';
@@ -138,7 +138,7 @@ std::optional<char> find_decimal_mark(Rows cells) {
   return std::nullopt;
 }
 
-bool points_may_group(Rows cells, char delimiter) {
+bool points_may_group(Lines cells, char delimiter) {
   const auto is_hundreds = [](std::string_view cell) { return cell.size() == 3 && has_only_digits(cell); };
   return delimiter == ';' || (delimiter != ',' && std::ranges::any_of(cells, is_hundreds));
 }

@@ -43,7 +43,9 @@ class Agreed final : public Kind, public OnEveryRank {
   Agreed(const std::string& message, int count) : Kind(message), OnEveryRank(count) {}
 };
 
-std::int64_t sum(detail::Sizes sizes) { return std::accumulate(sizes.begin(), sizes.end(), std::int64_t{0}); }
+std::int64_t total_of(detail::Sizes sizes) {
+  return std::accumulate(sizes.begin(), sizes.end(), std::int64_t{0});
+}
 
 /// The part that more than half are equal to, by Boyer and Moore's vote, or else the first.
 std::string_view commonest(const std::vector<std::string_view>& parts) {
@@ -119,14 +121,14 @@ void Communicator::gather_parts(detail::ConstBytes mine, std::int64_t item, std:
   const std::int64_t size = std::ssize(mine);
   counts.resize(is_root(root) ? static_cast<std::size_t>(peers()) : 0);
   transport_->gather(bytes(std::span(&size, 1)).data(), writable(counts).data(), sizeof(size), root);
-  transport_->gatherv(mine, make_room(static_cast<std::size_t>(sum(counts))), counts, root);
+  transport_->gatherv(mine, make_room(static_cast<std::size_t>(total_of(counts))), counts, root);
   for (std::int64_t& count : counts) count /= item;
 }
 
 std::size_t Communicator::scatter_counts(detail::Sizes counts, std::int64_t total, int root) const {
   check_rank(root);
   if (is_root(root) &&
-      (std::ssize(counts) != peers() || std::ranges::min(counts) < 0 || sum(counts) != total)) {
+      (std::ssize(counts) != peers() || std::ranges::min(counts) < 0 || total_of(counts) != total)) {
     reject("scatterv needs " + std::to_string(peers()) + " counts that add up to the number of values");
   }
   std::int64_t count = 0;

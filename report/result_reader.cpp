@@ -17,7 +17,7 @@
 namespace wavebench {
 namespace {
 
-using Json = nlohmann::json;
+using ReadJson = nlohmann::json;
 
 // Three million entries. A bound keeps an endless pipe from taking all memory.
 constexpr std::size_t max_file_bytes = std::size_t{1} << 31;
@@ -27,21 +27,21 @@ constexpr int google_benchmark_schema = 1;
 // A JSON object that knows where it is in the file, for messages.
 class Fields {
  public:
-  Fields(const Json& json, std::string place) : json_(json), place_(std::move(place)) {
+  Fields(const ReadJson& json, std::string place) : json_(json), place_(std::move(place)) {
     if (!json.is_object()) throw InputError(place_ + " is not an object");
   }
 
-  const Json::object_t& items() const { return json_.get_ref<const Json::object_t&>(); }
+  const ReadJson::object_t& items() const { return json_.get_ref<const ReadJson::object_t&>(); }
   bool has(const std::string& key) const { return json_.contains(key); }
   bool has_whole_number(const std::string& key) const { return has(key) && json_[key].is_number_integer(); }
 
   Fields object(const std::string& key) const {
-    return {get(key, &Json::is_object, "an object"), place_ == top_level ? key : place_ + "." + key};
+    return {get(key, &ReadJson::is_object, "an object"), place_ == top_level ? key : place_ + "." + key};
   }
 
   std::vector<Fields> objects(const std::string& key) const {
     std::vector<Fields> items;
-    for (const Json& item : get(key, &Json::is_array, "an array")) {
+    for (const ReadJson& item : get(key, &ReadJson::is_array, "an array")) {
       items.emplace_back(item, key + "[" + std::to_string(items.size()) + "]");
     }
     return items;
@@ -52,18 +52,18 @@ class Fields {
   }
 
   std::string text(const std::string& key) const {
-    return get(key, &Json::is_string, "a string").get<std::string>();
+    return get(key, &ReadJson::is_string, "a string").get<std::string>();
   }
   std::string text_or(const std::string& key, const char* absent) const {
     return has(key) ? text(key) : absent;
   }
 
   bool is_true(const std::string& key) const {
-    return has(key) && get(key, &Json::is_boolean, "true or false").get<bool>();
+    return has(key) && get(key, &ReadJson::is_boolean, "true or false").get<bool>();
   }
 
   double amount(const std::string& key) const {
-    const auto value = get(key, &Json::is_number, "a number").get<double>();
+    const auto value = get(key, &ReadJson::is_number, "a number").get<double>();
     if (value < 0) reject(key, "is negative");
     return value;
   }
@@ -71,7 +71,7 @@ class Fields {
   // Tools that rewrite JSON turn 1000 into 1000.0 or 1e3.
   std::int64_t count_or(const std::string& key, std::int64_t absent) const {
     if (!has(key)) return absent;
-    const auto value = get(key, &Json::is_number, "a whole number").get<double>();
+    const auto value = get(key, &ReadJson::is_number, "a whole number").get<double>();
     if (value != std::floor(value)) reject(key, "is not a whole number");
     if (value < 0 || value >= 0x1p63) reject(key, "is out of range");
     return static_cast<std::int64_t>(value);
@@ -84,14 +84,14 @@ class Fields {
   static constexpr const char* top_level = "the top level";
 
  private:
-  const Json& get(const std::string& key, bool (Json::*has_type)() const, const char* type) const {
+  const ReadJson& get(const std::string& key, bool (ReadJson::*has_type)() const, const char* type) const {
     const auto field = json_.find(key);
     if (field == json_.end()) reject(key, "is missing");
     if (!((*field).*has_type)()) reject(key, std::string("is not ") + type);
     return *field;
   }
 
-  const Json& json_;
+  const ReadJson& json_;
   std::string place_;
 };
 
@@ -129,7 +129,7 @@ Entry read_times(const Fields& fields, std::string name) {
 class Benchmarks {
  public:
   // A fault waits for results(), since a newer schema or a cut further on is the better thing to report.
-  void take(const Json& item) {
+  void take(const ReadJson& item) {
     if (fault_) return;
     try {
       read(Fields(item, "benchmarks[" + std::to_string(taken_++) + "]"));
@@ -237,11 +237,11 @@ void keep_each_case_in_one_list(ResultFile& results) {
 }
 
 // The file without the items of `benchmarks`, which go to `benchmarks`.
-Json parse_json(const std::string& text, Benchmarks& benchmarks) {
-  using Event = Json::parse_event_t;
+ReadJson parse_json(const std::string& text, Benchmarks& benchmarks) {
+  using Event = ReadJson::parse_event_t;
   bool in_benchmarks = false;
   std::unordered_set<std::string> keys;
-  const auto visit = [&](int depth, Event event, const Json& json) {
+  const auto visit = [&](int depth, Event event, const ReadJson& json) {
     if (depth == 1 && event == Event::key) {
       in_benchmarks = json == "benchmarks";
       const auto key = json.get<std::string>();
@@ -253,10 +253,10 @@ Json parse_json(const std::string& text, Benchmarks& benchmarks) {
     return false;
   };
   try {
-    return Json::parse(text, visit);
-  } catch (const Json::parse_error& error) {
+    return ReadJson::parse(text, visit);
+  } catch (const ReadJson::parse_error& error) {
     refuse_syntax(text, error.byte);
-  } catch (const Json::out_of_range&) {
+  } catch (const ReadJson::out_of_range&) {
     throw InputError("it holds a number that is too large");
   }
 }
@@ -265,7 +265,7 @@ ResultFile parse(std::string text) {
   if (trim(text).empty()) throw InputError("it is empty");
   make_strict_json(text);
   Benchmarks benchmarks;
-  const Json json = parse_json(text, benchmarks);
+  const ReadJson json = parse_json(text, benchmarks);
   const Fields file(json, Fields::top_level);
   Context context = file.has("context") ? read_context(file.object("context")) : Context{};
   file.objects("benchmarks");

@@ -11,8 +11,6 @@
 namespace wavebench {
 namespace {
 
-constexpr double infinity = std::numeric_limits<double>::infinity();
-
 // The worst sample is looked for only in a chunk that holds a new record, while that is still in the cache.
 constexpr std::int64_t chunk_samples = 512;
 
@@ -20,7 +18,7 @@ constexpr std::int64_t chunk_samples = 512;
 double ratio(long double error, long double limit) {
   if (error == 0) return 0;
   const long double quotient = error / limit;
-  return quotient <= std::numeric_limits<double>::max() ? static_cast<double>(quotient) : infinity;
+  return quotient <= std::numeric_limits<double>::max() ? static_cast<double>(quotient) : HUGE_VAL;
 }
 
 /// A power of two that keeps the squares of a row, and of errors near its limit, far from underflow and
@@ -112,7 +110,7 @@ void RowErrors::add_chunk(std::int64_t first_sample, std::int64_t samples, const
   if (samples_ == 0 || largest > largest_square_ || std::isnan(errors)) {
     for (std::int64_t i = 0; i < samples; ++i) {
       double square = error_square<components>(expected, actual, i, scale);
-      if (std::isnan(square)) square = infinity;
+      if (std::isnan(square)) square = HUGE_VAL;
       if (square <= largest_square_ && samples_ + i > 0) continue;
       largest_square_ = square;
       worst_ = {worst_.mask, first_sample + i, sample_at<components>(expected, i),

@@ -18,7 +18,7 @@ constexpr double least_probe_peak = 16;
 // Shifts are looked for up to a mask's length, and this much more: a few of the widest vectors.
 constexpr std::int64_t extra_shift = 64;
 // Long enough that planning an FFT for each costs little.
-constexpr std::int64_t least_tile = std::int64_t{1} << 16;
+constexpr std::int64_t least_part = std::int64_t{1} << 16;
 
 /// Up to `size` samples of `range`, as nearly centred on `centre` as they can be.
 SampleRange around(std::int64_t centre, std::int64_t size, SampleRange range) {
@@ -28,7 +28,7 @@ SampleRange around(std::int64_t centre, std::int64_t size, SampleRange range) {
 }
 
 std::vector<SampleRange> tiles_of(SampleRange range, const MaskBank& mask) {
-  const std::int64_t size = std::max(least_tile, 4 * mask.length(0));
+  const std::int64_t size = std::max(least_part, 4 * mask.length(0));
   std::vector<SampleRange> tiles;
   for (std::int64_t n = range.begin; n < range.end; n += size)
     tiles.push_back({n, std::min(n + size, range.end)});
@@ -116,7 +116,7 @@ void SuspectRow::take_census() {
 void SuspectRow::choose_probe() {
   const SampleRange range = output_->range;
   const SampleRange middle{range.begin + range.size() / 4, range.end - range.size() / 4};
-  const SampleRange part = around(census_.worst, least_tile, middle);
+  const SampleRange part = around(census_.worst, least_part, middle);
   const Samples row = actual(part);
   probe_ =
       around(part.begin + (std::ranges::max_element(row, {}, square) - row.begin()), probe_samples, middle);

@@ -15,7 +15,7 @@ namespace wavebench {
 namespace {
 
 // A row's variation is estimated from so many true samples.
-constexpr std::int64_t probe_samples = 127;
+constexpr std::int64_t variation_samples = 127;
 // A limit of this part of a row's median deviation lets a quarter of its samples be flat, if it is noise.
 constexpr double telling_part = 0.5;
 // A limit below this part of what the signal's steps could give shows that the mask rejects the signal.
@@ -47,8 +47,8 @@ Samples inner_truth(const StoredOutput& output, const MaskBank& bank, std::int64
   const SampleRange inner{output.range.begin + margin, output.range.end - margin};
   const CounterRandom random(0, RandomStream::positions, mask);
   Samples samples;
-  for (std::int64_t i = 0; i < std::min(probe_samples, inner.size()); ++i) {
-    const auto offset = inner.size() > probe_samples ? random.bits(i) % inner.size() : i;
+  for (std::int64_t i = 0; i < std::min(variation_samples, inner.size()); ++i) {
+    const auto offset = inner.size() > variation_samples ? random.bits(i) % inner.size() : i;
     const std::int64_t n = inner.begin + static_cast<std::int64_t>(offset);
     samples.push_back(to_samples(true_row(bank, mask, output.signal, {n, n + 1}), bank.components()).front());
   }

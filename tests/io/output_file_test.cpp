@@ -89,7 +89,7 @@ TEST(OutputFile, FeedsAPipeInOrderAndKeepsIt) {
   file.write_at(0, std::as_bytes(std::span("ab", 2)));
   file.commit();
   std::string received(4, ' ');
-  EXPECT_EQ(read(reader.get(), received.data(), received.size()), 4);
+  EXPECT_EQ(::read(reader.get(), received.data(), received.size()), 4);
   EXPECT_EQ(received, "abcd");
   EXPECT_TRUE(fs::is_fifo(path));
 }
