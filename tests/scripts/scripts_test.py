@@ -462,9 +462,9 @@ class ContinuousIntegration(Machine):
 
     def test_every_stage_runs_and_is_timed(self):
         self.assertRegex(self.run_script(".ci/run"), r"(\n.* passed in +\d+ s){9}\n\d+ s in all")
-        self.assertEqual(
-            self.calls("test"), ["--werror", "--preset minimal --werror", "--preset sanitize --werror"]
-        )
+        release, minimal, sanitize = self.calls("test")
+        self.assertEqual([release, sanitize], ["--werror", "--preset sanitize --werror"])
+        self.assertRegex(minimal, "^--preset minimal --werror -E ")
         self.assertCountEqual(self.calls("test-compiler"), ["gcc", "clang"])
 
     def test_a_failed_stage_fails_the_run(self):
