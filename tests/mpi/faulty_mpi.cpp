@@ -4,10 +4,12 @@
 #include <mpi.h>
 #include <sys/statvfs.h>
 
+#include <chrono>
 #include <csignal>
 #include <cstdint>
 #include <cstdlib>
 #include <string_view>
+#include <thread>
 
 namespace {
 
@@ -40,11 +42,21 @@ int spoil_rarely(int code, void* result, int count, MPI_Datatype type) {
 
 bool spoils_windows() { return planted("wrong") || planted("wrong-windows"); }
 
+// An odd period meets the timed barriers as well as those between them.
+constexpr int barrier_period = 51;
+int barriers = 0;
+
 bool skips_barrier(MPI_Comm ranks) {
   int is_inter = 0;
   PMPI_Comm_test_inter(ranks, &is_inter);
-  static int calls = 0;  // An odd period meets the timed barriers as well as those between them.
-  return planted("rare-barrier") ? ++calls % 51 == 0 : is_inter != 0 && planted("wrong");
+  return planted("rare-barrier") ? ++barriers % barrier_period == 0 : is_inter != 0 && planted("wrong");
+}
+
+/// A skipped barrier lets a rank through early only if another is late.
+int come_late_to_a_skipped_barrier(int code) {
+  if (on_rank_1("rare-barrier") && (barriers + 1) % barrier_period == 0)
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  return code;
 }
 
 }  // namespace
@@ -79,7 +91,9 @@ int MPI_Iscatter(const void* all, int count, MPI_Datatype type, void* mine, int 
   return PMPI_Iscatter(all, count, type, mine, own_count, own_type, root, ranks, request);
 }
 
-int MPI_Barrier(MPI_Comm ranks) { return skips_barrier(ranks) ? MPI_SUCCESS : PMPI_Barrier(ranks); }
+int MPI_Barrier(MPI_Comm ranks) {
+  return skips_barrier(ranks) ? MPI_SUCCESS : come_late_to_a_skipped_barrier(PMPI_Barrier(ranks));
+}
 
 int MPI_Ibarrier(MPI_Comm ranks, MPI_Request* request) {
   return skips_barrier(ranks) ? MPI_SUCCESS : PMPI_Ibarrier(ranks, request);
