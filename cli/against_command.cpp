@@ -4,17 +4,17 @@
 #include <iostream>
 #include <optional>
 
-#include "cli/frequency_flags.h"
-#include "cli/output_name.h"
-#include "cli/progress.h"
-#include "cli/shell_command.h"
-#include "cli/signal_flags.h"
 #include "core/error.h"
 #include "core/signal.h"
 #include "core/text.h"
+#include "flags/frequency_flags.h"
+#include "flags/output_name.h"
+#include "flags/signal_flags.h"
 #include "io/npy_rows.h"
-#include "io/output_file.h"
 #include "reference/direct_engine.h"
+#include "system/output_file.h"
+#include "system/progress.h"
+#include "system/shell_command.h"
 #include "validate/output_check.h"
 #include "validate/validation_json.h"
 #include "validate/verdict_notes.h"

@@ -5,10 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "cli/command_line.h"
 #include "cli/compare_command.h"
 #include "cli/info_command.h"
-#include "cli/launcher_trial.h"
 #include "cli/masks_command.h"
 #include "cli/mpi_validation.h"
 #include "cli/report_command.h"
@@ -17,6 +15,8 @@
 #include "cli/validate_command.h"
 #include "core/error.h"
 #include "core/text.h"
+#include "flags/command_line.h"
+#include "launch/launcher_trial.h"
 
 namespace wavebench {
 namespace {

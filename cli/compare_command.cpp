@@ -6,15 +6,15 @@
 #include <future>
 #include <iostream>
 
-#include "cli/interleaved_flags.h"
-#include "cli/partial_file.h"
+#include "compare/comparison_output.h"
 #include "core/error.h"
 #include "core/text.h"
-#include "io/output_file.h"
-#include "io/text_decoder.h"
-#include "report/case_filter.h"
-#include "report/comparison_output.h"
-#include "report/result_json.h"
+#include "launch/interleaved_flags.h"
+#include "results/case_filter.h"
+#include "results/result_json.h"
+#include "system/output_file.h"
+#include "system/partial_file.h"
+#include "system/text_decoder.h"
 
 namespace wavebench {
 namespace {

@@ -3,7 +3,7 @@
 #include <iomanip>
 #include <iostream>
 
-#include "bench/context.h"
+#include "bench/harness/context.h"
 #include "core/error.h"
 #include "core/text.h"
 #include "engines/engines.h"

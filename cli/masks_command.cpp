@@ -3,11 +3,11 @@
 #include <filesystem>
 #include <iostream>
 
-#include "cli/frequency_flags.h"
-#include "cli/output_name.h"
 #include "core/error.h"
 #include "core/text.h"
-#include "io/output_file.h"
+#include "flags/frequency_flags.h"
+#include "flags/output_name.h"
+#include "system/output_file.h"
 
 namespace wavebench {
 namespace {

@@ -1,12 +1,12 @@
 #include "cli/mpi_transform.h"
 
-#include "cli/progress.h"
 #include "core/signal.h"
 #include "core/text.h"
-#include "mpi/distributed_transform.h"
-#include "mpi/parallel_npy.h"
 #include "mpi/placement.h"
 #include "mpi/shared_array.h"
+#include "system/progress.h"
+#include "transform/distributed_transform.h"
+#include "transform/parallel_npy.h"
 
 namespace wavebench {
 namespace {

@@ -5,14 +5,14 @@
 #include <iostream>
 #include <sstream>
 
-#include "cli/child_process.h"
-#include "cli/isolated_conformance.h"
-#include "core/machine_trouble.h"
 #include "core/text.h"
 #include "mpi/checks/library_checks.h"
 #include "mpi/checks/probes.h"
 #include "mpi/job.h"
 #include "mpi/placement.h"
+#include "system/child_process.h"
+#include "system/machine_trouble.h"
+#include "validate/isolated_conformance.h"
 
 namespace wavebench {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <iosfwd>
 
-#include "cli/launcher_flags.h"
+#include "launch/launcher_flags.h"
 #include "validate/platform_result.h"
 
 namespace wavebench {

@@ -8,10 +8,10 @@
 #include "cli/compare_command.h"
 #include "core/error.h"
 #include "core/text.h"
-#include "io/output_file.h"
-#include "report/page/report.h"
-#include "report/page/writers.h"
-#include "report/result_json.h"
+#include "report/report.h"
+#include "report/writers.h"
+#include "results/result_json.h"
+#include "system/output_file.h"
 
 namespace wavebench {
 namespace {

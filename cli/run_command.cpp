@@ -4,21 +4,22 @@
 #include <iostream>
 #include <set>
 
-#include "cli/benchmark_binary.h"
-#include "cli/output_name.h"
-#include "cli/partial_file.h"
-#include "cli/run_binaries.h"
-#include "cli/run_identity.h"
-#include "cli/run_launches.h"
-#include "cli/run_options.h"
-#include "cli/shape_flags.h"
-#include "io/output_file.h"
+#include "bench/harness/context.h"
+#include "flags/output_name.h"
+#include "flags/shape_flags.h"
+#include "launch/benchmark_binary.h"
+#include "launch/run_binaries.h"
+#include "launch/run_identity.h"
+#include "launch/run_launches.h"
+#include "launch/run_options.h"
 #include "mpi/job.h"
-#include "report/case_filter.h"
-#include "report/result_json.h"
-#include "report/stopped.h"
-#include "report/terminal_table.h"
-#include "report/untimed_shape.h"
+#include "results/case_filter.h"
+#include "results/result_json.h"
+#include "results/terminal_table.h"
+#include "results/untimed_shape.h"
+#include "system/output_file.h"
+#include "system/partial_file.h"
+#include "system/stopped.h"
 
 namespace wavebench {
 namespace {
@@ -98,7 +99,7 @@ Context identity_of(const std::vector<Batch>& batches, int launches) {
     names.insert(names.end(), batch.names.begin(), batch.names.end());
     if (binaries.empty() || binaries.back() != batch.binary) binaries.push_back(batch.binary);
   }
-  return run_identity(binaries, names, launches);
+  return run_identity(binaries, names, launches, machine_context());
 }
 
 /// Adds the partial file to `results` if --resume asks for that. Returns whether it did.

@@ -4,12 +4,12 @@
 #include <iostream>
 
 #include "cli/mpi_transform.h"
-#include "cli/progress.h"
 #include "cli/transform_request.h"
 #include "core/signal.h"
 #include "core/text.h"
-#include "io/tiled_transform.h"
 #include "mpi/job.h"
+#include "system/progress.h"
+#include "transform/tiled_transform.h"
 
 namespace wavebench {
 namespace {

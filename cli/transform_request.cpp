@@ -6,13 +6,13 @@
 #include <filesystem>
 #include <iostream>
 
-#include "cli/engine_flags.h"
-#include "cli/output_name.h"
-#include "cli/signal_flags.h"
 #include "core/error.h"
 #include "core/signal.h"
 #include "core/text.h"
 #include "engines/engines.h"
+#include "flags/engine_flags.h"
+#include "flags/output_name.h"
+#include "flags/signal_flags.h"
 
 namespace wavebench {
 namespace {

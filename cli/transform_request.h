@@ -4,10 +4,10 @@
 #include <string>
 #include <vector>
 
-#include "cli/frequency_flags.h"
-#include "cli/mask_flags.h"
 #include "core/registry.h"
-#include "io/transform_outputs.h"
+#include "flags/frequency_flags.h"
+#include "flags/mask_flags.h"
+#include "transform/transform_outputs.h"
 
 namespace wavebench {
 

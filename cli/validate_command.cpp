@@ -7,19 +7,19 @@
 #include <sstream>
 
 #include "cli/against_command.h"
-#include "cli/engine_flags.h"
-#include "cli/isolated_conformance.h"
 #include "cli/mpi_validation.h"
-#include "cli/output_name.h"
-#include "cli/progress.h"
-#include "cli/shell_command.h"
 #include "core/error.h"
 #include "core/text.h"
 #include "engines/engines.h"
+#include "flags/engine_flags.h"
+#include "flags/output_name.h"
 #include "gpu/runtime.h"
-#include "io/output_file.h"
-#include "report/terminal_table.h"
+#include "results/terminal_table.h"
+#include "system/output_file.h"
+#include "system/progress.h"
+#include "system/shell_command.h"
 #include "validate/conformance.h"
+#include "validate/isolated_conformance.h"
 #include "validate/validation_json.h"
 
 namespace wavebench {

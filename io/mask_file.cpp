@@ -8,7 +8,7 @@
 #include "core/error.h"
 #include "core/scales.h"
 #include "io/npy.h"
-#include "io/text_decoder.h"
+#include "system/text_decoder.h"
 
 namespace wavebench {
 namespace {

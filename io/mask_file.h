@@ -3,7 +3,7 @@
 #include <string>
 
 #include "core/mask_bank.h"
-#include "io/input_file.h"
+#include "system/input_file.h"
 
 namespace wavebench {
 

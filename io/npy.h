@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "io/npy_header.h"
-#include "io/output_file.h"
+#include "system/output_file.h"
 
 namespace wavebench {
 

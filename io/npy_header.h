@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "core/precision.h"
-#include "io/input_file.h"
+#include "system/input_file.h"
 
 namespace wavebench {
 

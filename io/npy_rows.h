@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "io/input_file.h"
 #include "io/npy_header.h"
+#include "system/input_file.h"
 
 namespace wavebench {
 

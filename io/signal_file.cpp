@@ -7,7 +7,7 @@
 #include "core/text.h"
 #include "io/audio_signal.h"
 #include "io/npy.h"
-#include "io/text_signal.h"
+#include "io/text/text_signal.h"
 
 namespace wavebench {
 namespace {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "io/input_file.h"
+#include "system/input_file.h"
 
 namespace wavebench {
 

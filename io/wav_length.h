@@ -1,7 +1,7 @@
 // libsndfile reads a WAV file that was cut short as if it were whole, so we check its length ourselves.
 #pragma once
 
-#include "io/input_file.h"
+#include "system/input_file.h"
 
 namespace wavebench {
 

@@ -23,13 +23,13 @@ endif()
 set(WAVEBENCH_HAS_MPI ${has_mpi} PARENT_SCOPE)
 
 wavebench_library(
-  mpi
+  mpi_primitives
   SOURCES checks/collective_trial.cpp checks/library_checks.cpp checks/probes.cpp communicator.cpp
-          distributed_transform.cpp job.cpp launch.cpp mutex.cpp parallel_npy.cpp placement.cpp polling_thread.cpp
-          shared_array.cpp solo_transport.cpp tile_dealer.cpp tile_grid.cpp worker_group.cpp ${library_sources}
-  PUBLIC wavebench::core wavebench::io
+          job.cpp launch.cpp mutex.cpp placement.cpp polling_thread.cpp shared_array.cpp solo_transport.cpp
+          worker_group.cpp ${library_sources}
+  PUBLIC wavebench::system
   PRIVATE OpenMP::OpenMP_CXX Threads::Threads ${library})
 
 # For the few programs that call MPI themselves, to compare or to plant a fault.
 add_library(wavebench_raw_mpi INTERFACE)
-target_link_libraries(wavebench_raw_mpi INTERFACE wavebench::mpi ${library})
+target_link_libraries(wavebench_raw_mpi INTERFACE wavebench::mpi_primitives ${library})

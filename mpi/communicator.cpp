@@ -4,8 +4,8 @@
 #include <numeric>
 #include <string_view>
 
-#include "core/machine_trouble.h"
 #include "core/text.h"
+#include "system/machine_trouble.h"
 
 namespace wavebench::mpi {
 namespace {

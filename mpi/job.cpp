@@ -10,9 +10,9 @@
 #include <filesystem>
 #include <thread>
 
-#include "core/machine_trouble.h"
 #include "core/text.h"
-#include "io/unfinished_file.h"
+#include "system/machine_trouble.h"
+#include "system/unfinished_file.h"
 
 namespace wavebench::mpi {
 namespace {

@@ -7,8 +7,8 @@
 
 #include "core/buffer.h"
 #include "core/error.h"
-#include "io/descriptor.h"
 #include "mpi/transport.h"
+#include "system/descriptor.h"
 
 namespace wavebench::mpi::detail {
 namespace {

@@ -28,8 +28,11 @@ set(public_headers
     gpu/runtime.h)
 
 # For other benchmark binaries. The umbrella header leaves these out, since they need wavebench::harness.
-set(harness_headers bench/case.h bench/checked_calls.h bench/program.h cli/command_line.h cli/suite.h core/text.h
-                    report/result_file.h)
+set(harness_headers bench/harness/case.h bench/harness/checked_calls.h bench/harness/program.h core/text.h
+                    flags/command_line.h flags/suite.h results/result_file.h system/exit_status.h)
+# The paths that users include them by.
+list(APPEND harness_headers bench/case.h bench/checked_calls.h bench/program.h cli/command_line.h cli/suite.h
+     report/result_file.h)
 
 # Installed headers name each other through wavebench/, so that they cannot collide with a user's own core/.
 set(include_dir "${PROJECT_BINARY_DIR}/include")
@@ -74,7 +77,7 @@ target_link_libraries(installed_harness PUBLIC installed_wavebench PRIVATE waveb
 
 # Each of these holds a main(). The shared libraries come first, and are kept although main() itself may not call
 # them, so that no second copy of the engines or the harness is taken from the static libraries.
-shared_library(bench_main wavebench_bench_main "${PROJECT_SOURCE_DIR}/bench/conv_main.cpp")
+shared_library(bench_main wavebench_bench_main "${PROJECT_SOURCE_DIR}/bench/cpu/conv_main.cpp")
 target_link_libraries(installed_bench_main PUBLIC installed_wavebench PRIVATE installed_harness wavebench::bench_main)
 shared_library(cli_main wavebench_cli_main "${PROJECT_SOURCE_DIR}/cli/main.cpp")
 target_link_libraries(installed_cli_main PUBLIC installed_wavebench PRIVATE installed_harness wavebench::cli)

@@ -1,14 +1,16 @@
-find_package(nlohmann_json 3.10 REQUIRED)
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(RE2 REQUIRED re2)
+add_custom_command(
+  OUTPUT assets.cpp
+  COMMAND "${CMAKE_COMMAND}" "-DOUTPUT=${CMAKE_CURRENT_BINARY_DIR}/assets.cpp" -P
+          "${CMAKE_CURRENT_SOURCE_DIR}/html/EmbedAssets.cmake"
+  DEPENDS html/EmbedAssets.cmake html/assets.cpp.in html/assets/page.html html/assets/page.css html/assets/page.js
+  VERBATIM)
 
 wavebench_library(
   report
-  SOURCES benchmark_json_text.cpp case_filter.cpp case_summary.cpp markup_text.cpp result_file.cpp
-          result_json.cpp result_reader.cpp terminal_table.cpp untimed_shape.cpp
-          # Comparison
-          case_changes.cpp comparison.cpp comparison_json.cpp comparison_junit.cpp comparison_text.cpp
-          comparison_wording.cpp file_comparison.cpp paired_trial.cpp rank_tests.cpp verdict_rule.cpp
-  PUBLIC wavebench::core
-  PRIVATE wavebench::io nlohmann_json::nlohmann_json ${RE2_LINK_LIBRARIES})
-target_include_directories(wavebench_report SYSTEM PRIVATE ${RE2_INCLUDE_DIRS})
+  SOURCES chart_table.cpp contests.cpp document.cpp doubts.cpp figures.cpp markdown_page.cpp report.cpp run.cpp
+          html/axis_scale.cpp html/chart_marks.cpp html/html.cpp html/html_page.cpp html/html_plot.cpp
+          html/html_row_chart.cpp html/html_table.cpp sections/case_sections.cpp sections/check_sections.cpp
+          sections/comparison_section.cpp sections/engine_sections.cpp sections/gpu_section.cpp
+          sections/mpi_charts.cpp sections/mpi_sections.cpp sections/sweep_section.cpp sections/trend_section.cpp
+          sections/winner_sections.cpp "${CMAKE_CURRENT_BINARY_DIR}/assets.cpp"
+  PUBLIC wavebench::compare)

@@ -8,9 +8,9 @@
 #include <set>
 
 #include "core/error.h"
-#include "core/machine_trouble.h"
 #include "core/text.h"
 #include "reference/direct_engine.h"
+#include "system/machine_trouble.h"
 #include "validate/case_trial.h"
 #include "validate/conformance_cases.h"
 

@@ -1,8 +1,8 @@
 #include "bench/gpu/convolution_measurements.h"
 
-#include "bench/convolution_judge.h"
-#include "bench/memory.h"
-#include "bench/threads.h"
+#include "bench/convolution/convolution_judge.h"
+#include "bench/harness/memory.h"
+#include "system/threads.h"
 
 namespace wavebench::gpu {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <memory>
 
-#include "bench/case.h"
+#include "bench/convolution/workloads.h"
 #include "bench/gpu/device_timer.h"
-#include "bench/workloads.h"
+#include "bench/harness/case.h"
 #include "gpu/device_filter.h"
 
 namespace wavebench::gpu {

@@ -4,7 +4,7 @@
 #include <functional>
 #include <memory>
 
-#include "bench/checked_calls.h"
+#include "bench/harness/checked_calls.h"
 #include "gpu/device_buffer.h"
 
 namespace wavebench::gpu {

@@ -4,12 +4,12 @@
 #include <cmath>
 #include <limits>
 
-#include "bench/conv_cases.h"
-#include "bench/engine_measurements.h"
+#include "bench/cpu/conv_cases.h"
+#include "bench/cpu/engine_measurements.h"
+#include "bench/cpu/mask_measurement.h"
 #include "bench/gpu/convolution_measurements.h"
 #include "bench/gpu/limit_measurements.h"
 #include "bench/gpu/mask_measurements.h"
-#include "bench/mask_measurement.h"
 #include "gpu/gpu_engines.h"
 
 namespace wavebench::gpu {

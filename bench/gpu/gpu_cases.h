@@ -3,9 +3,9 @@
 
 #include <vector>
 
-#include "bench/case.h"
-#include "cli/shape_flags.h"
+#include "bench/harness/case.h"
 #include "core/engine.h"
+#include "flags/shape_flags.h"
 
 namespace wavebench::gpu {
 

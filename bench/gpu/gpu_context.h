@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/engine.h"
-#include "report/result_file.h"
+#include "results/result_file.h"
 
 namespace wavebench::gpu {
 

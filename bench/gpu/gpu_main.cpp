@@ -2,8 +2,8 @@
 
 #include "bench/gpu/gpu_cases.h"
 #include "bench/gpu/gpu_context.h"
-#include "bench/program.h"
-#include "cli/engine_flags.h"
+#include "bench/harness/program.h"
+#include "flags/engine_flags.h"
 #include "gpu/runtime.h"
 
 namespace wavebench::gpu {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "bench/gpu/device_timer.h"
-#include "bench/memory.h"
+#include "bench/harness/memory.h"
 #include "gpu/kernels/peak.h"
 
 namespace wavebench::gpu {

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <memory>
 
-#include "bench/case.h"
+#include "bench/harness/case.h"
 #include "gpu/runtime.h"
 
 namespace wavebench::gpu {

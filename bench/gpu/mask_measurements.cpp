@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "bench/cpu/mask_measurement.h"
 #include "bench/gpu/device_timer.h"
-#include "bench/mask_measurement.h"
 #include "gpu/bank_generator.h"
 
 namespace wavebench::gpu {

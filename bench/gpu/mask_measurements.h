@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "bench/case.h"
+#include "bench/harness/case.h"
 #include "core/mask_recipes.h"
 #include "gpu/device_bank.h"
 

@@ -4,4 +4,5 @@ endif()
 
 add_executable(bench_mpi barrier_measurement.cpp collective_cases.cpp mpi_main.cpp overhead_cases.cpp
                          rank_measurement.cpp shared_array_cases.cpp ticket_cases.cpp transform_cases.cpp)
-target_link_libraries(bench_mpi PRIVATE wavebench::conv_cases wavebench::cpu wavebench_signals wavebench_raw_mpi)
+target_link_libraries(bench_mpi PRIVATE wavebench::cpu wavebench::transform wavebench::workloads wavebench_signals
+                                        wavebench_raw_mpi)

@@ -2,8 +2,8 @@
 #include <filesystem>
 #include <iostream>
 
+#include "bench/harness/program.h"
 #include "bench/mpi/mpi_cases.h"
-#include "bench/program.h"
 #include "mpi/checks/probes.h"
 #include "mpi/job.h"
 #include "mpi/placement.h"

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <numeric>
 
-#include "bench/seed.h"
-#include "core/machine_trouble.h"
+#include "bench/harness/seed.h"
 #include "mpi/job.h"
+#include "system/machine_trouble.h"
 
 namespace wavebench {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "bench/case.h"
+#include "bench/harness/case.h"
 #include "mpi/communicator.h"
 
 namespace wavebench {

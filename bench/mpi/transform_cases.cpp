@@ -6,14 +6,14 @@
 #include <array>
 #include <cstring>
 
-#include "bench/fresh_signal.h"
+#include "bench/convolution/fresh_signal.h"
+#include "bench/convolution/workloads.h"
 #include "bench/mpi/mpi_cases.h"
-#include "bench/workloads.h"
 #include "core/counter_random.h"
 #include "core/median.h"
 #include "cpu/cpu_engine.h"
-#include "mpi/distributed_transform.h"
 #include "mpi/shared_array.h"
+#include "transform/distributed_transform.h"
 #include "validate/output_check.h"
 #include "validate/spot_check.h"
 

@@ -3,8 +3,8 @@
 #include <numeric>
 #include <string>
 
-#include "bench/memory.h"
-#include "bench/workloads.h"
+#include "bench/convolution/workloads.h"
+#include "bench/harness/memory.h"
 #include "core/error.h"
 #include "core/text.h"
 #include "engines/engines.h"

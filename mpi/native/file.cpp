@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "io/descriptor.h"
 #include "mpi/native/native_transport.h"
+#include "system/descriptor.h"
 
 namespace wavebench::mpi::detail {
 namespace {

@@ -5,10 +5,6 @@ add_executable(bench_faulty faulty_engines.cpp)
 set_target_properties(bench_faulty PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/bin")
 target_link_libraries(bench_faulty PRIVATE wavebench::bench_main)
 
-wavebench_test(launch SOURCES launch_test.cpp LIBRARIES wavebench::launch)
-target_compile_definitions(launch_test PRIVATE BENCH_FAULTY="$<TARGET_FILE:bench_faulty>")
-add_dependencies(launch_test bench_faulty)
-
 set(programs "WAVEBENCH=$<TARGET_FILE:wavebench>" "BENCH_CONV=$<TARGET_FILE:bench_conv>"
              "BENCH_FAULTY=$<TARGET_FILE:bench_faulty>")
 wavebench_python_test(bench bench_conv_test.py ENVIRONMENT ${programs})
@@ -26,3 +22,5 @@ set_target_properties(bench_shortcuts wavebench_shortcuts PROPERTIES RUNTIME_OUT
                       "${PROJECT_BINARY_DIR}/tests/bin")
 wavebench_python_test(bench shortcuts_test.py ENVIRONMENT ${programs} "BENCH_SHORTCUTS=$<TARGET_FILE:bench_shortcuts>"
                       "WAVEBENCH_SHORTCUTS=$<TARGET_FILE:wavebench_shortcuts>")
+
+add_subdirectory(peers)

@@ -1,13 +1,13 @@
 // Which calls get which check, and how rounds are sized. The measurements here make up their times.
-#include "bench/checked_calls.h"
+#include "bench/harness/checked_calls.h"
 
 #include <gtest/gtest.h>
 
 #include <algorithm>
 #include <set>
 
-#include "bench/fresh_signal.h"
-#include "bench/rounds.h"
+#include "bench/convolution/fresh_signal.h"
+#include "bench/harness/rounds.h"
 
 namespace wavebench {
 namespace {

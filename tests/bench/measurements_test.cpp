@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "bench/limit_kernels.h"
-#include "bench/limit_measurements.h"
-#include "bench/mask_measurement.h"
-#include "bench/workloads.h"
+#include "bench/convolution/workloads.h"
+#include "bench/cpu/mask_measurement.h"
+#include "bench/harness/limit_kernels.h"
+#include "bench/harness/limit_measurements.h"
 #include "core/buffer.h"
 
 namespace wavebench {

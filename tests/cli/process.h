@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "tests/io/scratch_folder.h"
+#include "tests/system/scratch_folder.h"
 
 namespace wavebench {
 

@@ -11,9 +11,9 @@ target_link_libraries(plain_benchmarks PRIVATE benchmark::benchmark)
 
 wavebench_test(
   compare
-  SOURCES file_comparison_test.cpp markup_text_test.cpp paired_trial_test.cpp plain_file_test.cpp
+  SOURCES file_comparison_test.cpp paired_trial_test.cpp plain_file_test.cpp
           rank_tests_test.cpp simulation_test.cpp
-  LIBRARIES wavebench::report)
+  LIBRARIES wavebench::compare)
 # It draws millions of samples.
 set_source_files_properties(simulation_test.cpp PROPERTIES COMPILE_OPTIONS -O1)
 

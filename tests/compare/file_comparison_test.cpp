@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "report/comparison.h"
+#include "compare/comparison.h"
 
 namespace wavebench {
 namespace {

@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "core/error.h"
-#include "report/result_json.h"
+#include "results/result_json.h"
 
 namespace wavebench {
 namespace {

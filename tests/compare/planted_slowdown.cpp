@@ -2,8 +2,8 @@
 #include <cstdlib>
 #include <optional>
 
-#include "bench/conv_cases.h"
-#include "bench/program.h"
+#include "bench/cpu/conv_cases.h"
+#include "bench/harness/program.h"
 #include "core/text.h"
 #include "engines/engines.h"
 

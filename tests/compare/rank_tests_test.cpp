@@ -1,4 +1,4 @@
-#include "report/rank_tests.h"
+#include "compare/rank_tests.h"
 
 #include <gtest/gtest.h>
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "report/paired_trial.h"
+#include "compare/paired_trial.h"
 
 namespace wavebench {
 

@@ -10,11 +10,11 @@
 #include "core/scales.h"
 #include "core/text.h"
 #include "core/wavelet.h"
+#include "core/wavelet_band.h"
 #include "io/mask_file.h"
 #include "io/npy.h"
 #include "io/signal_file.h"
-#include "io/wavelet_band.h"
-#include "report/result_json.h"
+#include "results/result_json.h"
 #include "tests/io/audio_bytes.h"
 
 namespace wavebench {

@@ -5,6 +5,5 @@ target_link_libraries(audio_bytes PUBLIC wavebench::core PkgConfig::SNDFILE)
 
 wavebench_test(
   io
-  SOURCES audio_signal_test.cpp mask_file_test.cpp npy_test.cpp output_file_test.cpp scalogram_test.cpp
-          text_signal_test.cpp
-  LIBRARIES audio_bytes wavebench::io wavebench::engines)
+  SOURCES audio_signal_test.cpp mask_file_test.cpp npy_rows_test.cpp npy_test.cpp text_signal_test.cpp
+  LIBRARIES audio_bytes wavebench::io)

@@ -4,7 +4,7 @@
 
 #include <memory>
 
-#include "tests/io/scratch_folder.h"
+#include "tests/system/scratch_folder.h"
 
 namespace wavebench {
 

@@ -9,9 +9,9 @@
 #include "engines/engines.h"
 #include "io/mask_file.h"
 #include "io/signal_file.h"
-#include "io/tiled_transform.h"
 #include "tests/io/refusal.h"
-#include "tests/io/scratch_folder.h"
+#include "tests/system/scratch_folder.h"
+#include "transform/tiled_transform.h"
 
 namespace wavebench {
 namespace {

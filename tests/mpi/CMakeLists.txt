@@ -1,13 +1,14 @@
 add_library(mpi_job_tests STATIC group_script.cpp job_tests.cpp)
-target_link_libraries(mpi_job_tests PUBLIC wavebench::mpi GTest::gtest)
+target_link_libraries(mpi_job_tests PUBLIC wavebench::mpi_primitives GTest::gtest)
 target_compile_options(mpi_job_tests PRIVATE -O0)
 
-set(sources communicator_test.cpp one_sided_test.cpp ranks_main.cpp transform_test.cpp worker_group_test.cpp)
+set(sources communicator_test.cpp one_sided_test.cpp ranks_main.cpp worker_group_test.cpp
+            ../transform/distributed_transform_test.cpp)
 if(WAVEBENCH_HAS_MPI)
   list(APPEND sources native_test.cpp)
 endif()
 wavebench_test_program(mpi SOURCES ${sources} LIBRARIES mpi_job_tests wavebench_raw_mpi wavebench::cpu
-                                                        wavebench::validate)
+                                                        wavebench::mpi wavebench::validate)
 
 # All traffic stays on this machine. Open MPI needs leave to run as root and to have more ranks than cores.
 set(environment

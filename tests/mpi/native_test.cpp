@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-#include "io/descriptor.h"
 #include "mpi/checks/library_checks.h"
 #include "mpi/native/native_transport.h"
+#include "system/descriptor.h"
 #include "tests/mpi/job_tests.h"
 
 namespace wavebench::mpi {

@@ -1,0 +1,209 @@
+#include "bench/cpu/conv_cases.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "bench/cpu/engine_measurements.h"
+#include "bench/cpu/engine_setups.h"
+#include "bench/cpu/mask_measurement.h"
+#include "bench/harness/limit_measurements.h"
+#include "core/signal.h"
+#include "core/text.h"
+
+namespace wavebench {
+namespace {
+
+// Billions of multiply-adds that an engine with a cost per tap is given: `direct` does a few a second. The
+// quick suite's limit admits `short`, and the full suite's every workload but `long`.
+constexpr double quick_gmac = 3;
+constexpr double full_gmac = 200;
+
+template <class T>
+std::vector<T> or_default(const std::vector<T>& list, T value) {
+  return list.empty() ? std::vector<T>{value} : list;
+}
+
+bool has_own_bank(const ShapeFlags& shapes) { return shapes.has_own_masks() || !shapes.taps().empty(); }
+
+Workload workload_of(const ShapeFlags& shapes) {
+  const MaskFlags& masks = shapes.masks();
+  if (masks.oversample() != 1 && shapes.input().signal() == nullptr) {
+    throw InputError("--oversample does not apply to benchmarks on noise: raise --samples, or give --input");
+  }
+  const MaskSpec spec = shapes.spec();
+  return masks.file().empty() ? custom_workload(spec) : custom_workload(masks.bank());
+}
+
+class CaseList {
+ public:
+  CaseList(const std::vector<EngineInfo>& engines, const ShapeFlags& shapes, Suite suite)
+      : setups_(engine_setups(engines, shapes.variants())),
+        threads_(or_default<std::int64_t>(shapes.threads(), 0)),
+        max_gmac_(shapes.max_gmac().value_or(suite == Suite::quick ? quick_gmac : full_gmac)),
+        own_bank_(has_own_bank(shapes)),
+        suite_(suite) {}
+
+  std::vector<Case> take() { return std::move(cases_); }
+
+  void add_peak() {
+    for (const Precision precision : {Precision::f32, Precision::f64}) {
+      for (const std::int64_t threads : threads_) {
+        cases_.push_back({.name = "limit/fma/" + std::string(to_string(precision)) + threads_suffix(threads),
+                          .prepare = [=] { return measure_fma(precision, static_cast<int>(threads)); },
+                          .quick = true});
+      }
+    }
+  }
+
+  // Ratios mean something only between neighbours in time, so the fastest engines come right after their
+  // floor.
+  void add(const std::shared_ptr<const Workload>& workload) {
+    for (const Precision precision : {Precision::f32, Precision::f64}) {
+      for (const std::int64_t threads : threads_) {
+        add_floor(*workload, precision, threads);
+        for (const EngineSetup& setup : setups_) {
+          if (setup.engine->uses_threads) add_run({workload, precision, setup, threads});
+        }
+      }
+      for (const EngineSetup& setup : setups_) {
+        if (!setup.engine->uses_threads) add_run({workload, precision, setup, threads_.front()});
+      }
+      add_plans(workload, precision);
+    }
+    add_masks(*workload);
+  }
+
+ private:
+  struct Pairing {
+    std::shared_ptr<const Workload> workload;
+    Precision precision;
+    EngineSetup setup;
+    std::int64_t threads;
+
+    Plan plan() const {
+      return {workload->bank(),
+              workload->samples,
+              precision,
+              {.threads = static_cast<int>(threads), .variant = setup.variant}};
+    }
+
+    Case named(const std::string& kind) const {
+      const std::string suffix = (setup.engine->uses_threads ? threads_suffix(threads) : "") + setup.suffix();
+      return {.name = workload->case_name(kind + "/" + setup.engine->name, precision) + suffix,
+              .labels = labels_for(*setup.engine, *workload)};
+    }
+  };
+
+  static std::string threads_suffix(std::int64_t threads) {
+    return threads == 0 ? "" : "/threads:" + std::to_string(threads);
+  }
+
+  static std::string floor_name(const Workload& workload, Precision precision, std::int64_t threads) {
+    return workload.case_name("limit/write", precision) + threads_suffix(threads);
+  }
+
+  // Checking a large output takes about a second, which is what limits the quick suite: it has the headline
+  // workload in both precisions, and the other large ones in f32.
+  bool is_quick(const Workload& workload, Precision precision) const {
+    return own_bank_ || precision == Precision::f32 || workload.name == "morlet" || workload.name == "tiny";
+  }
+
+  void add_floor(const Workload& workload, Precision precision, std::int64_t threads) {
+    const std::int64_t values = workload.output_values();
+    cases_.push_back({.name = floor_name(workload, precision, threads),
+                      .prepare = [=] { return measure_write(values, precision, static_cast<int>(threads)); },
+                      .quick = is_quick(workload, precision)});
+  }
+
+  void add_run(const Pairing& pairing) {
+    Case item = pairing.named("conv");
+    item.prepare = [pairing] {
+      return measure_run(*pairing.setup.engine, pairing.plan(), pairing.workload->signal);
+    };
+    item.quick = is_quick(*pairing.workload, pairing.precision);
+    item.labels["floor"] = floor_name(*pairing.workload, pairing.precision, pairing.threads);
+    const double gmac = pairing.workload->multiply_adds() / 1e9;
+    if (pairing.setup.engine->cost_per_tap && gmac > max_gmac_) {
+      item.skip_reason = "too slow for the " + to_string(suite_) + " suite; --max-gmac " +
+                         std::to_string(std::llround(std::ceil(gmac))) + " admits its multiply-adds";
+    }
+    cases_.push_back(std::move(item));
+  }
+
+  void add_plans(const std::shared_ptr<const Workload>& workload, Precision precision) {
+    for (const EngineSetup& setup : setups_) {
+      for (const std::int64_t threads : threads_) {
+        const Pairing pairing{workload, precision, setup, threads};
+        Case item = pairing.named("plan");
+        item.prepare = [pairing] {
+          return measure_plan(*pairing.setup.engine, pairing.plan(), pairing.workload->signal);
+        };
+        item.quick = workload->name == "morlet" && precision == Precision::f32;
+        cases_.push_back(std::move(item));
+        if (!setup.engine->uses_threads) break;
+      }
+    }
+  }
+
+  void add_masks(const Workload& workload) {
+    const std::string name = "masks/cpu/" + workload.name + "/f64";
+    if (!workload.spec || !can_check_bank(*workload.spec)) return;
+    if (std::ranges::find(cases_, name, &Case::name) != cases_.end()) return;  // At another length.
+    cases_.push_back({.name = name,
+                      .prepare = [spec = *workload.spec] { return measure_masks(spec); },
+                      .quick = workload.name == "morlet" || workload.name == "complex",
+                      .labels = {{"shape", workload.description}}});
+  }
+
+  std::vector<EngineSetup> setups_;
+  std::vector<std::int64_t> threads_;
+  double max_gmac_;
+  bool own_bank_;
+  Suite suite_;
+  std::vector<Case> cases_;
+};
+
+}  // namespace
+
+Labels labels_for(const EngineInfo& engine, const Workload& workload) {
+  Labels labels{{"engine", engine.name}, {"shape", workload.description}};
+  const std::string ran = engine.workers ? join(engine.workers(workload.lengths), " + ") : engine.name;
+  if (ran != engine.name) labels["ran"] = ran;
+  return labels;
+}
+
+std::vector<Workload> chosen_workloads(const ShapeFlags& shapes) {
+  if (shapes.taps().empty() && !shapes.mask_counts().empty()) {
+    throw InputError("--mask-count sets the size of a sweep: give --taps as well");
+  }
+  std::vector<Workload> banks;
+  if (!has_own_bank(shapes)) banks = standard_workloads();
+  if (shapes.has_own_masks()) banks.push_back(workload_of(shapes));
+  for (const std::int64_t masks : or_default(shapes.mask_counts(), standard_sweep_masks)) {
+    for (const std::int64_t taps : shapes.taps()) banks.push_back(sweep_workload(taps, masks));
+  }
+  if (const SignalFile* input = shapes.input().signal()) {
+    if (!shapes.samples().empty()) throw InputError("--input has its own length: leave out --samples");
+    return on_signal(banks, oversample(input->samples, shapes.masks().oversample()));
+  }
+  std::vector<Workload> workloads;
+  for (const Workload& bank : banks) {
+    for (const std::int64_t samples : or_default(shapes.samples(), bank.samples)) {
+      workloads.push_back(bank.with_samples(samples));
+    }
+  }
+  return workloads;
+}
+
+std::vector<Case> conv_cases(const std::vector<EngineInfo>& engines, const ShapeFlags& shapes, Suite suite) {
+  CaseList list(engines, shapes, suite);
+  if (!has_own_bank(shapes)) list.add_peak();
+  for (Workload& workload : chosen_workloads(shapes))
+    list.add(std::make_shared<const Workload>(std::move(workload)));
+  if (!has_own_bank(shapes) && shapes.samples().empty() && shapes.input().signal() == nullptr) {
+    for (Workload& point : standard_sweep()) list.add(std::make_shared<const Workload>(std::move(point)));
+  }
+  return list.take();
+}
+
+}  // namespace wavebench

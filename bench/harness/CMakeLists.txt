@@ -1,0 +1,29 @@
+find_package(benchmark 1.7 REQUIRED)
+find_package(hwy REQUIRED)
+find_package(OpenMP REQUIRED COMPONENTS CXX)
+
+# Everything but the commit is known now; the commit is filled in at each build.
+string(TOUPPER "${CMAKE_BUILD_TYPE}" configuration)
+set(compile_flags "${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_${configuration}}")
+set(build_type "${CMAKE_BUILD_TYPE}")
+if(WAVEBENCH_SANITIZE)
+  list(JOIN sanitizers " " sanitizer_flags)
+  string(APPEND compile_flags " ${sanitizer_flags} -O1")
+  string(APPEND build_type "+sanitizers")
+endif()
+set(COMMIT "@COMMIT@")
+set(build_info "${CMAKE_CURRENT_BINARY_DIR}/build_info.cpp")
+configure_file(build_info.cpp.in "${build_info}.in" @ONLY)
+set(write_build_info "${CMAKE_COMMAND}" "-DSOURCE_DIR=${PROJECT_SOURCE_DIR}" "-DTEMPLATE=${build_info}.in"
+                     "-DOUTPUT=${build_info}" -P "${PROJECT_SOURCE_DIR}/cmake/BuildInfo.cmake")
+execute_process(COMMAND ${write_build_info})
+add_custom_target(wavebench_commit COMMAND ${write_build_info} BYPRODUCTS "${build_info}" COMMENT "Checking the commit" VERBATIM)
+
+# What every benchmark binary is made of.
+wavebench_library(
+  harness
+  SOURCES benchmark_flags.cpp case_runner.cpp checked_calls.cpp context.cpp limit_kernels.cpp
+          limit_measurements.cpp memory.cpp program.cpp rounds.cpp seed.cpp "${build_info}"
+  PUBLIC wavebench::flags wavebench::results
+  PRIVATE benchmark::benchmark hwy::hwy OpenMP::OpenMP_CXX)
+add_dependencies(wavebench_harness wavebench_commit)

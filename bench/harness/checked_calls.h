@@ -1,0 +1,73 @@
+// A measurement in which every call has to earn its time. docs/checking.md lists what that catches.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "bench/harness/case.h"
+
+namespace wavebench {
+
+/// What is drawn for one call.
+struct Call {
+  std::int64_t index = 0;  ///< The warm-up is 0.
+  std::uint64_t seed = 0;  ///< Of its input.
+  /// What every byte of the output is to start as: `nan_byte`, or one that makes finite junk. If there is
+  /// none, the output of the call before stays.
+  std::optional<std::uint8_t> fill{};
+};
+
+/// Repeated, it makes a NaN in both precisions.
+inline constexpr std::uint8_t nan_byte = 0xff;
+
+/// A number from 1 to `most` for this call, which is not the `last` one: an input that is just one number.
+int another(int last, int most, const Call& call);
+
+/// Whether `is_right` holds for the last of `size` places, and for a few seeded ones.
+bool holds_at_spots(std::int64_t size, std::uint64_t seed, const std::function<bool(std::int64_t)>& is_right);
+
+/// Times calls one by one. Outside the timing, each gets a new input and a spot check. Calls that are drawn
+/// after they return get a full check too, and so does the last of a round in which none was drawn.
+class CheckedCalls : public Measurement {
+ public:
+  double run(std::int64_t iterations) final;
+  void arm() final;
+  Findings check() final;
+  Overhead overhead() const final { return overhead_; }
+
+ protected:
+  /// `check_seconds` is roughly what check_all() takes. So many calls are drawn that their full checks last
+  /// about as long as all the calls do.
+  explicit CheckedCalls(double check_seconds = 0);
+
+  /// What renew() was last given.
+  const Call& current() const { return call_; }
+
+  /// Makes the call's input, and readies its output.
+  virtual void renew(const Call& call) = 0;
+  /// Makes one call, and returns its seconds.
+  virtual double call() = 0;
+  /// A quick look at the last call's output. False has check_all() decide.
+  virtual bool passes_spot_check() { return false; }
+  /// Throws WrongResult unless all of the last call's output is right.
+  virtual Findings check_all() = 0;
+
+ private:
+  void enter_round();
+  void begin_call();
+  bool is_drawn(double seconds, std::int64_t iterations) const;
+  void check_fully();
+  template <class Step>
+  auto naming_the_call(const Step& step) const;
+
+  std::uint32_t seed_;
+  double check_seconds_;
+  Call call_{.index = -1};
+  bool is_armed_ = false;
+  bool round_is_over_ = true;
+  Findings findings_;  ///< Of the round's full checks.
+  std::int64_t full_checks_ = 0;
+  Overhead overhead_;
+};
+
+}  // namespace wavebench

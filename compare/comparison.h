@@ -1,0 +1,93 @@
+// Two sets of results, compared case by case. docs/ci-gating.md gives the method.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "results/case_filter.h"
+#include "results/result_file.h"
+
+namespace wavebench {
+
+enum class SpeedVerdict : std::uint8_t { slower, faster, unchanged, inconclusive };
+
+std::string to_string(SpeedVerdict verdict);
+
+struct Interval {
+  double low = 0;
+  double high = 0;
+};
+
+/// A case that has times on both sides.
+struct CaseComparison {
+  std::string name;
+  double base_seconds = 0;  ///< The median of the samples.
+  double new_seconds = 0;
+  std::int64_t base_samples = 0;
+  std::int64_t new_samples = 0;
+  double ratio = 1;                    ///< New time over base time: above 1 is slower.
+  std::optional<Interval> interval{};  ///< 95% for `ratio`, if there are samples enough for one.
+  double p_value = 1;                  ///< Corrected for the number of cases and of looks at them.
+  SpeedVerdict verdict = SpeedVerdict::inconclusive;
+  std::string reason{};             ///< Why it is inconclusive.
+  std::int64_t samples_needed = 0;  ///< A side, if more samples could decide it; otherwise 0.
+  bool gated = true;                ///< False for oversubscribed MPI times, which never fail a gate.
+
+  /// Whether it times the machine, and none of the code under test.
+  bool is_limit() const { return name.starts_with("limit/"); }
+};
+
+/// A case whose worst error ratio has grown tenfold and is above 0.1.
+struct ErrorGrowth {
+  std::string name;
+  double base_error_ratio = 0;
+  double new_error_ratio = 0;
+};
+
+/// A context field that bears on speed, such as the CPU, the threads or the build type.
+struct ContextDifference {
+  std::string field;
+  std::string base_value;
+  std::string new_value;
+};
+
+struct CompareOptions {
+  double threshold = 0.05;  ///< The least change that counts, as a fraction.
+  bool fail_on_inconclusive = false;
+  bool fail_on_missing = false;  ///< Missing and newly skipped cases fail the gate.
+};
+
+struct Comparison {
+  CompareOptions options{};
+  bool interleaved = false;  ///< Whether the samples are pairs from one run, or from two separate files.
+  std::vector<ContextDifference> differences{};  ///< To be shown before anything else.
+  std::vector<CaseComparison> cases{};           ///< In the order of the new results.
+  std::vector<UntimedCase> newly_failed{};
+  std::vector<UntimedCase> still_failed{};
+  std::vector<ErrorGrowth> less_accurate{};
+  std::vector<std::string> added{};    ///< Timed now, and not before.
+  std::vector<std::string> missing{};  ///< Timed or failed before, and not mentioned now.
+  std::vector<UntimedCase> newly_skipped{};
+  std::vector<std::string> advice{};  ///< Sentences on what to do about inconclusive cases.
+  /// If not empty, why this is only part of what was asked, in our own words. It then never passes.
+  std::string partial{};
+};
+
+enum class GateOutcome : std::uint8_t { passed, failed, undecided };
+
+std::string to_string(GateOutcome outcome);
+
+/// What a gate does with the comparison: exit status 0, 1 or 2.
+GateOutcome outcome(const Comparison& comparison);
+
+/// The outcome and its causes in one sentence, with no names from the files in it.
+std::string headline(const Comparison& comparison);
+
+/// Compares results that were recorded separately. Having nothing in common is an outcome, not an error.
+/// The limit/ cases show how the machine moved even if `filter` leaves them out.
+Comparison compare(const ResultFile& base, const ResultFile& next, const CompareOptions& options = {},
+                   const CaseFilter& filter = CaseFilter(""));
+
+}  // namespace wavebench

@@ -1,0 +1,70 @@
+#include <nlohmann/json.hpp>
+
+#include "compare/comparison_output.h"
+
+namespace wavebench {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr int comparison_schema = 1;
+
+Json json_of(const CaseComparison& item) {
+  Json json{{"name", item.name},
+            {"verdict", to_string(item.verdict)},
+            {"ratio", item.ratio},
+            {"interval", item.interval ? Json::array({item.interval->low, item.interval->high}) : Json()},
+            {"p_value", item.p_value},
+            {"base_seconds", item.base_seconds},
+            {"new_seconds", item.new_seconds},
+            {"base_samples", item.base_samples},
+            {"new_samples", item.new_samples},
+            {"gated", item.gated}};
+  if (!item.reason.empty()) json["reason"] = item.reason;
+  if (item.samples_needed > 0) json["samples_needed"] = item.samples_needed;
+  return json;
+}
+
+Json json_of(const UntimedCase& item) { return {{"name", item.name}, {"reason", item.reason}}; }
+
+Json json_of(const ErrorGrowth& item) {
+  return {{"name", item.name},
+          {"base_error_ratio", item.base_error_ratio},
+          {"new_error_ratio", item.new_error_ratio}};
+}
+
+Json json_of(const ContextDifference& item) {
+  return {{"field", item.field}, {"base", item.base_value}, {"new", item.new_value}};
+}
+
+template <class T>
+Json list_of(const std::vector<T>& items) {
+  Json list = Json::array();
+  for (const T& item : items) list.push_back(json_of(item));
+  return list;
+}
+
+}  // namespace
+
+std::string comparison_json(const Comparison& comparison) {
+  const Json json{{"wavebench_comparison_schema", comparison_schema},
+                  {"differences", list_of(comparison.differences)},
+                  {"outcome", to_string(outcome(comparison))},
+                  {"headline", headline(comparison)},
+                  {"advice", comparison.advice},
+                  {"interleaved", comparison.interleaved},
+                  {"partial", !comparison.partial.empty()},
+                  {"threshold", comparison.options.threshold},
+                  {"fail_on_inconclusive", comparison.options.fail_on_inconclusive},
+                  {"fail_on_missing", comparison.options.fail_on_missing},
+                  {"cases", list_of(comparison.cases)},
+                  {"newly_failed", list_of(comparison.newly_failed)},
+                  {"still_failed", list_of(comparison.still_failed)},
+                  {"less_accurate", list_of(comparison.less_accurate)},
+                  {"added", comparison.added},
+                  {"missing", comparison.missing},
+                  {"newly_skipped", list_of(comparison.newly_skipped)}};
+  return json.dump(1, ' ', true, Json::error_handler_t::replace) + "\n";
+}
+
+}  // namespace wavebench

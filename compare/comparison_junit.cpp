@@ -1,0 +1,104 @@
+#include <algorithm>
+#include <unordered_map>
+
+#include "compare/comparison_output.h"
+#include "compare/comparison_wording.h"
+#include "results/markup_text.h"
+
+namespace wavebench {
+namespace {
+
+// In rising order of concern: a case that is both inconclusive and less accurate is a failure.
+enum class Result { passed, skipped, error, failure };
+
+class TestSuite {
+ public:
+  // A second word on a case joins the first, since JUnit readers take a name for one test.
+  void add(const std::string& name, Result result, const std::string& message) {
+    const auto [place, is_new] = index_.try_emplace(name, tests_.size());
+    if (is_new) tests_.push_back({name});
+    Test& test = tests_[place->second];
+    test.result = std::max(test.result, result);
+    test.message += (is_new ? "" : "; ") + message;
+  }
+
+  std::string counts() const {
+    const auto count = [&](Result result) {
+      return std::to_string(std::ranges::count(tests_, result, &Test::result));
+    };
+    return "tests=\"" + std::to_string(tests_.size()) + "\" failures=\"" + count(Result::failure) +
+           "\" errors=\"" + count(Result::error) + "\" skipped=\"" + count(Result::skipped) + "\"";
+  }
+
+  std::string elements() const {
+    std::string xml;
+    for (const Test& test : tests_) {
+      xml += "    <testcase classname=\"wavebench.compare\" name=\"" + xml_text(test.name) +
+             "\" time=\"0\">" + element(test.result, xml_text(test.message)) + "</testcase>\n";
+    }
+    return xml;
+  }
+
+ private:
+  struct Test {
+    std::string name;
+    Result result = Result::passed;
+    std::string message{};
+  };
+
+  // Some readers show a failure's attribute, and others its text.
+  static std::string element(Result result, const std::string& message) {
+    if (result == Result::passed) return "<system-out>" + message + "</system-out>";
+    if (result == Result::skipped) return "<skipped message=\"" + message + "\"/>";
+    const std::string tag = result == Result::error ? "error" : "failure";
+    return "<" + tag + " message=\"" + message + "\">" + message + "</" + tag + ">";
+  }
+
+  std::vector<Test> tests_;
+  std::unordered_map<std::string, std::size_t> index_;
+};
+
+Result result_of(const CaseComparison& item, const CompareOptions& options) {
+  if (item.verdict == SpeedVerdict::slower) return Result::failure;
+  if (item.verdict != SpeedVerdict::inconclusive) return Result::passed;
+  return item.gated && options.fail_on_inconclusive ? Result::error : Result::skipped;
+}
+
+TestSuite tests_of(const Comparison& comparison) {
+  TestSuite suite;
+  for (const CaseComparison& item : comparison.cases) {
+    const std::string reason = item.reason.empty() ? "" : " (" + item.reason + ")";
+    suite.add(item.name, result_of(item, comparison.options),
+              to_string(item.verdict) + reason + ": " + describe_change(item));
+  }
+  const Result absent = comparison.options.fail_on_missing ? Result::failure : Result::skipped;
+  for (const auto& item : comparison.less_accurate) suite.add(item.name, Result::failure, describe(item));
+  for (const auto& [name, reason] : comparison.newly_failed)
+    suite.add(name, Result::failure, "newly failed: " + reason);
+  for (const auto& [name, reason] : comparison.still_failed)
+    suite.add(name, Result::skipped, "failed before too: " + reason);
+  for (const auto& [name, reason] : comparison.newly_skipped)
+    suite.add(name, absent, "newly skipped: " + reason);
+  for (const std::string& name : comparison.missing) suite.add(name, absent, "missing");
+  for (const std::string& name : comparison.added) suite.add(name, Result::skipped, "added: no base time");
+  // Otherwise a gate that could decide nothing would show as a run of harmless skips.
+  if (outcome(comparison) == GateOutcome::undecided)
+    suite.add("(the gate)", Result::error, headline(comparison));
+  return suite;
+}
+
+}  // namespace
+
+std::string comparison_junit(const Comparison& comparison) {
+  const TestSuite suite = tests_of(comparison);
+  std::string notes;
+  for (const ContextDifference& item : comparison.differences) notes += xml_text(describe(item)) + "\n";
+  notes += xml_text(headline(comparison)) + "\n" + xml_text(describe_method(comparison)) + "\n";
+  for (const std::string& sentence : comparison.advice) notes += xml_text(sentence) + "\n";
+  return "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n  <testsuite name=\"wavebench "
+         "compare\" " +
+         suite.counts() + " time=\"0\">\n" + suite.elements() + "    <system-out>" + notes +
+         "</system-out>\n  </testsuite>\n</testsuites>\n";
+}
+
+}  // namespace wavebench

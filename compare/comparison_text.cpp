@@ -1,0 +1,157 @@
+// A comparison for people: in a terminal, and as Markdown.
+#include "compare/comparison_output.h"
+#include "compare/comparison_wording.h"
+#include "compare/verdict_rule.h"
+#include "core/text.h"
+#include "results/markup_text.h"
+#include "results/terminal_table.h"
+
+namespace wavebench {
+namespace {
+
+using Row = std::vector<std::string>;
+
+// GitHub refuses a comment of over 65536 characters, and a comparison has at most twelve lists.
+constexpr std::size_t most_list_characters = 5000;
+
+struct List {
+  std::string title;
+  std::vector<std::string> lines;
+};
+
+Row headings() { return {"case", "base", "new", "change", "95% interval", "samples"}; }
+
+Row cells(const CaseComparison& item) {
+  const std::string samples = std::to_string(item.base_samples);
+  return {item.name,
+          format_seconds(item.base_seconds),
+          format_seconds(item.new_seconds),
+          format_change(item.ratio),
+          describe_interval(item),
+          item.base_samples == item.new_samples ? samples : samples + "/" + std::to_string(item.new_samples)};
+}
+
+List with_reasons(std::string title, const std::vector<UntimedCase>& cases) {
+  List list{std::move(title), {}};
+  for (const UntimedCase& item : cases) list.lines.push_back(item.name + ": " + item.reason);
+  return list;
+}
+
+List context_list(const Comparison& comparison) {
+  List list{"The machine or the build differs, which may explain any change below", {}};
+  for (const ContextDifference& item : comparison.differences) list.lines.push_back(describe(item));
+  return list;
+}
+
+std::vector<List> failure_lists(const Comparison& comparison) {
+  List less_accurate{"Less accurate", {}};
+  for (const ErrorGrowth& item : comparison.less_accurate) {
+    less_accurate.lines.push_back(item.name + ": " + describe(item));
+  }
+  return {with_reasons("Newly failed", comparison.newly_failed), less_accurate};
+}
+
+std::vector<List> other_lists(const Comparison& comparison) {
+  return {{"Added", comparison.added},
+          {"Missing", comparison.missing},
+          with_reasons("Newly skipped", comparison.newly_skipped),
+          with_reasons("Failed before too", comparison.still_failed)};
+}
+
+std::string terminal_list(const List& list) {
+  if (list.lines.empty()) return "";
+  std::string text = list.title + ":\n";
+  for (const std::string& line : list.lines) text += "  " + plain_text(line) + "\n";
+  return text + "\n";
+}
+
+std::string terminal_cases(const Comparison& comparison) {
+  if (comparison.cases.empty()) return "";
+  std::vector<Row> rows{headings()};
+  Row verdicts{"verdict"};
+  for (const CaseComparison& item : comparison.cases) {
+    rows.push_back(cells(item));
+    rows.back().front() = plain_text(item.name);
+    const std::string verdict = item.verdict == SpeedVerdict::slower ? "SLOWER" : to_string(item.verdict);
+    verdicts.push_back(item.reason.empty() ? verdict : verdict + " (" + item.reason + ")");
+  }
+  const std::string aligned = align_columns(rows);
+  const std::vector<std::string_view> lines = split(aligned, '\n');
+  std::string text;
+  for (std::size_t i = 0; i < rows.size(); ++i) text.append(lines[i]).append("  " + verdicts[i] + "\n");
+  return text + "\n" + describe_method(comparison) + "\n\n";
+}
+
+// As many whole lines as a list may have.
+std::string fitted(const std::vector<std::string>& lines) {
+  std::string text;
+  std::size_t shown = 0;
+  for (; shown < lines.size() && text.size() + lines[shown].size() < most_list_characters; ++shown) {
+    text += lines[shown] + "\n";
+  }
+  if (shown == lines.size()) return text + "\n";
+  return text + "\n" + std::to_string(lines.size() - shown) + " more are left out here.\n\n";
+}
+
+// A name or a reason too long for a list would otherwise hide itself and all after it.
+std::string markdown_cell(const std::string& text) {
+  constexpr std::size_t most = 400;
+  return markdown_text(text.size() > most ? text.substr(0, most) + "..." : text);
+}
+
+std::string markdown_list(const List& list) {
+  if (list.lines.empty()) return "";
+  std::vector<std::string> lines;
+  lines.reserve(list.lines.size());
+  for (const std::string& line : list.lines) lines.push_back("- " + markdown_cell(std::string(trim(line))));
+  return "**" + list.title + "**\n\n" + fitted(lines);
+}
+
+std::string markdown_cases(const Comparison& comparison, SpeedVerdict verdict, const std::string& title) {
+  const std::vector<const CaseComparison*> cases = cases_judged(comparison, verdict);
+  if (cases.empty()) return "";
+  const bool has_reasons = verdict == SpeedVerdict::inconclusive;
+  std::vector<std::string> lines;
+  for (const CaseComparison* item : cases) {
+    Row row = cells(*item);
+    row.front() = markdown_cell(item->name);
+    if (has_reasons) row.push_back(item->reason);
+    lines.push_back("| " + join(row, " | ") + " |");
+  }
+  const std::string table = "| " + join(headings(), " | ") + (has_reasons ? " | why |\n" : " |\n") +
+                            "|---|--:|--:|--:|--:|--:|" + (has_reasons ? "---|\n" : "\n") + fitted(lines);
+  if (verdict != SpeedVerdict::unchanged) return "**" + title + "**\n\n" + table;
+  return "<details><summary>" + title + ": " + count_of(cases.size(), "case") + "</summary>\n\n" + table +
+         "</details>\n\n";
+}
+
+}  // namespace
+
+std::string comparison_table(const Comparison& comparison) {
+  std::string text = terminal_list(context_list(comparison)) + terminal_cases(comparison);
+  for (const List& list : other_lists(comparison)) text += terminal_list(list);
+  // What fails the gate comes last, where the end of a log shows it.
+  List slower{"Slower", {}};
+  for (const CaseComparison* item : cases_judged(comparison, SpeedVerdict::slower)) {
+    slower.lines.push_back(item->name + ": " + describe_change(*item));
+  }
+  text += terminal_list(slower);
+  for (const List& list : failure_lists(comparison)) text += terminal_list(list);
+  for (const std::string& sentence : comparison.advice) text += sentence + "\n\n";
+  return text + headline(comparison) + "\n";
+}
+
+std::string comparison_markdown(const Comparison& comparison) {
+  std::string text = "### Benchmark comparison\n\n" + markdown_list(context_list(comparison));
+  text += "**" + headline(comparison) + "**\n\n";
+  for (const List& list : failure_lists(comparison)) text += markdown_list(list);
+  text += markdown_cases(comparison, SpeedVerdict::slower, "Slower");
+  text += markdown_cases(comparison, SpeedVerdict::faster, "Faster");
+  text += markdown_cases(comparison, SpeedVerdict::inconclusive, "Inconclusive");
+  for (const std::string& sentence : comparison.advice) text += markdown_text(sentence) + "\n\n";
+  for (const List& list : other_lists(comparison)) text += markdown_list(list);
+  text += markdown_cases(comparison, SpeedVerdict::unchanged, "Unchanged");
+  return text + describe_method(comparison) + "\n";
+}
+
+}  // namespace wavebench

@@ -1,0 +1,336 @@
+// A group-sequential test. Each case is tested only when its pairs reach one of a few counts that are fixed
+// beforehand, and each such look at each case gets an equal share of the false-alarm rate. So the rate holds
+// whichever cases are given more pairs, and whenever the trial stops.
+#include "compare/paired_trial.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <map>
+#include <random>
+#include <set>
+
+#include "compare/case_changes.h"
+#include "compare/verdict_rule.h"
+#include "core/median.h"
+#include "results/case_summary.h"
+#include "system/stopped.h"
+
+namespace wavebench {
+namespace {
+
+// Each look has half as many pairs again as the one before, so that few are wasted beyond what a case needs.
+// Ten reach 40 times the first, and cost about 5% more pairs than five would.
+constexpr int looks = 10;
+
+// A case that looks slower is what the gate is for, and gets this many times the share of time of one that is
+// only noisy. One that can only be faster or unchanged gets that much less.
+constexpr double priority_step = 8;
+
+// Even, so that each build goes first equally often.
+std::int64_t first_look(std::size_t cases) {
+  std::int64_t pairs = 2;
+  while (least_signed_rank_p(pairs) * looks * static_cast<double>(cases) > false_alarm_rate) pairs += 2;
+  return pairs;
+}
+
+std::int64_t look_after(std::int64_t pairs) { return pairs + (pairs + 2) / 4 * 2; }
+
+// A build, and what its launches have shown. Of a case's entries it keeps the least accurate.
+class Side {
+ public:
+  explicit Side(const Contender& contender) : contender_(contender), untimed_{.failed = contender.failed} {}
+
+  // The case's time, unless it failed or was skipped.
+  std::optional<double> launch(const std::string& name) {
+    ResultFile launched = contender_.launch(name);
+    std::vector<double> times;
+    for (Entry& entry : launched.benchmarks) {
+      times.push_back(entry.real_seconds);
+      const auto kept = entries_.find(name);
+      if (kept == entries_.end() || error_of(entry) > error_of(kept->second))
+        entries_[name] = std::move(entry);
+    }
+    launched.benchmarks.clear();
+    untimed_.merge(launched, 0);
+    if (!times.empty()) return median(times);
+    entries_.erase(name);
+    return std::nullopt;
+  }
+
+  void forget(const std::string& name) {
+    entries_.erase(name);
+    for (auto* list : {&untimed_.failed, &untimed_.skipped})
+      std::erase_if(*list, [&](const UntimedCase& item) { return item.name == name; });
+  }
+
+  const std::vector<std::string>& cases() const { return contender_.cases; }
+  bool has_time(const std::string& name) const { return entries_.contains(name); }
+  bool oversubscribed(const std::string& name) const { return is_oversubscribed(entries_.at(name)); }
+
+  ResultFile results() const {
+    ResultFile results = untimed_;
+    for (const std::string& name : contender_.cases) {
+      if (has_time(name)) results.benchmarks.push_back(entries_.at(name));
+    }
+    return results;
+  }
+
+ private:
+  static double error_of(const Entry& entry) {
+    const auto error = entry.counters.find("error_ratio");
+    return error == entry.counters.end() ? 0 : error->second;
+  }
+
+  const Contender& contender_;
+  ResultFile untimed_;
+  std::map<std::string, Entry> entries_;
+};
+
+struct PairedCase {
+  std::string name;
+  std::vector<double> base{};
+  std::vector<double> next{};
+  std::vector<bool> new_goes_first{};  // For each pair, up to the next look.
+  double seconds_spent = 0;
+  int looks_taken = 0;
+  std::optional<CaseComparison> last_look{};
+
+  std::int64_t pairs() const { return std::ssize(base); }
+  bool is_due_a_pair() const { return base.size() < new_goes_first.size(); }
+  double seconds_for(std::int64_t count) const {
+    return seconds_spent * static_cast<double>(count) / static_cast<double>(pairs());
+  }
+};
+
+class Trial {
+ public:
+  Trial(const Contender& base, const Contender& next, const CompareOptions& options,
+        const TrialSettings& settings)
+      : base_(base), next_(next), options_(options), settings_(settings), random_(settings.seed) {}
+
+  Comparison run() {
+    try {
+      choose_cases();
+      take_first_pairs();
+      take_first_looks();
+      take_further_looks();
+    } catch (const Stopped& stop) {
+      if (!settings_.on_stop) throw;
+      settings_.on_stop(stop.what());
+      stopped_ = true;
+    }
+    return conclusion();
+  }
+
+ private:
+  void choose_cases() {
+    const std::set<std::string> old_names(base_.cases().begin(), base_.cases().end());
+    const std::set<std::string> new_names(next_.cases().begin(), next_.cases().end());
+    // A case that one side lacks is launched once: a new one may be wrong, and an old one a skip.
+    for (const std::string& name : base_.cases()) {
+      if (!new_names.contains(name)) base_.launch(name);
+    }
+    for (const std::string& name : next_.cases()) {
+      if (old_names.contains(name)) {
+        cases_.push_back({name});
+      } else {
+        next_.launch(name);
+      }
+    }
+    pairs_needed_ = first_look(cases_.size());
+  }
+
+  void take_further_looks() {
+    budget_ = settings_.budget_seconds.value_or(std::max(usual_budget_seconds, 2 * settings_.clock()));
+    while (PairedCase* item = most_deserving()) {
+      plan_pairs(*item, look_after(item->pairs()));
+      while (item->is_due_a_pair() && has_times(*item) && settings_.clock() < budget_) take_pair(*item);
+      if (item->is_due_a_pair() && has_times(*item)) break;
+      if (has_times(*item)) look_at(*item);
+    }
+  }
+
+  bool has_times(const PairedCase& item) const {
+    return base_.has_time(item.name) && next_.has_time(item.name);
+  }
+
+  CaseComparison described(const PairedCase& item) const {
+    return describe_samples(item.name, item.base, item.next,
+                            base_.oversubscribed(item.name) || next_.oversubscribed(item.name));
+  }
+
+  bool can_be_tested(const PairedCase& item) const {
+    return has_times(item) && described(item).reason.empty();
+  }
+
+  // Balanced, but shuffled: a fixed pattern such as ABBA could keep step with a periodic load.
+  void plan_pairs(PairedCase& item, std::int64_t pairs) {
+    std::vector<bool>& order = item.new_goes_first;
+    const auto new_first_so_far = std::ranges::count(order, true);
+    const auto planned = std::ssize(order);
+    order.resize(static_cast<std::size_t>(planned + pairs / 2 - new_first_so_far), true);
+    order.resize(static_cast<std::size_t>(pairs), false);
+    std::shuffle(order.begin() + planned, order.end(), random_);
+  }
+
+  void take_pair(PairedCase& item) {
+    const double start = settings_.clock();
+    if (settings_.progress) settings_.progress(start / budget_, item.name);
+    const bool new_first = item.new_goes_first[item.base.size()];
+    const std::optional<double> first = (new_first ? next_ : base_).launch(item.name);
+    const std::optional<double> second = (new_first ? base_ : next_).launch(item.name);
+    item.seconds_spent += settings_.clock() - start;
+    if (!first || !second) return;
+    item.base.push_back(new_first ? *second : *first);
+    item.next.push_back(new_first ? *first : *second);
+  }
+
+  // These show which cases can be tested, and so what the correction is.
+  void take_first_pairs() {
+    for (PairedCase& item : cases_) {
+      item.new_goes_first.push_back(random_() % 2 == 0);
+      try {
+        take_pair(item);
+      } catch (const Stopped&) {
+        // Half of a first pair would show the case as added or missing.
+        base_.forget(item.name);
+        next_.forget(item.name);
+        throw;
+      }
+      tested_ += can_be_tested(item) ? 1U : 0U;
+    }
+    pairs_needed_ = first_look(tested_);
+    seconds_needed_ = settings_.clock() * static_cast<double>(pairs_needed_);
+    budget_ = settings_.budget_seconds.value_or(std::max(usual_budget_seconds, 2 * seconds_needed_));
+  }
+
+  // In rounds, so that each case meets the machine in many moods. If the budget cannot cover every case, the
+  // cheapest get their verdicts.
+  void take_first_looks() {
+    std::vector<PairedCase*> chosen;
+    for (PairedCase& item : cases_) {
+      if (can_be_tested(item)) chosen.push_back(&item);
+    }
+    std::ranges::stable_sort(chosen, {}, &PairedCase::seconds_spent);
+    for (auto begin = chosen.begin(); begin != chosen.end();) {
+      auto end = begin;
+      for (double planned = settings_.clock(); end != chosen.end(); ++end) {
+        planned += (*end)->seconds_for(pairs_needed_ - 1);
+        if (end != begin && is_over_budget(planned)) break;
+      }
+      const std::vector<PairedCase*> affordable(begin, end);
+      if (!take_rounds(affordable)) return;
+      begin = end;
+    }
+  }
+
+  bool is_over_budget(double seconds) const {
+    return settings_.budget_seconds && seconds >= *settings_.budget_seconds;
+  }
+
+  // False if the budget ran out.
+  bool take_rounds(const std::vector<PairedCase*>& chosen) {
+    for (PairedCase* item : chosen) plan_pairs(*item, pairs_needed_);
+    for (std::int64_t round = 1; round < pairs_needed_; ++round) {
+      for (PairedCase* item : chosen) {
+        if (is_over_budget(settings_.clock())) return false;
+        if (has_times(*item)) take_pair(*item);
+        if (!item->is_due_a_pair()) look_at(*item);
+      }
+    }
+    return true;
+  }
+
+  CaseComparison estimated(const PairedCase& item) const {
+    CaseComparison result = described(item);
+    if (!result.reason.empty()) return result;
+    std::vector<double> differences;
+    differences.reserve(item.base.size());
+    for (std::size_t i = 0; i < item.base.size(); ++i) {
+      differences.push_back(std::log(item.next[i]) - std::log(item.base[i]));
+    }
+    set_ratio(result, signed_rank_test(differences));
+    result.p_value = std::min(1.0, result.p_value * looks * static_cast<double>(tested_));
+    return result;
+  }
+
+  void look_at(PairedCase& item) const {
+    CaseComparison result = estimated(item);
+    if (result.reason.empty()) judge(result, options_.threshold);
+    item.last_look = std::move(result);
+    ++item.looks_taken;
+  }
+
+  double priority(const CaseComparison& look) const {
+    if (look.ratio > 1 + options_.threshold) return priority_step;
+    return look.interval->high > 1 + options_.threshold ? 1 : 1 / priority_step;
+  }
+
+  // The undecided case that will have had the least time for its priority, of those whose next look fits.
+  PairedCase* most_deserving() {
+    PairedCase* best = nullptr;
+    double least = 0;
+    const double left = budget_ - settings_.clock();
+    for (PairedCase& item : cases_) {
+      const std::optional<CaseComparison>& look = item.last_look;
+      if (!look || look->verdict != SpeedVerdict::inconclusive || !look->interval) continue;
+      const double total = item.seconds_for(look_after(item.pairs()));
+      if (!has_times(item) || item.looks_taken == looks || total - item.seconds_spent > left) continue;
+      if (const double cost = total / priority(*look); best == nullptr || cost < least) {
+        best = &item;
+        least = cost;
+      }
+    }
+    return best;
+  }
+
+  Comparison conclusion() const {
+    Comparison comparison = list_changes(base_.results(), next_.results(), options_);
+    comparison.interleaved = true;
+    bool too_few = false;
+    bool noisy = false;
+    for (const PairedCase& item : cases_) {
+      if (!has_times(item)) continue;
+      CaseComparison& result =
+          comparison.cases.emplace_back(item.last_look ? *item.last_look : estimated(item));
+      if (!item.last_look && result.reason.empty()) set_too_few(result, pairs_needed_);
+      too_few |= result.samples_needed > 0;
+      noisy |= result.verdict == SpeedVerdict::inconclusive && result.interval;
+    }
+    if (stopped_) {
+      comparison.partial = "it was stopped early";
+    } else if (too_few) {
+      comparison.advice.push_back("The time ran out: " + std::to_string(pairs_needed_) +
+                                  " pairs of every case take about " +
+                                  std::to_string(std::llround(std::ceil(seconds_needed_))) +
+                                  " s. Raise --budget or leave it out, or choose fewer cases with --filter.");
+    } else if (noisy) {
+      comparison.advice.push_back("To decide the inconclusive cases, raise --budget above " +
+                                  std::to_string(std::llround(budget_)) +
+                                  " s, choose them with --filter, or raise --threshold.");
+    }
+    return comparison;
+  }
+
+  Side base_;
+  Side next_;
+  const CompareOptions& options_;
+  const TrialSettings& settings_;
+  std::mt19937_64 random_;
+  std::vector<PairedCase> cases_;
+  bool stopped_ = false;
+  std::size_t tested_ = 0;
+  std::int64_t pairs_needed_ = 0;
+  double seconds_needed_ = 0;
+  double budget_ = std::numeric_limits<double>::infinity();
+};
+
+}  // namespace
+
+Comparison compare_in_pairs(const Contender& base, const Contender& next, const CompareOptions& options,
+                            const TrialSettings& settings) {
+  return Trial(base, next, options, settings).run();
+}
+
+}  // namespace wavebench

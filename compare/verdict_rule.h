@@ -1,0 +1,38 @@
+// From a case's samples to its verdict: the steps that separate files and interleaved pairs share.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "compare/comparison.h"
+#include "compare/rank_tests.h"
+
+namespace wavebench {
+
+/// The most that a comparison may risk calling any case slower or faster by chance.
+inline constexpr double false_alarm_rate = 0.05;
+
+/// Whether more ranks than cores shared the machine, so that the time is the scheduler's.
+bool is_oversubscribed(const Entry& entry);
+
+/// The medians and counts of a case with at least one sample a side, in seconds. It is inconclusive so far,
+/// and has a reason if no test may be made of it.
+CaseComparison describe_samples(std::string name, const std::vector<double>& base,
+                                const std::vector<double>& next, bool oversubscribed);
+
+/// Sets the ratio, the interval and the uncorrected p-value from a shift of the times' logarithms.
+void set_ratio(CaseComparison& item, const Shift& shift);
+
+/// Sets the verdict, and the reason if it is inconclusive, from the ratio and the corrected p-value.
+void judge(CaseComparison& item, double threshold);
+
+/// Makes the case inconclusive for want of samples.
+void set_too_few(CaseComparison& item, std::int64_t needed);
+
+/// "+12.3%" for a ratio of 1.123.
+std::string format_change(double ratio);
+
+/// "1 case" or "2 cases".
+std::string count_of(std::size_t count, const std::string& noun);
+
+}  // namespace wavebench

@@ -1,0 +1,92 @@
+#include "flags/shape_flags.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/error.h"
+#include "core/text.h"
+
+namespace wavebench {
+namespace {
+
+// With at most 2^20 masks, an output's size in bytes then stays within 64 bits.
+constexpr std::int64_t max_samples = std::int64_t{1} << 36;
+// OpenMP ends the process when it cannot start a thread.
+constexpr std::int64_t max_threads = 4096;
+
+template <class T>
+void add_once(std::vector<T>& list, const T& item) {
+  if (std::ranges::find(list, item) == list.end()) list.push_back(item);
+}
+
+// "1024", "1e6" or "2^20".
+double read_count(std::string_view text) {
+  if (text.starts_with("2^")) return std::exp2(parse_number(text.substr(2)).value_or(-1));
+  return parse_number(text).value_or(-1);
+}
+
+void read_counts(const std::string& name, const std::string& text, std::int64_t least, std::int64_t most,
+                 std::vector<std::int64_t>& list) {
+  for (const std::string_view item : split(text, ',')) {
+    const double count = read_count(trim(item));
+    if (!(count >= static_cast<double>(least) && count <= static_cast<double>(most)) ||
+        count != std::floor(count)) {
+      throw InputError(name + " takes whole numbers from " + std::to_string(least) + " to " +
+                       std::to_string(most) + ", not " + quote(item));
+    }
+    add_once(list, static_cast<std::int64_t>(count));
+  }
+}
+
+}  // namespace
+
+ShapeFlags::ShapeFlags(CommandLine& line) : input_(line), frequencies_(line), masks_(line) {
+  using Text = const std::string&;
+  const auto add = [&](Text name, Text value_name, const CommandLine::Setter& set,
+                       Text help) -> CommandLine::Option& {
+    const auto set_and_record = [this, name, set](Text text) {
+      set(text);
+      arguments_.push_back(name + "=" + text);
+    };
+    return line.option_with(name, value_name, set_and_record, help);
+  };
+  const auto add_counts = [&](Text name, std::int64_t least, std::int64_t most,
+                              std::vector<std::int64_t>& list, Text help) {
+    const auto set = [name, least, most, &list](Text text) { read_counts(name, text, least, most, list); };
+    add(name, "N,...", set, help).is_repeatable = true;
+  };
+  const auto set_variants = [this](Text text) {
+    if (trim(text).empty()) throw InputError("--variant needs a value");
+    for (const std::string_view item : split(text, ',')) add_once(variants_, std::string(trim(item)));
+  };
+  const auto set_max_gmac = [this](Text text) {
+    max_gmac_ = parse_number(text).value_or(-1);
+    if (!(*max_gmac_ >= 0)) throw InputError("--max-gmac takes a number from 0, or inf, not " + quote(text));
+  };
+
+  line.group("Shapes (a list gives a case for each value)");
+  add_counts("--samples", 1, max_samples, samples_, "Signal lengths, such as 4096,1e6,2^24");
+  add_counts("--taps", 1, max_recipe_mask_taps, taps_, "Sweeps random masks of these lengths");
+  add_counts("--mask-count", 1, max_scale_count, mask_counts_, "The masks in a sweep [default: 16]");
+  add_counts("--threads", 0, max_threads, threads_, "Thread counts; 0 is all [default: 0]");
+  add("--variant", "NAME,...", set_variants,
+      "Engines' code paths, such as avx2; or best, or all [default: best]")
+      .is_repeatable = true;
+  add("--max-gmac", "N", set_max_gmac, "Skips direct sums of more than N billion multiply-adds");
+  line.group("Options");
+}
+
+std::vector<std::string> ShapeFlags::arguments() const {
+  std::vector<std::string> all = masks_.arguments();
+  all.insert(all.end(), arguments_.begin(), arguments_.end());
+  for (const auto& more : {frequencies_.arguments(masks_, rate_of_input()), input_.arguments()})
+    all.insert(all.end(), more.begin(), more.end());
+  return all;
+}
+
+std::optional<double> ShapeFlags::rate_of_input() const {
+  const SignalFile* signal = input_.signal();
+  return signal != nullptr ? signal->sample_rate : std::nullopt;
+}
+
+}  // namespace wavebench

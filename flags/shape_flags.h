@@ -1,0 +1,61 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "flags/frequency_flags.h"
+#include "flags/input_flags.h"
+#include "flags/mask_flags.h"
+
+namespace wavebench {
+
+/// The flags that choose what convolution benchmarks run on. `wavebench run` reads them to pass them on.
+/// Construct it before line.parse(), and ask it afterwards. A list is empty unless its flag was given.
+class ShapeFlags {
+ public:
+  explicit ShapeFlags(CommandLine& line);
+  ShapeFlags(const ShapeFlags&) = delete;
+  ShapeFlags& operator=(const ShapeFlags&) = delete;
+
+  const MaskFlags& masks() const { return masks_; }
+  /// Whether the mask flags or --freqs choose a bank.
+  bool has_own_masks() const { return masks_.given() || !frequencies_.frequencies().empty(); }
+  /// As masks().spec(), with the scales of --freqs.
+  MaskSpec spec() const { return frequencies_.spec(masks_, rate_of_input()); }
+  const InputFlags& input() const { return input_; }
+  const std::vector<std::int64_t>& samples() const { return samples_; }
+  const std::vector<std::int64_t>& taps() const { return taps_; }
+  const std::vector<std::int64_t>& mask_counts() const { return mask_counts_; }
+  /// 0 stands for all that OpenMP offers.
+  const std::vector<std::int64_t>& threads() const { return threads_; }
+  const std::vector<std::string>& variants() const { return variants_; }
+  std::optional<double> max_gmac() const { return max_gmac_; }
+
+  /// Whether the user chose a bank or a signal, as against how the standard ones are run.
+  bool has_own_shape() const {
+    return has_own_masks() || !taps_.empty() || !samples_.empty() || !input_.path().empty();
+  }
+  /// What no output may replace. Those not given are empty.
+  std::vector<std::string> input_files() const { return {input_.path(), masks_.file()}; }
+
+  /// Those that the user gave, each as --name=value.
+  std::vector<std::string> arguments() const;
+
+ private:
+  std::optional<double> rate_of_input() const;
+
+  InputFlags input_;
+  FrequencyFlags frequencies_;
+  MaskFlags masks_;
+  std::vector<std::int64_t> samples_;
+  std::vector<std::int64_t> taps_;
+  std::vector<std::int64_t> mask_counts_;
+  std::vector<std::int64_t> threads_;
+  std::vector<std::string> variants_;
+  std::optional<double> max_gmac_;
+  std::vector<std::string> arguments_;
+};
+
+}  // namespace wavebench

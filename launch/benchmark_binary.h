@@ -1,0 +1,54 @@
+// Lists and launches the cases of one benchmark binary.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "results/result_file.h"
+#include "system/output_file.h"
+#include "system/stopped.h"
+
+namespace wavebench {
+
+/// A launch that was stopped part of the way through its cases.
+class LaunchStopped : public Stopped {
+ public:
+  LaunchStopped(const Stopped& cause, ResultFile so_far) : Stopped(cause), finished(std::move(so_far)) {}
+
+  ResultFile finished;
+};
+
+struct BenchmarkBinary {
+  std::filesystem::path path;
+  /// What comes before the path on the command line, such as `mpiexec -n 2`.
+  std::vector<std::string> launcher{};
+  std::vector<std::string> arguments{};
+  std::vector<std::string> environment{};  ///< NAME=value, beside what this process has.
+  /// If there are any, the binary lists its cases with these and without the launcher, which may be slow.
+  std::vector<std::string> listing_arguments{};
+  /// Whether one process runs many cases, because it is slow to start. Otherwise each case has its own, and
+  /// no case can harm another.
+  bool shares_process = false;
+  /// Whether it is any project's Google Benchmark binary, and not built on our harness.
+  bool is_plain = false;
+  /// The longest that one case, or the listing, may take.
+  double timeout_seconds = 60;
+  /// Where the binary leaves its results. Behind a launcher, that may be on another machine.
+  std::filesystem::path scratch_directory = temporary_folder();
+
+  /// The names of its cases, in the order to run them. Throws InputError if the binary refuses its
+  /// arguments, and Error if it crashes or hangs.
+  std::vector<std::string> list() const;
+  /// The same through the launcher, which shows whether that works.
+  std::vector<std::string> list_as_launched() const;
+
+  /// Runs each named case once, and accounts for every one. A case that crashes or hangs is a failure, and
+  /// the others still run. Throws LaunchStopped if no case is at fault.
+  ResultFile launch(std::vector<std::string> names) const;
+};
+
+/// The directory of the running executable, where the built-in benchmark binaries are too.
+std::filesystem::path executable_directory();
+
+}  // namespace wavebench

@@ -1,0 +1,110 @@
+#include "launch/interleaved_flags.h"
+
+#include <algorithm>
+#include <chrono>
+#include <filesystem>
+#include <random>
+
+#include "core/error.h"
+#include "core/text.h"
+#include "results/untimed_shape.h"
+#include "system/progress.h"
+
+namespace wavebench {
+
+InterleavedFlags::InterleavedFlags(CommandLine& line) : line_(line) {
+  line.group("With --ab");
+  const auto set_suite = [this](const std::string& text) { suite_ = parse_suite(text); };
+  line.option_with("--suite", "NAME", set_suite, "quick or full").shows_default("quick; with --filter: full");
+  line.option("--budget", "SECONDS", budget_seconds_, "Begins no launch after this time")
+      .shows_default("twice what a verdict needs, and at least 40");
+  line.option("--min-time", "SECONDS", min_seconds_, "The least that a launch times a case for");
+  line.option("--timeout", "SECONDS", timeout_seconds_, "Fails a case that takes longer in one launch");
+  line.option("--binary", "NAME", binaries_, "Uses only this program of each folder; repeatable");
+  shapes_.emplace(line);
+  launcher_.emplace(line);
+}
+
+std::optional<std::string> InterleavedFlags::first_given() const {
+  for (const char* flag : {"--suite", "--budget", "--min-time", "--timeout", "--binary", "--ranks",
+                           "--launcher", "--launcher-arg"}) {
+    if (line_.given(flag)) return flag;
+  }
+  const std::vector<std::string> shapes = shapes_->arguments();
+  if (shapes.empty()) return std::nullopt;
+  return shapes.front().substr(0, shapes.front().find('='));
+}
+
+BuildSettings InterleavedFlags::settings(Suite suite) const {
+  constexpr double day = 86400;
+  if (const double budget = budget_seconds_.value_or(1); !(budget > 0 && budget <= 365 * day)) {
+    throw InputError("--budget must be above 0 seconds, and at most a year");
+  }
+  if (!(timeout_seconds_ > 0)) throw InputError("--timeout must be above 0 seconds");
+  if (!(min_seconds_ >= 0 && min_seconds_ <= day)) {
+    throw InputError("--min-time must be from 0 to " + format_number(day) + " seconds");
+  }
+  BuildSettings settings{binaries_, shapes_->arguments(), min_seconds_, timeout_seconds_};
+  settings.arguments.push_back("--suite=" + to_string(suite));
+  settings.launcher = &*launcher_;
+  settings.mpi_arguments = {settings.arguments.back(), "--no-probes"};
+  return settings;
+}
+
+InterleavedFlags::Outcome InterleavedFlags::compare(const std::string& base, const std::string& next,
+                                                    const std::string& filter, const CompareOptions& options,
+                                                    std::optional<DeferredSignals>& signals) const {
+  using Clock = std::chrono::steady_clock;
+  const Clock::time_point start = Clock::now();
+  // As for `run`: someone who names cases but no suite means those cases, whichever suite has them.
+  const BuildSettings build = settings(suite_.value_or(filter.empty() ? Suite::quick : Suite::full));
+  signals.emplace();
+  const std::vector<BenchmarkBinary> old_binaries = find_binaries(base, build);
+  const std::vector<BenchmarkBinary> new_binaries = find_binaries(next, build);
+  for (const std::string& name : binaries_) {
+    const auto named = [&name](const BenchmarkBinary& binary) { return binary.path.filename() == name; };
+    if (std::ranges::none_of(old_binaries, named) && std::ranges::none_of(new_binaries, named)) {
+      throw InputError("--binary takes the file name of a program in the folders, and " + quote(name) +
+                       " is none");
+    }
+  }
+
+  const bool prefixed = std::filesystem::is_directory(base) && std::filesystem::is_directory(next);
+  const Contender before = contender_of(old_binaries, CaseFilter(filter), prefixed);
+  Contender now = contender_of(new_binaries, CaseFilter(filter), prefixed);
+  if (before.cases.empty() && !before.failed.empty()) {
+    throw InputError("the base build cannot be run: " + quote(before.failed[0].name) + " " +
+                     before.failed[0].reason);
+  }
+  if (before.cases.empty() && now.cases.empty() && now.failed.empty()) {
+    throw InputError(filter.empty()
+                         ? "neither build has any case"
+                         : "no case matches the filter " + quote(filter) + " (MPI cases need --ranks)");
+  }
+
+  constexpr std::int64_t steps = 1000;
+  Progress progress("comparing builds (it may end early)", steps);
+  ResultFile first_launches;
+  now.launch = [&first_launches, launch = now.launch](const std::string& name) {
+    ResultFile launched = launch(name);
+    if (!first_launches.has_time(name)) first_launches.merge(launched, 0);
+    return launched;
+  };
+  Outcome result;
+  result.comparison = compare_in_pairs(
+      before, now, options,
+      {.budget_seconds = budget_seconds_,
+       .seed = std::random_device()(),
+       .clock = [start] { return std::chrono::duration<double>(Clock::now() - start).count(); },
+       .progress =
+           [&progress](double share, const std::string& name) {
+             progress.update(static_cast<std::int64_t>(std::min(share, 1.0) * steps), name);
+           },
+       .on_stop = [&result](const std::string& cause) { result.shortfall = cause; }});
+  if (result.shortfall || outcome(result.comparison) == GateOutcome::failed) return result;
+  result.shortfall = untimed_shape(first_launches, shapes_->has_own_shape());
+  if (result.shortfall) result.comparison.partial = "a shape that was asked for has no time";
+  return result;
+}
+
+}  // namespace wavebench

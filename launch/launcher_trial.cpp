@@ -1,0 +1,75 @@
+#include "launch/launcher_trial.h"
+
+#include <filesystem>
+#include <iostream>
+#include <utility>
+
+#include "core/text.h"
+#include "launch/rank_binding.h"
+#include "mpi/job.h"
+#include "system/child_process.h"
+#include "system/exit_status.h"
+
+namespace wavebench {
+namespace {
+
+// Each process prints this and the size of its job. Launchers and libraries print other text.
+constexpr std::string_view trial_tag = "wavebench-job-of ";
+
+ProcessOutcome start_trial(std::vector<std::string> command, double timeout_seconds) {
+  command.push_back(std::filesystem::read_symlink("/proc/self/exe").string());
+  command.emplace_back(launcher_trial_command);
+  return run_process(command, timeout_seconds);
+}
+
+/// 0 if no process got as far as to say.
+int job_size(const ProcessOutcome& outcome) {
+  const std::size_t at = outcome.output.find(trial_tag);
+  if (at == std::string::npos) return 0;
+  const std::string_view rest = std::string_view(outcome.output).substr(at + trial_tag.size());
+  return static_cast<int>(parse_number(rest.substr(0, rest.find_first_not_of("0123456789"))).value_or(0));
+}
+
+/// Without blank or ruled lines.
+std::string on_one_line(std::string_view text) {
+  std::vector<std::string> lines;
+  for (const std::string_view line : split(text, '\n')) {
+    if (trim(line).find_first_not_of('-') != line.npos) lines.emplace_back(trim(line));
+  }
+  return join(lines, " ");
+}
+
+std::string why_no_job(ProcessOutcome outcome, int ranks, double timeout_seconds) {
+  if (const int size = job_size(outcome); size > 0) return mpi::wrong_size_message(ranks, size);
+  if (outcome.timed_out) return "it hung, and was killed after " + format_number(timeout_seconds) + " s";
+  // A launcher that refuses gives the cause first, where a program that fails gives it last.
+  outcome.errors = on_one_line(outcome.errors);
+  return "it " + outcome.what_happened(timeout_seconds);
+}
+
+}  // namespace
+
+int launcher_trial_main() {
+  mpi::detail::visit_library([](int ranks) {
+    std::cout << std::string(trial_tag) + std::to_string(ranks) + '\n' << std::flush;
+  });
+  return exit_ok;
+}
+
+TriedLauncher try_launcher(const std::vector<std::string>& command, int ranks, double timeout_seconds) {
+  if (!mpi::find_program(command.front())) {
+    return {command, "there is no MPI launcher " + quote(command.front()) + ": name one with --launcher"};
+  }
+  std::vector<std::string> used = with_binding(command);
+  ProcessOutcome outcome = start_trial(used, timeout_seconds);
+  // A system may not allow binding, and a site's script round the launcher may have chosen one already.
+  if (used != command && job_size(outcome) == 0 && !outcome.timed_out) {
+    used = command;
+    outcome = start_trial(used, timeout_seconds);
+  }
+  if (job_size(outcome) == ranks) return {used, std::nullopt};
+  return {used, "the launcher " + quote(join(used, " ")) +
+                    " cannot form a job: " + why_no_job(std::move(outcome), ranks, timeout_seconds)};
+}
+
+}  // namespace wavebench

@@ -1,0 +1,128 @@
+#include "launch/run_binaries.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "core/text.h"
+#include "launch/mpi_binary.h"
+#include "results/case_filter.h"
+
+namespace wavebench {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Most MPI cases take microseconds and there are many, so a shorter time still gives thousands of iterations.
+constexpr double mpi_share_of_min_time = 0.4;
+
+/// A bare name that is not a file here is looked for beside this program.
+fs::path find_binary(const fs::path& name, bool built_in) {
+  const bool beside = built_in || (!name.has_parent_path() && !fs::exists(name));
+  fs::path path = beside ? executable_directory() / name : name;
+  if (!fs::is_regular_file(path) || access(path.c_str(), X_OK) != 0) {
+    throw InputError("there is no benchmark binary at " + quote(path.string()) +
+                     ": build it, or use --binary");
+  }
+  return path;
+}
+
+void set_up_gpu_binary(std::vector<BenchmarkBinary>& binaries, bool require_gpu) {
+  const auto binary =
+      std::ranges::find_if(binaries, [](const auto& b) { return b.path.filename() == "bench_gpu"; });
+  if (binary == binaries.end()) {
+    if (require_gpu) throw InputError("--require-gpu needs bench_gpu among the binaries");
+    return;
+  }
+  binary->shares_process = true;  // CUDA takes longer to start than most cases take to run.
+  if (require_gpu) binary->arguments.emplace_back("--require-gpu");
+}
+
+std::vector<BenchmarkBinary> choose_binaries(const RunOptions& options, const ShapeFlags& shapes,
+                                             Suite suite) {
+  std::vector<std::string> arguments = shapes.arguments();
+  arguments.push_back("--suite=" + to_string(suite));
+  arguments.push_back("--benchmark_min_time=" +
+                      format_number(options.min_seconds.value_or(options.effort().min_seconds)));
+  const bool any_size = suite == Suite::full || shapes.max_gmac();
+  const double timeout =
+      options.timeout_seconds.value_or((any_size ? full_defaults : quick_defaults).timeout_seconds);
+
+  const bool built_in = options.binaries.empty();
+  std::vector<BenchmarkBinary> binaries;
+  for (const std::string& name :
+       built_in ? std::vector<std::string>{"bench_conv", "bench_gpu"} : options.binaries) {
+    binaries.push_back(
+        {.path = find_binary(name, built_in), .arguments = arguments, .timeout_seconds = timeout});
+  }
+  set_up_gpu_binary(binaries, options.require_gpu);
+  return binaries;
+}
+
+/// Whether any case of an MPI binary is to be run. One that cannot list them is left for the caller to
+/// report.
+bool will_launch(BenchmarkBinary binary, const RunOptions& options, const LauncherFlags& launcher) {
+  if (options.list) return false;
+  list_with_mpi(binary, launcher);
+  const CaseFilter filter(options.filter);
+  try {
+    return std::ranges::any_of(binary.list(), [&](const std::string& name) { return filter.matches(name); });
+  } catch (const Error&) {
+    return false;
+  }
+}
+
+/// False if the default launcher forms no job for it, which `results` then records.
+bool set_up_mpi_binary(BenchmarkBinary& binary, const RunOptions& options, const LauncherFlags& launcher,
+                       ResultFile& results) {
+  const double min_seconds =
+      options.min_seconds.value_or(mpi_share_of_min_time * options.effort().min_seconds);
+  binary.arguments = {"--suite=" + to_string(options.cases()),
+                      "--benchmark_min_time=" + format_number(min_seconds)};
+  if (!will_launch(binary, options, launcher)) {
+    list_with_mpi(binary, launcher);
+    return true;
+  }
+  try {
+    launch_with_mpi(binary, launcher, options.out);
+    check_launcher(binary);
+  } catch (const InputError& error) {
+    if (launcher.is_named()) throw;
+    results.skip("mpi", error.what());
+    return false;
+  }
+  results.context["mpi_launcher"] = join(binary.launcher, " ");
+  return true;
+}
+
+/// Puts any bench_mpi behind the launcher. The built-in one joins in unless the user has given shapes of
+/// their own, which it has no use for, and has not asked for MPI.
+void add_mpi(std::vector<BenchmarkBinary>& binaries, const RunOptions& options, const ShapeFlags& shapes,
+             const LauncherFlags& launcher, ResultFile& results) {
+  if (options.binaries.empty() && (launcher.given() || !shapes.has_own_shape())) {
+    if (const std::optional<std::string> obstacle = launcher.missing_library()) {
+      if (options.filter.empty() || options.filter.find("mpi") != std::string::npos)
+        results.skip("mpi", *obstacle);
+    } else {
+      binaries.push_back(
+          {.path = find_binary("bench_mpi", true), .timeout_seconds = binaries[0].timeout_seconds});
+    }
+  }
+  if (launcher.given() && std::ranges::none_of(binaries, is_mpi_binary, &BenchmarkBinary::path))
+    throw InputError("--ranks and --launcher need a --binary whose name starts with bench_mpi");
+  for (auto binary = binaries.begin(); binary != binaries.end();) {
+    const bool stays = !is_mpi_binary(binary->path) || set_up_mpi_binary(*binary, options, launcher, results);
+    binary = stays ? binary + 1 : binaries.erase(binary);
+  }
+}
+
+}  // namespace
+
+std::vector<BenchmarkBinary> binaries_to_run(const RunOptions& options, const ShapeFlags& shapes,
+                                             const LauncherFlags& launcher, ResultFile& results) {
+  std::vector<BenchmarkBinary> binaries = choose_binaries(options, shapes, options.cases());
+  add_mpi(binaries, options, shapes, launcher, results);
+  return binaries;
+}
+
+}  // namespace wavebench

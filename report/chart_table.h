@@ -1,0 +1,22 @@
+// A chart's figures as text, for Markdown and for those who cannot see the drawing.
+#pragma once
+
+#include <string>
+
+#include "report/document.h"
+
+namespace wavebench::page {
+
+/// "12.1 ms to 13.0 ms", or "" if there is no spread.
+std::string spread_text(const Range& range, const Format& format);
+
+/// The value, with the spread as its note.
+Cell range_cell(const Range& range, const Format& format);
+
+/// The name of a place on the axis.
+std::string place_text(const Axis& axis, double value);
+
+Table chart_table(const RowChart& chart);
+Table chart_table(const Plot& plot);
+
+}  // namespace wavebench::page

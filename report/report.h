@@ -1,0 +1,34 @@
+// Result files, as a report for people. docs/reports.md describes it.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "compare/comparison.h"
+#include "report/document.h"
+#include "results/result_file.h"
+#include "results/validation_file.h"
+
+namespace wavebench::page {
+
+struct Source {
+  std::string name;
+  ResultFile results;
+};
+
+/// The context's ISO 8601 `date` as seconds since 1970, if it has one.
+std::optional<std::int64_t> recorded_at(const Source& source);
+
+struct ReportInput {
+  std::vector<Source>
+      sources{};  ///< Oldest first. The report is about the last, and compares it with the rest.
+  std::vector<Validation> validations{};
+  bool merge = false;  ///< The sources are instead parts of one run.
+  CompareOptions comparison{};
+};
+
+Document make_report(const ReportInput& input);
+
+}  // namespace wavebench::page

@@ -1,0 +1,106 @@
+#include "report/run.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/median.h"
+
+namespace wavebench::page {
+namespace {
+
+bool is_from_wavebench(const ResultFile& results) { return results.context.contains("wavebench_version"); }
+
+void add_cases(Groups<Case>& cases, const ResultFile& results, const Groups<std::string>& failures) {
+  std::map<std::string_view, std::map<std::string, std::vector<double>>> samples;
+  for (const Entry& entry : results.benchmarks) {
+    for (const auto& [key, value] : entry.counters) {
+      if (std::isfinite(value)) samples[entry.name][key].push_back(value);
+    }
+  }
+  for (CaseSummary& summary : summarise(results)) {
+    if (failures.find(summary.name) != nullptr) continue;
+    Groups<Range> spreads;
+    for (const auto& [key, values] : samples[summary.name]) {
+      spreads[key] = {median(values), std::ranges::min(values), std::ranges::max(values)};
+    }
+    Case& item = cases[summary.name];
+    item = Case(std::move(summary), results, std::move(spreads));
+  }
+}
+
+}  // namespace
+
+Case::Case(CaseSummary summary, const ResultFile& results, Groups<Range> spreads)
+    : CaseSummary(std::move(summary)),
+      parts(name),
+      is_checked(is_from_wavebench(results)),
+      spreads_(std::move(spreads)) {}
+
+std::optional<double> Case::counter(const std::string& key) const {
+  const auto found = counters.find(key);
+  return found == counters.end() ? std::nullopt : std::optional(found->second);
+}
+
+std::optional<Range> Case::spread(const std::string& key) const {
+  const Range* range = spreads_.find(key);
+  return range == nullptr ? std::nullopt : std::optional(*range);
+}
+
+std::string Case::label(const std::string& key) const {
+  const auto found = labels.find(key);
+  return found == labels.end() ? "" : found->second;
+}
+
+std::string Case::lender() const {
+  const std::string ran = label("ran");
+  return ran.find('+') == std::string::npos && ran != parts.word(1) ? ran : "";
+}
+
+std::optional<Range> Case::rate() const {
+  const std::optional<Range> items = spread("items_per_second");
+  return items ? items : spread("bytes_per_second");
+}
+
+std::string Case::rate_unit() const {
+  if (!spread("items_per_second")) return "B/s";
+  return (label("item").empty() ? "item" : label("item")) + "/s";
+}
+
+Run::Run(std::span<const Source> sources) {
+  Groups<std::string> failures;
+  Groups<std::string> skips;
+  ResultFile contexts;
+  for (const Source& source : sources) {
+    contexts.merge({.context = source.results.context}, 0);
+    is_ours = is_ours || is_from_wavebench(source.results);
+    is_partial = is_partial || was_interrupted(source);
+    for (const UntimedCase& item : source.results.failed) failures[item.name] = item.reason;
+    for (const UntimedCase& item : source.results.skipped) skips[item.name] = item.reason;
+    for (const PlatformFinding& item : source.results.findings) findings[item.name] = item.detail;
+  }
+  context = std::move(contexts.context);
+  // Each file is summarised by itself, so that no time is divided by a floor from another.
+  for (const Source& source : sources) add_cases(cases, source.results, failures);
+  for (const auto& [name, reason] : failures) failed.push_back({name, reason});
+  for (const auto& [name, reason] : skips) {
+    if (cases.find(name) == nullptr && failures.find(name) == nullptr) skipped.push_back({name, reason});
+  }
+}
+
+Cases Run::of_kind(const std::string& kind) const {
+  return where([&](const Case& item) { return item.is_checked && item.parts.word(0) == kind; });
+}
+
+Cases Run::where(const std::function<bool(const Case&)>& holds) const {
+  Cases chosen;
+  for (const auto& [name, item] : cases) {
+    if (holds(item)) chosen.push_back(&item);
+  }
+  return chosen;
+}
+
+bool was_interrupted(const Source& source) {
+  return context_text(source.results.context, "partial") == "true";
+}
+
+}  // namespace wavebench::page

@@ -1,0 +1,73 @@
+// The results that a report is about, reduced to one record for each case.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "report/groups.h"
+#include "report/report.h"
+#include "results/case_name.h"
+#include "results/case_summary.h"
+
+namespace wavebench::page {
+
+inline constexpr const char* implausible_note = "far below the floor";
+
+struct Case : CaseSummary {
+  Case() = default;
+  Case(CaseSummary summary, const ResultFile& results, Groups<Range> spreads);
+
+  std::optional<double> counter(const std::string& key) const;
+  /// A counter's median and range over the samples.
+  std::optional<Range> spread(const std::string& key) const;
+  std::string label(const std::string& key) const;
+
+  Range time() const { return {median_seconds, min_seconds, max_seconds}; }
+  /// Items a second, or else bytes a second.
+  std::optional<Range> rate() const;
+  std::string rate_unit() const;
+  bool is_oversubscribed() const { return label("oversubscribed") == "true"; }
+  bool proves_little() const { return label("proves_little") == "true"; }
+  /// Whether the time is too short for the work to have been done.
+  bool is_implausible() const { return is_checked && is_far_below_floor(); }
+  /// Whether one launch took many times as long as another.
+  bool has_stalled() const { return min_seconds > 0 && max_seconds > stall_ratio * min_seconds; }
+  /// The other engine whose kernel did all of the work, or "".
+  std::string lender() const;
+  /// "ran gpu-tiered", or "" if the engine did its own work.
+  std::string ran_note() const { return label("ran").empty() ? "" : "ran " + label("ran"); }
+
+  CaseName parts{""};
+  bool is_checked = false;  ///< False for a plain Google Benchmark file, whose names mean nothing to us.
+
+ private:
+  Groups<Range> spreads_;
+};
+
+using Cases = std::vector<const Case*>;
+
+struct Run {
+  /// A case that several files have is taken from the last, unless one of them saw it fail.
+  explicit Run(std::span<const Source> sources);
+
+  /// Our own timed cases whose names start with that word.
+  Cases of_kind(const std::string& kind) const;
+
+  /// The timed cases of which that is true.
+  Cases where(const std::function<bool(const Case&)>& holds) const;
+
+  Context context;
+  bool is_ours = false;     ///< Whether wavebench wrote any of the files.
+  bool is_partial = false;  ///< Whether any of them is of a run that was interrupted.
+  Groups<Case> cases;
+  std::vector<UntimedCase> failed;
+  std::vector<UntimedCase> skipped;
+  Groups<std::string> findings;
+};
+
+bool was_interrupted(const Source& source);
+
+}  // namespace wavebench::page

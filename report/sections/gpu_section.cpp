@@ -1,0 +1,93 @@
+#include "core/text.h"
+#include "report/sections/sections.h"
+
+namespace wavebench::page {
+namespace {
+
+struct GpuTimes {
+  std::optional<Range> kernel;
+  std::optional<Range> hot;
+  std::optional<Range> end_to_end;
+  std::optional<double> part_of_peak;
+  std::string ran_note;
+  bool is_borrowed = false;  ///< Wholly.
+  bool is_implausible = false;
+};
+
+std::optional<double> part_of_peak(const Run& run, const Case& kernel) {
+  const Case* limit = run.cases.find("limit/gpu-fma/" + kernel.parts.word(3));
+  const double peak = limit == nullptr ? 0 : limit->counter("items_per_second").value_or(0);
+  const auto rate = kernel.counter("flops_per_second");
+  return rate && peak > 0 ? std::optional(*rate / peak) : std::nullopt;
+}
+
+std::string speed_ups(const Groups<GpuTimes>& engines, const std::string& tuned,
+                      const std::string& baseline) {
+  const GpuTimes* fast = engines.find(tuned);
+  const GpuTimes* slow = engines.find(baseline);
+  for (const GpuTimes* times : {fast, slow}) {
+    if (times == nullptr || times->is_borrowed || times->is_implausible) return {};
+  }
+  std::vector<std::string> ratios;
+  const auto add = [&](const std::optional<Range> GpuTimes::*time, const char* scope) {
+    if (fast->*time && slow->*time && (fast->*time)->value > 0) {
+      ratios.push_back(times_text((slow->*time)->value / (fast->*time)->value) + scope);
+    }
+  };
+  add(&GpuTimes::kernel, " in its kernels");
+  add(&GpuTimes::end_to_end, " with transfers");
+  return ratios.empty() ? "" : "Speed of " + tuned + " over " + baseline + ": " + list_text(ratios, 2) + ". ";
+}
+
+std::string row_note(const GpuTimes& times) {
+  std::vector<std::string> parts{times.ran_note, times.is_implausible ? implausible_note : ""};
+  if (times.part_of_peak) parts.push_back(percent_text(*times.part_of_peak) + " of FMA peak");
+  if (times.hot) parts.push_back("hot L2 " + seconds_text(times.hot->value));
+  if (times.kernel && times.end_to_end && times.end_to_end->value > times.kernel->value) {
+    parts.push_back(percent_text(1 - times.kernel->value / times.end_to_end->value) + " transfers");
+  }
+  if (!times.kernel && times.end_to_end) parts.emplace_back("kernel not timed apart");
+  return join_given(parts, ", ");
+}
+
+}  // namespace
+
+Section gpu_section(const Run& run, EngineStyles& styles) {
+  Groups<Groups<GpuTimes>> jobs;
+  for (const Case* item : run.of_kind("conv")) {
+    const CaseName& name = item->parts;
+    if (!is_gpu_engine(name) || (has_hot_cache(name) && is_end_to_end(name))) continue;
+    GpuTimes& times = jobs[job_name(name)][contender_name(name, {"cache", "timing"})];
+    if (times.ran_note.empty()) times.ran_note = item->ran_note();
+    times.is_borrowed = times.is_borrowed || !item->lender().empty();
+    times.is_implausible = times.is_implausible || item->is_implausible();
+    if (is_end_to_end(name)) {
+      times.end_to_end = item->time();
+    } else if (has_hot_cache(name)) {
+      times.hot = item->time();
+    } else {
+      times.kernel = item->time();
+      times.part_of_peak = part_of_peak(run, *item);
+    }
+  }
+  Charts block;
+  for (const auto& [job, engines] : jobs) {
+    const std::string caption =
+        speed_ups(engines, "gpu-tiered", "gpu-naive") + speed_ups(engines, "gpu-fft", "gpu-cufft");
+    RowChart chart{job, std::string(trim(caption)), {"time", seconds_text, Axis::linear}};
+    for (const auto& [name, times] : engines) {
+      chart.rows.push_back({name, times.kernel, row_note(times), styles(name),
+                            times.is_implausible ? Tone::warning : Tone::plain, times.end_to_end});
+      if (times.end_to_end) chart.extension = "transfers";
+    }
+    block.charts.emplace_back(std::move(chart));
+  }
+  Section section{
+      "gpu", "GPU kernels and transfers",
+      "The kernels' time with a cold L2 cache, and the end-to-end time, which includes the copies to and "
+      "from the device. The difference is the part of the transfers that the kernels do not hide."};
+  section.add(std::move(block));
+  return section;
+}
+
+}  // namespace wavebench::page

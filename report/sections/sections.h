@@ -1,0 +1,58 @@
+// The parts of a report. A section that its run has nothing for has no blocks.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "report/contests.h"
+
+namespace wavebench::page {
+
+using Contests = std::span<const Contest>;
+using Validations = std::span<const Validation>;
+
+// check_sections.cpp: whether the results can be believed, and what they leave out.
+Answer validation_answer(const Run& run, Validations validations);
+Answer skips_answer(const Run& run, Validations validations);
+Section failures_section(const Run& run, Validations validations);
+Section skips_section(const Run& run, Validations validations);
+Section conformance_section(Validations validations);
+Section findings_section(const Run& run, Validations validations);
+
+// winner_sections.cpp
+std::vector<Answer> speed_answers(const Run& run, Contests contests);
+Section winners_section(Contests contests);
+
+// engine_sections.cpp
+Section engines_section(const Run& run, Contests contests, EngineStyles& styles);
+Section accuracy_section(Contests contests, EngineStyles& styles);
+
+// sweep_section.cpp
+Section sweep_section(const Run& run, EngineStyles& styles);
+
+// gpu_section.cpp
+Section gpu_section(const Run& run, EngineStyles& styles);
+
+// mpi_sections.cpp
+Section messages_section(const Run& run);
+Section contention_section(const Run& run);
+Section distributed_section(const Run& run);
+
+// comparison_section.cpp
+Answer comparison_answer(const Comparison& comparison, const Source& base, const Run& run);
+std::vector<Note> difference_warnings(const Comparison& comparison, const Source& base, const Source& next);
+Section comparison_section(const Comparison& comparison, const Source& base, const Source& next,
+                           const Run& run);
+
+// trend_section.cpp
+Section trend_section(std::span<const Source> sources, EngineStyles& styles);
+
+// case_sections.cpp: what needs no knowledge of our engines.
+/// The range of the samples over their median. After a stall, the slowest over the fastest.
+Cell spread_cell(const Case& item);
+Section other_cases_section(const Run& run);
+Section all_cases_section(const Run& run);
+Section context_section(std::span<const Source> sources);
+
+}  // namespace wavebench::page

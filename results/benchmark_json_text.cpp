@@ -1,0 +1,56 @@
+#include "results/benchmark_json_text.h"
+
+#include <algorithm>
+#include <string_view>
+
+#include "core/error.h"
+
+namespace wavebench {
+namespace {
+
+// A result file is four levels deep.
+constexpr int max_depth = 32;
+
+// Returns the place of the closing quote. A line break is left for the parser to refuse: a quote is missing.
+std::size_t mend_string(std::string& text, std::size_t opening_quote) {
+  std::size_t i = opening_quote + 1;
+  for (; i < text.size() && text[i] != '"'; ++i) {
+    if (text[i] == '\\') {
+      ++i;
+    } else if (static_cast<unsigned char>(text[i]) < ' ' && text[i] != '\n') {
+      text[i] = ' ';
+    }
+  }
+  return i;
+}
+
+// The short words are printf's, which custom reporters use.
+void blank_if_not_finite(std::string& text, std::size_t start) {
+  const std::size_t sign = text[start] == '-' ? 1 : 0;
+  for (const std::string_view word : {"NaN", "Infinity", "nan", "inf"}) {
+    if (text.compare(start + sign, word.size(), word) != 0) continue;
+    std::fill_n(&text[start], sign + word.size(), ' ');
+    text[start + sign + word.size() - 2] = text[start + sign + word.size() - 1] = '"';
+    return;
+  }
+}
+
+}  // namespace
+
+void make_strict_json(std::string& text) {
+  int depth = 0;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    const char c = text[i];
+    if (c == '"') {
+      i = mend_string(text, i);
+    } else if (c == '-' || c == 'N' || c == 'I' || c == 'n' || c == 'i') {
+      blank_if_not_finite(text, i);
+    } else if (c == ']' || c == '}') {
+      --depth;
+    } else if ((c == '[' || c == '{') && ++depth > max_depth) {
+      throw InputError("it is nested more than " + std::to_string(max_depth) + " deep");
+    }
+  }
+}
+
+}  // namespace wavebench

@@ -1,0 +1,31 @@
+// A case's launches, reduced to the figures that people read.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "results/result_file.h"
+
+namespace wavebench {
+
+struct CaseSummary {
+  std::string name;
+  std::int64_t samples = 0;
+  double median_seconds = 0;
+  double min_seconds = 0;
+  double max_seconds = 0;
+  /// The median over launches of this time over the time, in the same launch, of the case that the label
+  /// `floor` names. Machines drift, so times from different launches are never divided.
+  std::optional<double> floor_ratio{};
+  Counters counters{};  ///< Medians, but the worst `error_ratio` and `rel_l2`.
+  Labels labels{};      ///< Of the first launch.
+
+  /// Whether the case was too fast to have written its output. The floor itself can move twofold.
+  bool is_far_below_floor() const { return floor_ratio.value_or(1) < 0.25; }
+};
+
+/// The timed cases, in the order of their first entries.
+std::vector<CaseSummary> summarise(const ResultFile& results);
+
+}  // namespace wavebench

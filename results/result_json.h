@@ -1,0 +1,26 @@
+// Result files as JSON text. results/schema.json is the formal definition.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+#include "results/result_file.h"
+
+namespace wavebench {
+
+/// Strict JSON. Counters that are not finite, or that take the name of a standard field, are left out.
+std::string to_json(const ResultFile& results);
+
+/// Reads a result file, or any project's Google Benchmark JSON: there each repetition becomes a launch,
+/// errors and skips go to their lists, and aggregates are left out. Throws InputError, naming `source` and
+/// the cause.
+ResultFile parse_result_file(std::string_view text, std::string_view source);
+
+/// "-" is standard input.
+ResultFile read_result_file(const std::filesystem::path& path);
+
+/// The text that read_result_file would parse.
+std::string read_result_text(const std::filesystem::path& path);
+
+}  // namespace wavebench

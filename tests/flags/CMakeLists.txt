@@ -1,0 +1,1 @@
+wavebench_test(flags SOURCES command_line_test.cpp LIBRARIES wavebench::flags)

@@ -1,0 +1,70 @@
+#include "transform/distributed_transform.h"
+
+namespace wavebench::mpi {
+namespace {
+
+TileGrid grid_for(const Communicator& ranks, const Plan& plan, std::optional<TileGrid> given) {
+  if (given) return std::move(*given);
+  return TileGrid::choose(plan, ranks.size(), ranks.allreduce(plan.options.threads, Reduce::min));
+}
+
+}  // namespace
+
+template <Real T>
+DistributedTransform<T>::DistributedTransform(const Communicator& ranks, EngineInfo engine, Plan plan,
+                                              Distribution how)
+    : engine_(std::move(engine)),
+      plan_(std::move(plan)),
+      keeps_plans_(how.keeps_plans),
+      grid_(grid_for(ranks, plan_, std::move(how.grid))),
+      dealer_(ranks, how.schedule) {
+  ranks.agree(
+      [&] { rows_ = Buffer<T>(grid_.most_masks() * grid_.most_samples() * plan_.bank.components()); });
+}
+
+template <Real T>
+void DistributedTransform<T>::run(std::span<const T> signal, const RowSink<T>& sink) {
+  own_tiles_.clear();
+  dealer_.deal(grid_.size(), [&](std::int64_t index) {
+    own_tiles_.push_back(index);
+    const Tile tile = grid_[index];
+    std::span<const T> rows;
+    dealer_.while_serving([&] { rows = compute(signal, tile); });
+    const std::size_t length = rows.size() / static_cast<std::size_t>(tile.masks);
+    for (std::int64_t mask = tile.first_mask; !rows.empty(); ++mask, rows = rows.subspan(length)) {
+      dealer_.while_serving([&] { check_finite(rows.first(length), mask); });
+      sink(mask, tile.range, rows.first(length));
+    }
+  });
+}
+
+template <Real T>
+std::span<const T> DistributedTransform<T>::compute(std::span<const T> signal, const Tile& tile) {
+  if (!planned_.contains(tile.first_mask)) {
+    if (!keeps_plans_) planned_.clear();
+    Plan band = plan_;
+    band.bank = plan_.bank.slice(tile.first_mask, tile.masks);
+    planned_[tile.first_mask] = engine_.plan(band);
+  }
+  const std::int64_t stride = tile.range.size() * plan_.bank.components();
+  const std::span<T> rows = rows_.span().first(static_cast<std::size_t>(tile.masks * stride));
+  planned_[tile.first_mask]->run(signal, tile.range, rows, stride);
+  return rows;
+}
+
+MaskBank broadcast_bank(const Communicator& ranks, const MaskBank* bank) {
+  std::vector<double> values;
+  std::vector<std::int64_t> lengths;
+  if (ranks.is_root()) {
+    values.assign(bank->values().begin(), bank->values().end());
+    for (std::int64_t mask = 0; mask < bank->size(); ++mask) lengths.push_back(bank->length(mask));
+  }
+  ranks.broadcast(values);
+  ranks.broadcast(lengths);
+  return {std::move(values), lengths, ranks.broadcast(ranks.is_root() && bank->is_complex())};
+}
+
+template class DistributedTransform<float>;
+template class DistributedTransform<double>;
+
+}  // namespace wavebench::mpi

@@ -1,0 +1,221 @@
+#include "transform/picture/scalogram_picture.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "transform/picture/axis_ticks.h"
+#include "transform/picture/colour_map.h"
+#include "transform/picture/stroke_font.h"
+
+namespace wavebench {
+namespace {
+
+constexpr Colour paper{255, 255, 255};
+constexpr Colour ink{30, 30, 30};
+constexpr Box bar_box{plot_box.right() + 24, plot_box.top, 24, plot_box.height};
+constexpr int picture_width = bar_box.right() + 132;
+constexpr int picture_height = plot_box.bottom() + 76;
+constexpr double number_height = 12;
+constexpr double label_height = 14;
+constexpr int tick_length = 6;
+constexpr int label_gap = 8;
+constexpr int most_ticks = 11;
+
+/// Which part of a text lies at its place, as a share of its width.
+constexpr double from_left = 0;
+constexpr double centred = 0.5;
+constexpr double from_right = 1;
+
+/// `place` is halfway up the text. Returns its width.
+double write(Image& image, std::string_view text, double height, Point place, double anchor,
+             bool upwards = false) {
+  TextLine line = set_text(text, height);
+  // The baseline runs through the middle of a row of pixels, which keeps it sharp.
+  const Point origin{std::floor(place.x) + 0.5, std::floor(place.y) + 0.5};
+  for (Stroke& stroke : line.strokes) {
+    for (Point& point : stroke) {
+      const Point offset{point.x - std::round(anchor * line.width), point.y + height / 2};
+      point = upwards ? Point{origin.x + offset.y, origin.y - offset.x}
+                      : Point{origin.x + offset.x, origin.y + offset.y};
+    }
+  }
+  constexpr double weight = 0.115;
+  image.draw(line.strokes, weight * height, ink);
+  return line.width;
+}
+
+void draw_frame(Image& image, const Box& box) {
+  image.fill({box.left - 1, box.top - 1, box.width + 2, box.height + 2}, ink);
+}
+
+/// Greys and hatches a pixel, so that it looks doubtful and can still be read.
+void veil(Image& image, int x, int y) {
+  constexpr int hatch_period = 10;
+  constexpr Colour grey{120, 120, 120};
+  image.blend(x, y, (x + y) % hatch_period == 0 ? paper : grey, 0.6);
+}
+
+void draw_magnitudes(Image& image, const Scalogram& scalogram, double full_scale) {
+  draw_frame(image, plot_box);
+  std::vector<Colour> palette(1024);
+  const auto steps = static_cast<double>(palette.size() - 1);
+  for (std::size_t i = 0; i < palette.size(); ++i) palette[i] = colour_of(static_cast<double>(i) / steps);
+  for (int y = 0; y < plot_box.height; ++y) {
+    for (int x = 0; x < plot_box.width; ++x) {
+      const double share = std::min(scalogram.at(x, y) / full_scale, 1.0);
+      const auto step = static_cast<std::size_t>(std::lround(share * steps));
+      image.blend(plot_box.left + x, plot_box.top + y, palette[step]);
+    }
+  }
+}
+
+/// For each row of pixels, how many at either end lie in the cone of influence.
+std::vector<double> cone_widths(const Scalogram& scalogram, const TransformRecord& record) {
+  const std::vector<double> reaches = record.cone_of_influence();
+  const std::vector<double> frequencies = record.frequencies();
+  const double duration = static_cast<double>(record.plan.samples) / record.rate();
+  std::vector<double> widths;
+  for (int y = 0; y < plot_box.height; ++y) {
+    const auto mask = static_cast<std::size_t>(scalogram.mask_at(y));
+    const double level = std::lerp(scalogram.top(), scalogram.bottom(), (y + 0.5) / plot_box.height);
+    // The reach is inverse to the frequency, between the rows too.
+    const double reach = reaches[mask] * (record.spec ? frequencies[mask] / std::exp(level) : 1);
+    widths.push_back(std::min(reach / duration, 0.5) * plot_box.width);
+  }
+  return widths;
+}
+
+/// The magnitude of the brightest colour. The step from zero to a signal's mean makes the ends far larger
+/// than all else, so it is taken from well inside the cone, unless next to nothing is there.
+double full_scale_of(const Scalogram& scalogram, const std::vector<double>& cone) {
+  constexpr double cone_margin = 2;
+  constexpr double least_share = 0.05;
+  double inside = 0;
+  for (int y = 0; y < plot_box.height; ++y) {
+    const auto margin = static_cast<int>(cone_margin * cone[static_cast<std::size_t>(y)]);
+    for (int x = margin; x < plot_box.width - margin; ++x) inside = std::max(inside, scalogram.at(x, y));
+  }
+  const double largest = scalogram.largest();
+  if (largest == 0) return 1;
+  return inside == 0 ? largest : std::max(inside, least_share * largest);
+}
+
+void draw_cone(Image& image, const std::vector<double>& widths) {
+  std::vector<Stroke> edges;
+  for (int row = 0; row < plot_box.height; ++row) {
+    const double width = widths[static_cast<std::size_t>(row)];
+    const int y = plot_box.top + row;
+    for (int x = 0; x + 0.5 < width; ++x) {
+      veil(image, plot_box.left + x, y);
+      veil(image, plot_box.right() - 1 - x, y);
+    }
+    const double above = widths[static_cast<std::size_t>(std::max(row - 1, 0))];
+    if (row == 0 || std::min(above, width) < 1 || 2 * std::min(above, width) >= plot_box.width) continue;
+    edges.push_back({{plot_box.left + above, y - 0.5}, {plot_box.left + width, y + 0.5}});
+    edges.push_back({{plot_box.right() - above, y - 0.5}, {plot_box.right() - width, y + 0.5}});
+  }
+  image.draw(edges, 1.2, paper);
+}
+
+void draw_time_axis(Image& image, const TransformRecord& record) {
+  const auto samples = static_cast<double>(record.plan.samples);
+  const double least_step = 1 / record.rate();
+  constexpr int most_wide_ticks = 10;
+  for (const double time : linear_ticks(0, (samples - 0.5) / record.rate(), most_wide_ticks, least_step)) {
+    const double x = plot_box.left + (time * record.rate() + 0.5) / samples * plot_box.width;
+    image.fill({static_cast<int>(x), plot_box.bottom(), 1, tick_length + 1}, ink);
+    write(image, tick_label(time), number_height, {x, plot_box.bottom() + 20.0}, centred);
+  }
+  write(image, record.sample_rate ? "Time (s)" : "Time (samples)", label_height,
+        {plot_box.left + plot_box.width / 2.0, plot_box.bottom() + 52.0}, centred);
+}
+
+struct Tick {
+  double value;
+  double y;  ///< Below the top of the plot.
+};
+
+/// Beside `edge`, on its left (side -1) or right (side 1).
+void draw_vertical_axis(Image& image, const std::vector<Tick>& ticks, std::string_view label, int edge,
+                        int side) {
+  const double text_x = edge + side * (tick_length + label_gap);
+  double widest = 0;
+  for (const Tick& tick : ticks) {
+    const double y = plot_box.top + tick.y;
+    image.fill({side < 0 ? edge - tick_length - 1 : edge, static_cast<int>(y), tick_length + 1, 1}, ink);
+    widest = std::max(widest, write(image, tick_label(tick.value), number_height, {text_x, y},
+                                    side < 0 ? from_right : from_left));
+  }
+  const double x = std::clamp(text_x + side * (widest + 24), label_height, picture_width - label_height);
+  write(image, label, label_height, {x, plot_box.top + plot_box.height / 2.0}, centred, true);
+}
+
+void draw_frequency_axis(Image& image, const Scalogram& scalogram, const TransformRecord& record) {
+  std::vector<Tick> ticks;
+  if (record.spec) {
+    for (const double value : log_ticks(std::exp(scalogram.bottom()), std::exp(scalogram.top()), most_ticks))
+      ticks.push_back({value, scalogram.y_of(std::log(value))});
+  } else {
+    for (const double row : linear_ticks(0, -scalogram.bottom(), most_ticks, 1))
+      ticks.push_back({row, scalogram.y_of(-row)});
+  }
+  const char* frequency = record.sample_rate ? "Frequency (Hz)" : "Frequency (cycles/sample)";
+  draw_vertical_axis(image, ticks, record.spec ? frequency : "Mask", plot_box.left, -1);
+}
+
+/// The usual sign that larger values share the last colour.
+void draw_arrow_head(Image& image) {
+  constexpr int half = bar_box.width / 2;
+  for (int rise = 1; rise < half; ++rise)
+    image.fill({bar_box.left + rise, bar_box.top - 1 - rise, bar_box.width - 2 * rise, 1}, colour_of(1));
+  constexpr double base = bar_box.top - 0.5;
+  image.draw(
+      {{{bar_box.left - 0.5, base}, {bar_box.left + half, base - half - 0.5}, {bar_box.right() + 0.5, base}}},
+      1, ink);
+}
+
+void draw_colour_bar(Image& image, double full_scale) {
+  draw_frame(image, bar_box);
+  for (int y = 0; y < bar_box.height; ++y)
+    image.fill({bar_box.left, bar_box.top + y, bar_box.width, 1}, colour_of(1 - (y + 0.5) / bar_box.height));
+  std::vector<Tick> ticks;
+  for (const double value : linear_ticks(0, full_scale, most_ticks))
+    ticks.push_back({value, (1 - value / full_scale) * bar_box.height});
+  draw_vertical_axis(image, ticks, "Magnitude", bar_box.right(), 1);
+}
+
+void draw_heading(Image& image, const TransformRecord& record) {
+  constexpr double y = plot_box.top / 2.0;
+  const std::int64_t rows = record.plan.bank.size();
+  const std::string count =
+      std::to_string(rows) + (record.spec ? " scale" : " mask") + (rows == 1 ? "" : "s");
+  const std::string title = record.spec ? record.spec->wavelet.name() + " wavelet, " + count + ", " +
+                                              std::string(to_string(record.spec->recipe)) + " masks"
+                                        : count + " from a file";
+  write(image, title, label_height, {plot_box.left, y}, from_left);
+
+  const double width = write(image, "cone of influence", number_height, {plot_box.right(), y}, from_right);
+  const Box key{plot_box.right() - static_cast<int>(width) - 40, static_cast<int>(y) - 8, 30, 18};
+  draw_frame(image, key);
+  image.fill(key, colour_of(0));
+  for (int i = 0; i < key.width * key.height; ++i)
+    veil(image, key.left + i % key.width, key.top + i / key.width);
+}
+
+}  // namespace
+
+Image draw_scalogram(const Scalogram& scalogram, const TransformRecord& record) {
+  Image image(picture_width, picture_height, paper);
+  const std::vector<double> cone = cone_widths(scalogram, record);
+  const double full_scale = full_scale_of(scalogram, cone);
+  draw_magnitudes(image, scalogram, full_scale);
+  draw_cone(image, cone);
+  draw_time_axis(image, record);
+  draw_frequency_axis(image, scalogram, record);
+  draw_colour_bar(image, full_scale);
+  if (scalogram.largest() > full_scale) draw_arrow_head(image);
+  draw_heading(image, record);
+  return image;
+}
+
+}  // namespace wavebench

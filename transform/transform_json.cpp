@@ -1,0 +1,91 @@
+#include <nlohmann/json.hpp>
+
+#include "core/wavelet_band.h"
+#include "transform/transform_record.h"
+
+namespace wavebench {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr int schema_version = 1;
+
+template <class T>
+Json or_null(const std::optional<T>& value) {
+  return value ? Json(*value) : Json();
+}
+
+Json or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
+Json or_null(std::optional<char> c) { return c ? Json(std::string(1, *c)) : Json(); }
+
+const char* numpy_type(const Plan& plan) {
+  if (plan.precision == Precision::f32) return plan.bank.is_complex() ? "complex64" : "float32";
+  return plan.bank.is_complex() ? "complex128" : "float64";
+}
+
+Json input_json(const TransformRecord& record) {
+  const SignalOptions& options = record.signal_options;
+  const char* fill = options.fill == Fill::linear ? "linear" : "zero";
+  return {{"file", record.input},
+          {"samples", record.plan.samples / record.oversample},
+          {"column", or_null(options.column)},
+          {"channel", or_null(options.channel)},
+          {"fill", options.fill == Fill::refuse ? Json() : Json(fill)},
+          {"delimiter", or_null(options.delimiter)},
+          {"decimal", or_null(options.decimal)},
+          {"notes", record.notes}};
+}
+
+/// A parameter that the recipe has is given even if it was left at its default.
+void add_recipe(const MaskSpec& spec, Json& json) {
+  json["wavelet"] = spec.wavelet.name();
+  json["centre_frequency"] = centre_frequency(spec.wavelet);
+  json["masks"] = to_string(spec.recipe);
+  if (spec.recipe == Recipe::pywt) {
+    json["table_bits"] = spec.table_bits.value_or(default_table_bits);
+  } else {
+    json["norm"] = to_string(spec.norm);
+  }
+  if (spec.recipe == Recipe::exact) {
+    json["extent"] = spec.extent.value_or(spec.wavelet.default_extent());
+    json["jitter"] = spec.jitter;
+  }
+  json["dither"] = spec.dither;
+  json["seed"] = spec.seed;
+  Json& scales = json["scales"];
+  for (const Scale& scale : spec.scales) scales.push_back(scale.value());
+}
+
+}  // namespace
+
+std::string to_json(const TransformRecord& record) {
+  const Plan& plan = record.plan;
+  Json json{{"wavebench_transform_schema", schema_version},
+            {"wavebench_version", WAVEBENCH_VERSION},
+            {"arguments", record.arguments},
+            {"input", input_json(record)},
+            {"shape", {plan.bank.size(), record.columns()}},
+            {"dtype", numpy_type(plan)},
+            {"precision", to_string(plan.precision)},
+            {"engine", record.engine},
+            {"variant", or_null(plan.options.variant)},
+            {"threads", plan.options.threads},
+            {"fs", or_null(record.sample_rate)},
+            {"oversample", record.oversample},
+            {"hop", record.hop},
+            {"time_unit", record.sample_rate ? "s" : "samples"},
+            {"time_step", static_cast<double>(record.hop) / record.rate()}};
+  if (record.spec) {
+    add_recipe(*record.spec, json);
+    json["frequency_unit"] = record.sample_rate ? "Hz" : "cycles/sample";
+    json["frequencies"] = record.frequencies();
+    json["aliased_rows"] = record.aliased_rows();
+  } else {
+    json["mask_file"] = record.mask_file;
+  }
+  json["cone_of_influence"] = record.cone_of_influence();
+  // A file's name need not be UTF-8.
+  return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
+}  // namespace wavebench
