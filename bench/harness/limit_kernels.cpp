@@ -7,7 +7,7 @@
 #include "core/vector_target.h"
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "bench/limit_kernels.cpp"
+#define HWY_TARGET_INCLUDE "bench/harness/limit_kernels.cpp"
 #include <hwy/foreach_target.h>
 // foreach_target.h must come first.
 #include <hwy/cache_control.h>

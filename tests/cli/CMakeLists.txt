@@ -7,7 +7,7 @@ add_dependencies(test_process wavebench)
 
 wavebench_test(
   cli
-  SOURCES transform_test.cpp
+  SOURCES commands_test.cpp transform_test.cpp
   LIBRARIES test_process wavebench::engines wavebench::transform)
 
 wavebench_python_test(cli transform_files_test.py ENVIRONMENT "WAVEBENCH=$<TARGET_FILE:wavebench>")
