@@ -1,37 +1,43 @@
 #include "cli/transform_command.h"
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <iostream>
 
-#include "cli/mpi_transform.h"
-#include "cli/transform_request.h"
-#include "core/signal.h"
 #include "core/text.h"
+#include "engines/engines.h"
+#include "flags/engine_flags.h"
+#include "flags/frequency_flags.h"
+#include "flags/output_name.h"
+#include "flags/signal_flags.h"
 #include "mpi/job.h"
 #include "system/progress.h"
-#include "transform/tiled_transform.h"
+#include "transform/run_transform.h"
 
 namespace wavebench {
 namespace {
 
-template <Real T>
-void write_transform(const EngineInfo& engine, TransformRequest& request, TransformFiles& files) {
-  const Plan& plan = request.record.plan;
-  const std::vector<T> signal = checked_signal<T>(request.signal);
-  request.signal = std::vector<double>();  // The tiles can use that memory.
-
-  TransformSink<T> sink(files, request.record);
-  Progress progress("transform", plan.bank.size() * plan.samples);
-  std::int64_t done = 0;
-  transform_in_tiles<T>(engine, plan, signal,
-                        [&](std::int64_t mask, SampleRange range, std::span<const T> values) {
-                          sink.add(mask, range, values);
-                          progress.update(done += range.size());
-                        });
-  sink.commit();
+/// Otherwise a loop that meant each rank to have a file of its own would quietly get only rank 0's.
+void require_same_arguments(const mpi::Communicator& world, const CommandLine& line) {
+  const std::string own = join(line.arguments(), "\n");
+  std::string roots = own;
+  world.broadcast(roots);
+  world.agree([&] {
+    if (own == roots) return;
+    throw InputError(
+        "the ranks of one transform need the same arguments: set WAVEBENCH_NO_MPI=1 to run separate ones");
+  });
 }
 
-void report_written(const TransformRecord& record, const TransformPaths& paths, const TransformFiles& files) {
+void check_binary_output(const std::string& flag, const std::string& path, const std::string& format) {
+  check_output_name(flag, path, format);
+  if (path == "-" && isatty(STDOUT_FILENO) == 1)
+    throw InputError(flag + " - writes binary data: pipe it to a program");
+}
+
+void report_written(const TransformResult& result, const TransformPaths& paths) {
+  const TransformRecord& record = result.record;
   for (const auto& warning : {record.aliasing_warning(), record.comb_warning()}) {
     if (warning) std::cerr << "warning: " << *warning << '\n';
   }
@@ -39,27 +45,47 @@ void report_written(const TransformRecord& record, const TransformPaths& paths, 
     const MaskBank& bank = record.plan.bank;
     std::cerr << "wrote " << quote(paths.array) << ": " << bank.size() << " x " << record.columns()
               << (bank.is_complex() ? " complex " : " ") << to_string(record.plan.precision)
-              << (files.record_path().empty() ? "" : ", described in " + quote(files.record_path())) << '\n';
+              << (result.record_path.empty() ? "" : ", described in " + quote(result.record_path)) << '\n';
   }
   if (!paths.picture.empty()) std::cerr << "wrote " << quote(paths.picture) << '\n';
 }
 
-int transform_here(CommandLine& line, const TransformFlags& flags) {
-  line.parse();
-  flags.check();
-
-  TransformFiles files(flags.paths());
-  TransformRequest request = flags.load();
-  with_precision(request.record.plan.precision,
-                 [&]<Real T>(T) { write_transform<T>(flags.engine(), request, files); });
-  report_written(request.record, flags.paths(), files);
-  return exit_ok;
+void transform_and_report(const mpi::Communicator& world, const EngineInfo& engine,
+                          const TransformRequest& request) {
+  std::optional<Progress> progress;
+  const TransformObserver observer{
+      .note = [](const std::string& note) { std::cerr << "note: " << note << '\n'; },
+      .progress =
+          [&](std::int64_t done, std::int64_t total) {
+            if (!progress) progress.emplace("transform", total);
+            progress->update(done);
+          }};
+  const TransformResult result = run_transform(engine, request, observer, world);
+  progress.reset();
+  if (world.is_root()) report_written(result, request.paths);
 }
 
 }  // namespace
 
 int transform_command(CommandLine& line) {
-  TransformFlags flags(line);  // NOLINT(misc-const-correctness): parsing changes it.
+  TransformRequest request{.arguments = line.arguments()};
+  std::string engine_name = "cpu";
+  std::string precision = "f64";
+  line.option("INPUT", "FILE", request.input,
+              "The signal: CSV, text, NPY, WAV or FLAC; - reads standard input")
+      .required();
+  line.option("--out", "FILE", request.paths.array,
+              "The result as NPY, one row a scale; - is standard output");
+  line.option("--png", "FILE", request.paths.picture, "A scalogram, with or without --out");
+  line.option("--hop", "N", request.hop, "Keeps every Nth column of --out");
+  line.option("--engine", "NAME", engine_name, "One that 'wavebench info' lists");
+  line.option("--precision", "f32|f64", precision, "Of the arithmetic and the result");
+  add_engine_flags(line, request.engine_options);
+  line.flag("--no-sharing", request.private_signal,
+            "Under mpiexec: a copy of the signal for each rank, not each node");
+  add_signal_flags(line, request.signal_options);
+  FrequencyFlags frequencies(line);  // NOLINT(misc-const-correctness): parsing changes it.
+  MaskFlags masks(line);             // NOLINT(misc-const-correctness)
   line.footer(
       "Examples:\n"
       "  wavebench transform examples/nino3.csv --scales 1:128 --out out.npy\n"
@@ -68,18 +94,32 @@ int transform_command(CommandLine& line) {
       "  wavebench transform voice.wav --masks exact --norm scale --wavelet cmor1.5-1.0 \\\n"
       "      --freqs 50:4000:200 --png voice.png\n"
       "  mpiexec -n 8 wavebench transform long.npy --precision f32 --out out.npy");
+
+  const auto body = [&](const mpi::Communicator& world) {
+    require_same_arguments(world, line);
+    const EngineInfo* engine = nullptr;
+    world.agree([&] {
+      line.parse();
+      engine = &find_engine(engine_name);
+      request.precision = parse_precision(precision);
+      frequencies.check(masks);
+      request.sample_rate = frequencies.sample_rate(std::nullopt);
+      request.frequencies = frequencies.frequencies();
+      request.spec = masks.spec();
+      request.mask_file = masks.file();
+      request.oversample = masks.oversample();
+      if (!world.is_root()) return;
+      check_request(*engine, request);  // An output that would replace the input is worse than its name.
+      check_binary_output("--out", request.paths.array, "NPY");
+      check_binary_output("--png", request.paths.picture, "PNG");
+    });
+    transform_and_report(world, *engine, request);
+    return exit_ok;
+  };
   const auto launch = mpi::find_launch();
   const auto is_help = [](const std::string& word) { return word == "--help" || word == "-h"; };
-  if (!launch || !launch->has_company() || std::ranges::any_of(line.arguments(), is_help)) {
-    return transform_here(line, flags);
-  }
-  return mpi::run_job([&](const mpi::Communicator& world) {
-    if (world.size() == 1) return transform_here(line, flags);
-    transform_on_ranks(world, line, flags, [&](const TransformRecord& record, const TransformFiles& files) {
-      report_written(record, flags.paths(), files);
-    });
-    return exit_ok;
-  });
+  const bool is_alone = !launch || !launch->has_company() || std::ranges::any_of(line.arguments(), is_help);
+  return is_alone ? body(mpi::Communicator()) : mpi::run_job(body);
 }
 
 }  // namespace wavebench

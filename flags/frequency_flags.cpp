@@ -4,17 +4,11 @@
 #include <cmath>
 
 #include "core/error.h"
+#include "core/frequency_scales.h"
 #include "core/text.h"
-#include "core/wavelet_band.h"
 
 namespace wavebench {
 namespace {
-
-// Wider than any instrument needs, and narrow enough that no time or frequency made from them overflows.
-constexpr double least_hertz = 1e-30;
-constexpr double most_hertz = 1e30;
-
-bool is_hertz(double value) { return value >= least_hertz && value <= most_hertz; }
 
 /// A number, or a ratio such as 1/3600. Anything else gives NaN.
 double number_or_ratio(std::string_view text) {
@@ -78,20 +72,7 @@ void FrequencyFlags::check(const MaskFlags& masks) const {
 
 MaskSpec FrequencyFlags::spec(const MaskFlags& masks, std::optional<double> rate_of_file) const {
   check(masks);
-  MaskSpec spec = masks.spec();
-  if (frequencies_.empty()) return spec;
-  const auto rate = sample_rate(rate_of_file);
-  if (!rate) throw InputError("--freqs needs the sample rate: give --fs HZ, or --fs 1 for cycles a sample");
-  const double at_scale_one =
-      centre_frequency(spec.wavelet) * *rate * static_cast<double>(masks.oversample());
-  spec.scales.clear();
-  for (const double frequency : frequencies_) spec.scales.push_back({at_scale_one / frequency});
-  try {
-    mask_lengths(spec);
-  } catch (const InputError& error) {
-    throw InputError("with --freqs at a sample rate of " + format_number(*rate) + " Hz, " + error.what());
-  }
-  return spec;
+  return at_frequencies(masks.spec(), frequencies_, sample_rate(rate_of_file), masks.oversample());
 }
 
 std::vector<std::string> FrequencyFlags::arguments(const MaskFlags& masks,

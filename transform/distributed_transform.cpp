@@ -1,11 +1,26 @@
 #include "transform/distributed_transform.h"
 
+#include <cmath>
+#include <limits>
+
+#include "transform/rank_steps.h"
+
 namespace wavebench::mpi {
 namespace {
 
 TileGrid grid_for(const Communicator& ranks, const Plan& plan, std::optional<TileGrid> given) {
   if (given) return std::move(*given);
   return TileGrid::choose(plan, ranks.size(), ranks.allreduce(plan.options.threads, Reduce::min));
+}
+
+template <Real T>
+void check_finite(std::span<const T> values, std::int64_t mask) {
+  int faults = 0;  // No early exit, so that the loop is vectorised.
+  for (const T value : values) faults |= !(std::abs(value) <= std::numeric_limits<T>::max());
+  if (faults == 0) return;
+  throw InputError("row " + std::to_string(mask) + " of the result overflows " +
+                   std::string(to_string(precision_of<T>)) + ": scale the signal or the masks down" +
+                   (precision_of<T> == Precision::f32 ? ", or use --precision f64" : ""));
 }
 
 }  // namespace
@@ -18,8 +33,8 @@ DistributedTransform<T>::DistributedTransform(const Communicator& ranks, EngineI
       keeps_plans_(how.keeps_plans),
       grid_(grid_for(ranks, plan_, std::move(how.grid))),
       dealer_(ranks, how.schedule) {
-  ranks.agree(
-      [&] { rows_ = Buffer<T>(grid_.most_masks() * grid_.most_samples() * plan_.bank.components()); });
+  on_each_rank(
+      ranks, [&] { rows_ = Buffer<T>(grid_.most_masks() * grid_.most_samples() * plan_.bank.components()); });
 }
 
 template <Real T>
@@ -43,7 +58,7 @@ std::span<const T> DistributedTransform<T>::compute(std::span<const T> signal, c
   if (!planned_.contains(tile.first_mask)) {
     if (!keeps_plans_) planned_.clear();
     Plan band = plan_;
-    band.bank = plan_.bank.slice(tile.first_mask, tile.masks);
+    if (tile.masks < plan_.bank.size()) band.bank = plan_.bank.slice(tile.first_mask, tile.masks);
     planned_[tile.first_mask] = engine_.plan(band);
   }
   const std::int64_t stride = tile.range.size() * plan_.bank.components();
@@ -53,6 +68,7 @@ std::span<const T> DistributedTransform<T>::compute(std::span<const T> signal, c
 }
 
 MaskBank broadcast_bank(const Communicator& ranks, const MaskBank* bank) {
+  if (ranks.size() == 1) return *bank;
   std::vector<double> values;
   std::vector<std::int64_t> lengths;
   if (ranks.is_root()) {

@@ -1,4 +1,5 @@
-// A transform that the ranks compute between them, tile by tile, with any engine.
+// The loop of every transform: the output is computed, checked and handed over one tile at a time, with any
+// engine, by one rank or many. So it may be far larger than memory.
 #pragma once
 
 #include <map>
@@ -7,7 +8,14 @@
 #include "core/registry.h"
 #include "transform/tile_dealer.h"
 #include "transform/tile_grid.h"
-#include "transform/tiled_transform.h"
+
+namespace wavebench {
+
+/// Takes part of one row of the output. A complex sample is two values.
+template <Real T>
+using RowSink = std::function<void(std::int64_t mask, SampleRange range, std::span<const T> values)>;
+
+}  // namespace wavebench
 
 namespace wavebench::mpi {
 

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "transform/rank_steps.h"
+
 namespace wavebench::mpi {
 
 TileDealer::TileDealer(Communicator ranks, Schedule schedule) : ranks_(std::move(ranks)) {
@@ -12,7 +14,7 @@ TileDealer::TileDealer(Communicator ranks, Schedule schedule) : ranks_(std::move
 
 void TileDealer::deal(std::int64_t count, const std::function<void(std::int64_t)>& work) {
   if (!counter_) {
-    return ranks_.agree([&] {
+    return on_each_rank(ranks_, [&] {
       for (std::int64_t index = ranks_.rank(); index < count; index += ranks_.size()) work(index);
     });
   }

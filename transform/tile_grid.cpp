@@ -28,9 +28,13 @@ std::int64_t even_step(std::int64_t total, std::int64_t most) {
 }  // namespace
 
 TileGrid TileGrid::choose(const Plan& plan, int ranks, int threads) {
+  return of_bytes(plan, tile_bytes_per_thread * std::max(1, threads), ranks);
+}
+
+TileGrid TileGrid::of_bytes(const Plan& plan, std::int64_t tile_bytes, int ranks) {
   const MaskBank& bank = plan.bank;
   const std::int64_t item = std::int64_t{plan.precision == Precision::f32 ? 4 : 8} * bank.components();
-  const std::int64_t capacity = tile_bytes_per_thread * std::max(1, threads) / item;
+  const std::int64_t capacity = tile_bytes / item;
   std::int64_t width = std::max({usual_width, width_in_masks * bank.max_length(), capacity / bank.size()});
   width = std::clamp<std::int64_t>(plan.samples, 1, width);
   std::int64_t masks = std::clamp<std::int64_t>(capacity / width, 1, bank.size());

@@ -1,4 +1,4 @@
-// How a transform's output is cut into tiles for the ranks: bands of masks by slices of time.
+// How a transform's output is cut into tiles: bands of masks by slices of time.
 #pragma once
 
 #include <vector>
@@ -19,6 +19,9 @@ class TileGrid {
  public:
   /// The shape that suits that many ranks, each of that many threads.
   static TileGrid choose(const Plan& plan, int ranks, int threads);
+  /// Tiles of about that size, or smaller if that many ranks would have too few. A tile grows beyond it if
+  /// one of its rows does.
+  static TileGrid of_bytes(const Plan& plan, std::int64_t tile_bytes, int ranks = 1);
   /// Tiles of at most that many masks and samples.
   TileGrid(const Plan& plan, std::int64_t masks, std::int64_t samples);
 

@@ -1,11 +1,32 @@
 #include "transform/transform_outputs.h"
 
+#include <filesystem>
+
+#include "core/text.h"
 #include "transform/picture/png_encoder.h"
 #include "transform/picture/scalogram_picture.h"
+#include "transform/rank_steps.h"
 
 namespace wavebench {
+namespace {
+
+/// Whether writing one would replace the other, or mix with it.
+bool is_same_output(const std::string& first, const std::string& second) {
+  namespace fs = std::filesystem;
+  const auto place = [](const std::string& path) {
+    std::error_code unreachable;
+    const fs::path found =
+        fs::weakly_canonical(fs::absolute(path == "-" ? "/dev/stdout" : path), unreachable);
+    return unreachable ? fs::path(path) : found;
+  };
+  return !first.empty() && !second.empty() && place(first) == place(second) && place(first) != "/dev/null";
+}
+
+}  // namespace
 
 TransformFiles::TransformFiles(const TransformPaths& paths) {
+  if (is_same_output(paths.array, paths.picture))
+    throw InputError("--out and --png both name " + quote(paths.array) + ": give each its own file");
   if (!paths.array.empty()) array_.emplace(paths.array);
   if (!record_path().empty()) record_.emplace(record_path());
   if (!paths.picture.empty()) picture_.emplace(paths.picture);
@@ -30,27 +51,40 @@ void TransformFiles::commit(const TransformRecord& record, const Scalogram* scal
 }
 
 template <Real T>
-TransformSink<T>::TransformSink(TransformFiles& files, const TransformRecord& record)
-    : files_(files), record_(record) {
+TransformSink<T>::TransformSink(const mpi::Communicator& ranks, const TransformPaths& paths,
+                                TransformFiles* files, const TransformRecord& record)
+    : ranks_(ranks), files_(files), record_(record) {
+  if (!paths.picture.empty()) scalogram_.emplace(record);
+  if (paths.array.empty()) return;
   const MaskBank& bank = record.plan.bank;
-  if (OutputFile* file = files.array())
-    array_.emplace(*file, bank.size(), record.columns(), bank.is_complex());
-  if (files.has_picture()) scalogram_.emplace(record);
+  if (ranks.size() == 1) {
+    own_array_.emplace(*files->array(), bank.size(), record.columns(), bank.is_complex());
+  } else {
+    shared_array_.emplace(ranks, ranks.is_root() ? files->array() : nullptr, bank.size(), record.columns(),
+                          bank.is_complex());
+  }
 }
 
 template <Real T>
 void TransformSink<T>::add(std::int64_t mask, SampleRange range, std::span<const T> values) {
   if (scalogram_) scalogram_->add(mask, range, values);
-  if (!array_) return;
-  if (record_.hop == 1) return array_->write(mask, range.begin, values);
-  const std::int64_t column = keep_columns(values, range, record_.hop, kept_);
-  if (!kept_.empty()) array_->write(mask, column, kept_);
+  if (!own_array_ && !shared_array_) return;
+  std::int64_t column = range.begin;
+  if (record_.hop > 1) {
+    column = keep_columns(values, range, record_.hop, kept_);
+    values = kept_;
+  }
+  if (values.empty()) return;
+  if (own_array_) own_array_->write(mask, column, values);
+  if (shared_array_) shared_array_->write(mask, column, values);
 }
 
 template <Real T>
 void TransformSink<T>::commit() {
-  if (array_) array_->write_header();
-  files_.commit(record_, scalogram_ ? &*scalogram_ : nullptr);
+  if (own_array_) own_array_->write_header();
+  if (shared_array_) shared_array_->finish();
+  if (scalogram_) ranks_.allreduce(scalogram_->cells(), scalogram_->cells(), mpi::Reduce::max);
+  on_first_rank(ranks_, [&] { files_->commit(record_, scalogram_ ? &*scalogram_ : nullptr); });
 }
 
 template <Real T>

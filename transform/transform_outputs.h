@@ -6,16 +6,12 @@
 #include <vector>
 
 #include "io/npy.h"
+#include "transform/parallel_npy.h"
 #include "transform/picture/scalogram.h"
 #include "transform/transform_record.h"
+#include "transform/transform_request.h"
 
 namespace wavebench {
-
-/// Either may be empty.
-struct TransformPaths {
-  std::string array{};
-  std::string picture{};
-};
 
 /// Nothing appears under its name before commit(). Every failure is an InputError.
 class TransformFiles {
@@ -25,11 +21,10 @@ class TransformFiles {
 
   /// Null unless there is an array. Whoever fills it writes its header too.
   OutputFile* array() { return array_ ? &*array_ : nullptr; }
-  bool has_picture() const { return picture_.has_value(); }
   /// Where the record goes. Empty unless the array goes to a regular file.
   std::string record_path() const;
 
-  /// Writes the record and the picture, which is needed if has_picture(), and gives every file its name.
+  /// Writes the record and the picture, which needs `scalogram`, and gives every file its name.
   void commit(const TransformRecord& record, const Scalogram* scalogram);
 
  private:
@@ -38,20 +33,25 @@ class TransformFiles {
   std::optional<OutputFile> picture_;
 };
 
-/// Takes a transform's rows, piece by piece and in any order, into its files.
+/// Takes a transform's rows, piece by piece and in any order, into its files. Making and committing it are
+/// collective.
 template <Real T>
 class TransformSink {
  public:
-  TransformSink(TransformFiles& files, const TransformRecord& record);
+  /// Rank 0 gives `files`, which it opened at `paths`, and the others null.
+  TransformSink(const mpi::Communicator& ranks, const TransformPaths& paths, TransformFiles* files,
+                const TransformRecord& record);
 
   /// As a RowSink.
   void add(std::int64_t mask, SampleRange range, std::span<const T> values);
   void commit();
 
  private:
-  TransformFiles& files_;
+  mpi::Communicator ranks_;
+  TransformFiles* files_;
   const TransformRecord& record_;
-  std::optional<NpyWriter<T>> array_;
+  std::optional<NpyWriter<T>> own_array_;                  ///< A single process writes this one,
+  std::optional<mpi::ParallelNpyWriter<T>> shared_array_;  ///< and several ranks this one.
   std::optional<Scalogram> scalogram_;
   std::vector<T> kept_;
 };

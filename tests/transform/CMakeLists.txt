@@ -1,2 +1,5 @@
 # distributed_transform_test.cpp needs a launcher, and is part of the program in tests/mpi.
-wavebench_test(transform SOURCES scalogram_test.cpp tiled_transform_test.cpp LIBRARIES wavebench::transform wavebench::engines)
+wavebench_test(
+  transform
+  SOURCES run_transform_test.cpp scalogram_test.cpp
+  LIBRARIES test_process wavebench::transform wavebench::engines)

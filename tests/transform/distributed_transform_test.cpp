@@ -7,8 +7,12 @@
 
 #include "core/signal.h"
 #include "cpu/cpu_engine.h"
+#include "io/npy.h"
+#include "mpi/distributed_transform.h"  // The paths that users include.
+#include "mpi/parallel_npy.h"
 #include "tests/mpi/job_tests.h"
-#include "transform/distributed_transform.h"
+#include "tests/system/scratch_folder.h"
+#include "transform/run_transform.h"
 #include "validate/output_check.h"
 
 namespace wavebench::mpi {
@@ -57,6 +61,31 @@ TEST(DistributedTransform, GivesEveryRankAnOverflow) {
                                         {MaskBank::from_real({{1}, {1e30}}), 4, Precision::f32});
   const auto run = [&] { transform.run(std::vector{1e30F, 0.F, 0.F, 0.F}, [](auto...) {}); };
   EXPECT_TRUE(error_of<InputError>(run).starts_with("row 1 of the result overflows f32"));
+}
+
+TEST(DistributedTransform, AndItsWriterGiveTheArrayOfTheDriver) {
+  const ScratchFolder folder;
+  const std::vector<double> signal = noise<double>(700, 1);
+  TransformRequest request{.spec = {.scales = parse_scales("2,9,4")},
+                           .engine_options = {.threads = 1},
+                           .paths = {folder.path("driver.npy")}};
+  if (world().is_root()) request.samples = signal;
+  const Plan plan = run_transform(cpu::cpu_engine(), request, {}, world()).record.plan;
+
+  std::optional<OutputFile> file;
+  world().on_root([&] { file.emplace(folder.path("own.npy")); });
+  ParallelNpyWriter<double> writer(world(), file ? &*file : nullptr, 3, 700, false);
+  DistributedTransform<double>(world(), cpu::cpu_engine(), plan)
+      .run(signal, [&](std::int64_t mask, SampleRange range, std::span<const double> values) {
+        writer.write(mask, range.begin, values);
+      });
+  writer.finish();
+  world().on_root([&] {
+    file->commit();
+    EXPECT_EQ(folder.read("own.npy"), folder.read("driver.npy"));
+    EXPECT_TRUE(
+        check_output(plan.bank, signal, read_npy(folder.path("own.npy")).values, {.threads = 1}).passed());
+  });
 }
 
 TEST(TileGrid, KeepsTilesSmallAndPlentifulAndStartsWithTheLongestMasks) {

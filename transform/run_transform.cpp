@@ -1,0 +1,115 @@
+#include "transform/run_transform.h"
+
+#include <utility>
+
+#include "core/frequency_scales.h"
+#include "core/signal.h"
+#include "core/text.h"
+#include "io/mask_file.h"
+#include "mpi/placement.h"
+#include "mpi/shared_array.h"
+#include "transform/distributed_transform.h"
+#include "transform/rank_steps.h"
+#include "transform/transform_outputs.h"
+
+namespace wavebench {
+namespace {
+
+// A single process has no work to share out, and in a large tile more masks share the work on the signal.
+// This is still small beside any machine's memory.
+constexpr std::int64_t single_process_tile_bytes = std::int64_t{64} << 20;
+
+/// Oversampled, and with the sample rate that counts. It takes the request's samples, if there are any.
+SignalFile take_signal(TransformRequest& request, const TransformObserver& observer) {
+  SignalFile signal = request.samples ? SignalFile{std::move(*request.samples)}
+                                      : read_signal(request.input, request.signal_options);
+  if (request.sample_rate && signal.sample_rate && request.sample_rate != signal.sample_rate)
+    signal.notes.push_back("--fs takes the place of the file's " + format_number(*signal.sample_rate) +
+                           " Hz");
+  if (request.sample_rate) signal.sample_rate = request.sample_rate;
+  for (const std::string& note : signal.notes) observer.note(note);
+  if (request.oversample != 1) signal.samples = oversample(signal.samples, request.oversample);
+  return signal;
+}
+
+/// Unset for ready masks.
+std::optional<MaskSpec> spec_of(const TransformRequest& request, std::optional<double> sample_rate) {
+  if (!request.mask_file.empty()) return std::nullopt;
+  return at_frequencies(request.spec, request.frequencies, sample_rate, request.oversample);
+}
+
+/// Collective. Only rank 0 has the bank and the signal.
+TransformRecord share_record(const mpi::Communicator& ranks, const EngineInfo& engine,
+                             const TransformRequest& request, const MaskBank* bank,
+                             const SignalFile& signal) {
+  const std::optional<double> sample_rate = ranks.broadcast(signal.sample_rate);
+  const bool on_host = engine.uses_gpu && request.engine_options.device == Device::host;
+  return {.plan = {mpi::broadcast_bank(ranks, bank), ranks.broadcast(std::ssize(signal.samples)),
+                   request.precision, request.engine_options},
+          .spec = spec_of(request, sample_rate),
+          .mask_file = request.mask_file,
+          .sample_rate = sample_rate,
+          .oversample = request.oversample,
+          .hop = request.hop,
+          .chosen_frequencies = request.frequencies,
+          .engine = engine.name + (on_host ? "/device:host" : ""),
+          .input = request.input,
+          .signal_options = request.signal_options,
+          .notes = signal.notes,
+          .arguments = request.arguments};
+}
+
+/// Collective. Only rank 0 has the samples and the files.
+template <Real T>
+void write_transform(const mpi::Communicator& ranks, const EngineInfo& engine,
+                     const TransformRequest& request, const TransformObserver& observer,
+                     const TransformRecord& record, std::vector<double> samples, TransformFiles* files) {
+  std::vector<T> own;
+  on_first_rank(ranks, [&] { own = checked_signal<T>(samples); });
+  samples = std::vector<double>();  // The tiles can use that memory.
+
+  Plan plan = record.plan;
+  mpi::Distribution how;
+  std::optional<mpi::SharedArray<T>> shared;
+  if (ranks.size() == 1) {
+    how.grid = mpi::TileGrid::of_bytes(plan, single_process_tile_bytes);
+  } else {
+    plan.options = place_engine(ranks, plan.options);
+    shared.emplace(ranks, plan.samples, request.private_signal ? mpi::Sharing::none : mpi::Sharing::node);
+    shared->broadcast(std::exchange(own, {}));
+  }
+
+  TransformSink<T> sink(ranks, request.paths, files, record);
+  mpi::DistributedTransform<T> tiles(ranks, engine, plan, how);
+  on_first_rank(ranks, [&] { observer.progress(0, tiles.grid().size()); });
+  tiles.run(shared ? shared->values() : std::span<const T>(own),
+            [&](std::int64_t mask, SampleRange range, std::span<const T> values) {
+              sink.add(mask, range, values);
+              if (ranks.is_root()) observer.progress(tiles.current_tile() + 1, tiles.grid().size());
+            });
+  sink.commit();
+}
+
+}  // namespace
+
+TransformResult run_transform(const EngineInfo& engine, TransformRequest request,
+                              const TransformObserver& observer, const mpi::Communicator& ranks) {
+  std::optional<TransformFiles> files;
+  std::optional<MaskBank> bank;
+  SignalFile signal;
+  on_first_rank(ranks, [&] {
+    check_request(engine, request);
+    files.emplace(request.paths);
+    if (!request.mask_file.empty()) bank = read_mask_file(request.mask_file);
+    signal = take_signal(request, observer);
+    if (!bank) bank = make_bank(*spec_of(request, signal.sample_rate));
+  });
+  TransformRecord record = share_record(ranks, engine, request, bank ? &*bank : nullptr, signal);
+  with_precision(request.precision, [&]<Real T>(T) {
+    write_transform<T>(ranks, engine, request, observer, record, std::move(signal.samples),
+                       files ? &*files : nullptr);
+  });
+  return {std::move(record), files ? files->record_path() : ""};
+}
+
+}  // namespace wavebench
