@@ -3,7 +3,6 @@
 #include <filesystem>
 
 #include "core/text.h"
-#include "transform/picture/png_encoder.h"
 #include "transform/picture/scalogram_picture.h"
 #include "transform/rank_steps.h"
 
@@ -39,7 +38,7 @@ std::string TransformFiles::record_path() const {
 
 void TransformFiles::commit(const TransformRecord& record, const Scalogram* scalogram) {
   if (record_) record_->append(to_json(record));
-  if (picture_) picture_->append(encode_png(draw_scalogram(*scalogram, record)));
+  if (picture_) picture_->append(draw_scalogram(*scalogram, record).png());
   // A full disk must show before any older file is replaced.
   if (picture_) picture_->prepare();
   if (array_ && record_) {

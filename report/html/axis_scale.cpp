@@ -4,6 +4,8 @@
 #include <cmath>
 #include <ranges>
 
+#include "core/axis_ticks.h"
+
 namespace wavebench::page {
 namespace {
 
@@ -17,47 +19,6 @@ constexpr double linear_reach = 2;
 // No measurement lies beyond these, and within them no step of the arithmetic here overflows.
 constexpr double smallest = 1e-100;
 constexpr double largest = 1e100;
-
-std::vector<double> multiples(double step, double low, double high) {
-  std::vector<double> values;
-  const double first = std::ceil(low / step);
-  for (int i = 0; i <= most_ticks && (first + i) * step <= high; ++i) values.push_back((first + i) * step);
-  return values;
-}
-
-// The multiples of the smallest step of 1, 2 or 5 times a power of ten that gives few enough.
-std::vector<double> round_values(double low, double high) {
-  const double decade = std::pow(10, std::floor(std::log10((high - low) / most_ticks)));
-  for (const double step : {1, 2, 5}) {
-    std::vector<double> values = multiples(step * decade, low, high);
-    if (values.size() <= most_ticks) return values;
-  }
-  return multiples(10 * decade, low, high);
-}
-
-// Powers of ten between two logarithms.
-std::vector<double> powers(double low, double high) {
-  std::vector<double> values;
-  for (int step = 1; step == 1 || values.size() > most_ticks; ++step) values = multiples(step, low, high);
-  for (double& value : values) value = std::pow(10, value);
-  return values;
-}
-
-std::vector<double> log_values(double low, double high) {
-  if (std::vector<double> decades = powers(low, high); decades.size() >= 3) return decades;
-  for (const std::vector<double>& leads : {std::vector<double>{1, 2, 5}, {1, 3}}) {
-    std::vector<double> values;
-    for (const double decade : powers(low - 1, high)) {
-      for (const double lead : leads) {
-        const double place = std::log10(lead * decade);
-        if (place >= low && place <= high) values.push_back(lead * decade);
-      }
-    }
-    if (values.size() < 3) break;
-    if (values.size() <= most_ticks) return values;
-  }
-  return high - low < 1 ? round_values(std::pow(10, low), std::pow(10, high)) : powers(low, high);
-}
 
 /// Whether the value lies far from both ends, as the median of a sound launch and a stalled one does.
 bool is_midway(const Range& range) {
@@ -103,8 +64,8 @@ double AxisScale::position(double value) const {
 }
 
 std::vector<double> AxisScale::tick_values() const {
-  if (axis_.scale == Axis::linear) return round_values(low_, high_);
-  if (axis_.scale == Axis::log) return log_values(low_, high_);
+  if (axis_.scale == Axis::linear) return linear_ticks(low_, high_, most_ticks);
+  if (axis_.scale == Axis::log) return log_ticks(std::pow(10, low_), std::pow(10, high_), most_ticks);
   std::vector<double> spaced;
   for (const double value : values_ | std::views::reverse) {
     if (spaced.empty() || position(spaced.front()) - position(value) > 100.0 / most_ticks)

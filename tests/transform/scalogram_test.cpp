@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <set>
 
+#include "core/axis_ticks.h"
 #include "core/wavelet_band.h"
-#include "transform/picture/axis_ticks.h"
 #include "transform/picture/colour_map.h"
 #include "transform/picture/scalogram_picture.h"
-#include "transform/picture/stroke_font.h"
 #include "transform/transform_outputs.h"
 
 namespace wavebench {
@@ -22,8 +22,7 @@ TransformRecord record_of(const std::string& scales, std::int64_t samples) {
 }
 
 Colour plot_pixel(const Image& image, int x, int y) {
-  return image.pixels()[static_cast<std::size_t>(plot_box.top + y) * static_cast<std::size_t>(image.width()) +
-                        static_cast<std::size_t>(plot_box.left + x)];
+  return image.pixel(plot_box.left + x, plot_box.top + y);
 }
 
 /// The size of the wavelet's Fourier integral, on whichever side it is larger.
@@ -130,14 +129,31 @@ TEST(AxisTicks, AreRoundNumbersWithinTheAxis) {
   EXPECT_EQ(linear_ticks(0, 2.5, 10, 1), (Values{0, 1, 2}));
   EXPECT_EQ(log_ticks(4, 120, 11), (Values{5, 10, 20, 50, 100}));
   EXPECT_EQ(log_ticks(0.9, 2e6, 5), (Values{1, 100, 1e4, 1e6}));
-  EXPECT_EQ(log_ticks(430, 451, 6), (Values{430, 440, 450}));
+  EXPECT_EQ(log_ticks(430, 451, 4), (Values{430, 440, 450}));
+  EXPECT_EQ(log_ticks(0.9, 60, 5), (Values{1, 3, 10, 30}));
   EXPECT_EQ(tick_label(3 * 0.1), "0.3");
   EXPECT_EQ(tick_label(5e-9), "5e-9");
 }
 
-TEST(StrokeFont, HasEachCharacterOfTheLabels) {
-  for (const char c : std::string_view("0123456789abcdefghijklmnopqrstuvwxyzEFHMT.,-+/()"))
-    EXPECT_FALSE(set_text({&c, 1}, 10).strokes.empty()) << c;
+std::string picture_of(std::string_view text) {
+  Image image(120, 30, {255, 255, 255});
+  image.write(text, {5, 15}, {.size = 18}, {0, 0, 0});
+  return image.png();
+}
+
+TEST(Image, ShowsEachCharacterInItsOwnWay) {
+  std::set<std::string> seen{picture_of("")};
+  for (char c = '!'; c <= '~'; ++c) EXPECT_TRUE(seen.insert(picture_of({&c, 1})).second) << c;
+  for (const char* text : {"é", "ñ", "µ", "Ж", "ψ"})
+    EXPECT_TRUE(seen.insert(picture_of(text)).second) << text;
+}
+
+TEST(Image, ShowsTextThatIsNotUnicode) {
+  EXPECT_EQ(picture_of("caf\xe9.csv"), picture_of("caf\\xe9.csv"));
+  EXPECT_EQ(picture_of({"x\0y", 3}), picture_of("x\\x00y"));
+  for (const char* text :
+       {"x\xef\xbf\xbf", "x\xef\xb7\x90", "x\xf4\x8f\xbf\xbe", "x\xed\xa0\x80", "x\xf4\x90\x80\x80"})
+    EXPECT_NE(picture_of(text), picture_of("x"));
 }
 
 }  // namespace

@@ -3,9 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "transform/picture/axis_ticks.h"
+#include "core/axis_ticks.h"
 #include "transform/picture/colour_map.h"
-#include "transform/picture/stroke_font.h"
 
 namespace wavebench {
 namespace {
@@ -15,58 +14,43 @@ constexpr Colour ink{30, 30, 30};
 constexpr Box bar_box{plot_box.right() + 24, plot_box.top, 24, plot_box.height};
 constexpr int picture_width = bar_box.right() + 132;
 constexpr int picture_height = plot_box.bottom() + 76;
-constexpr double number_height = 12;
-constexpr double label_height = 14;
+constexpr double number_size = 15;
+constexpr double label_size = 18;
 constexpr int tick_length = 6;
 constexpr int label_gap = 8;
 constexpr int most_ticks = 11;
 
-/// Which part of a text lies at its place, as a share of its width.
+// Values of TextStyle::anchor.
 constexpr double from_left = 0;
 constexpr double centred = 0.5;
 constexpr double from_right = 1;
-
-/// `place` is halfway up the text. Returns its width.
-double write(Image& image, std::string_view text, double height, Point place, double anchor,
-             bool upwards = false) {
-  TextLine line = set_text(text, height);
-  // The baseline runs through the middle of a row of pixels, which keeps it sharp.
-  const Point origin{std::floor(place.x) + 0.5, std::floor(place.y) + 0.5};
-  for (Stroke& stroke : line.strokes) {
-    for (Point& point : stroke) {
-      const Point offset{point.x - std::round(anchor * line.width), point.y + height / 2};
-      point = upwards ? Point{origin.x + offset.y, origin.y - offset.x}
-                      : Point{origin.x + offset.x, origin.y + offset.y};
-    }
-  }
-  constexpr double weight = 0.115;
-  image.draw(line.strokes, weight * height, ink);
-  return line.width;
-}
 
 void draw_frame(Image& image, const Box& box) {
   image.fill({box.left - 1, box.top - 1, box.width + 2, box.height + 2}, ink);
 }
 
 /// Greys and hatches a pixel, so that it looks doubtful and can still be read.
-void veil(Image& image, int x, int y) {
+Colour veiled(Colour colour, int x, int y) {
   constexpr int hatch_period = 10;
-  constexpr Colour grey{120, 120, 120};
-  image.blend(x, y, (x + y) % hatch_period == 0 ? paper : grey, 0.6);
+  constexpr double opacity = 0.6;
+  const double veil = (x + y) % hatch_period == 0 ? 255 : 120;
+  for (std::uint8_t& part : colour)
+    part = static_cast<std::uint8_t>(std::lround(part + opacity * (veil - part)));
+  return colour;
 }
 
-void draw_magnitudes(Image& image, const Scalogram& scalogram, double full_scale) {
+void draw_magnitudes(Image& image, const Scalogram& scalogram, const std::vector<double>& cone,
+                     double full_scale) {
   draw_frame(image, plot_box);
   std::vector<Colour> palette(1024);
   const auto steps = static_cast<double>(palette.size() - 1);
   for (std::size_t i = 0; i < palette.size(); ++i) palette[i] = colour_of(static_cast<double>(i) / steps);
-  for (int y = 0; y < plot_box.height; ++y) {
-    for (int x = 0; x < plot_box.width; ++x) {
-      const double share = std::min(scalogram.at(x, y) / full_scale, 1.0);
-      const auto step = static_cast<std::size_t>(std::lround(share * steps));
-      image.blend(plot_box.left + x, plot_box.top + y, palette[step]);
-    }
-  }
+  image.paint(plot_box, [&](int x, int y) {
+    const double share = std::min(scalogram.at(x, y) / full_scale, 1.0);
+    const Colour colour = palette[static_cast<std::size_t>(std::lround(share * steps))];
+    const double from_end = std::min(x, plot_box.width - 1 - x) + 0.5;
+    return from_end < cone[static_cast<std::size_t>(y)] ? veiled(colour, x, y) : colour;
+  });
 }
 
 /// For each row of pixels, how many at either end lie in the cone of influence.
@@ -100,17 +84,13 @@ double full_scale_of(const Scalogram& scalogram, const std::vector<double>& cone
   return inside == 0 ? largest : std::max(inside, least_share * largest);
 }
 
-void draw_cone(Image& image, const std::vector<double>& widths) {
+void draw_cone_edges(Image& image, const std::vector<double>& widths) {
   std::vector<Stroke> edges;
-  for (int row = 0; row < plot_box.height; ++row) {
+  for (int row = 1; row < plot_box.height; ++row) {
     const double width = widths[static_cast<std::size_t>(row)];
     const int y = plot_box.top + row;
-    for (int x = 0; x + 0.5 < width; ++x) {
-      veil(image, plot_box.left + x, y);
-      veil(image, plot_box.right() - 1 - x, y);
-    }
-    const double above = widths[static_cast<std::size_t>(std::max(row - 1, 0))];
-    if (row == 0 || std::min(above, width) < 1 || 2 * std::min(above, width) >= plot_box.width) continue;
+    const double above = widths[static_cast<std::size_t>(row - 1)];
+    if (std::min(above, width) < 1 || 2 * std::min(above, width) >= plot_box.width) continue;
     edges.push_back({{plot_box.left + above, y - 0.5}, {plot_box.left + width, y + 0.5}});
     edges.push_back({{plot_box.right() - above, y - 0.5}, {plot_box.right() - width, y + 0.5}});
   }
@@ -120,14 +100,13 @@ void draw_cone(Image& image, const std::vector<double>& widths) {
 void draw_time_axis(Image& image, const TransformRecord& record) {
   const auto samples = static_cast<double>(record.plan.samples);
   const double least_step = 1 / record.rate();
-  constexpr int most_wide_ticks = 10;
-  for (const double time : linear_ticks(0, (samples - 0.5) / record.rate(), most_wide_ticks, least_step)) {
+  for (const double time : linear_ticks(0, (samples - 0.5) / record.rate(), most_ticks, least_step)) {
     const double x = plot_box.left + (time * record.rate() + 0.5) / samples * plot_box.width;
     image.fill({static_cast<int>(x), plot_box.bottom(), 1, tick_length + 1}, ink);
-    write(image, tick_label(time), number_height, {x, plot_box.bottom() + 20.0}, centred);
+    image.write(tick_label(time), {x, plot_box.bottom() + 20.0}, {number_size, centred}, ink);
   }
-  write(image, record.sample_rate ? "Time (s)" : "Time (samples)", label_height,
-        {plot_box.left + plot_box.width / 2.0, plot_box.bottom() + 52.0}, centred);
+  image.write(record.sample_rate ? "Time (s)" : "Time (samples)",
+              {plot_box.left + plot_box.width / 2.0, plot_box.bottom() + 52.0}, {label_size, centred}, ink);
 }
 
 struct Tick {
@@ -143,11 +122,12 @@ void draw_vertical_axis(Image& image, const std::vector<Tick>& ticks, std::strin
   for (const Tick& tick : ticks) {
     const double y = plot_box.top + tick.y;
     image.fill({side < 0 ? edge - tick_length - 1 : edge, static_cast<int>(y), tick_length + 1, 1}, ink);
-    widest = std::max(widest, write(image, tick_label(tick.value), number_height, {text_x, y},
-                                    side < 0 ? from_right : from_left));
+    const TextStyle style{number_size, side < 0 ? from_right : from_left};
+    widest = std::max(widest, image.write(tick_label(tick.value), {text_x, y}, style, ink));
   }
-  const double x = std::clamp(text_x + side * (widest + 24), label_height, picture_width - label_height);
-  write(image, label, label_height, {x, plot_box.top + plot_box.height / 2.0}, centred, true);
+  constexpr double margin = 12;
+  const double x = std::clamp(text_x + side * (widest + 24), margin, picture_width - margin);
+  image.write(label, {x, plot_box.top + plot_box.height / 2.0}, {label_size, centred, true}, ink);
 }
 
 void draw_frequency_axis(Image& image, const Scalogram& scalogram, const TransformRecord& record) {
@@ -165,13 +145,11 @@ void draw_frequency_axis(Image& image, const Scalogram& scalogram, const Transfo
 
 /// The usual sign that larger values share the last colour.
 void draw_arrow_head(Image& image) {
-  constexpr int half = bar_box.width / 2;
-  for (int rise = 1; rise < half; ++rise)
-    image.fill({bar_box.left + rise, bar_box.top - 1 - rise, bar_box.width - 2 * rise, 1}, colour_of(1));
-  constexpr double base = bar_box.top - 0.5;
-  image.draw(
-      {{{bar_box.left - 0.5, base}, {bar_box.left + half, base - half - 0.5}, {bar_box.right() + 0.5, base}}},
-      1, ink);
+  constexpr double half = bar_box.width / 2.0 + 0.5;
+  constexpr Point tip{bar_box.left - 0.5 + half, bar_box.top - 1 - half};
+  const Stroke outline{{tip.x - half, tip.y + half}, tip, {tip.x + half, tip.y + half}};
+  image.fill_polygon(outline, colour_of(1));
+  image.draw({outline}, 1, ink);
 }
 
 void draw_colour_bar(Image& image, double full_scale) {
@@ -192,14 +170,13 @@ void draw_heading(Image& image, const TransformRecord& record) {
   const std::string title = record.spec ? record.spec->wavelet.name() + " wavelet, " + count + ", " +
                                               std::string(to_string(record.spec->recipe)) + " masks"
                                         : count + " from a file";
-  write(image, title, label_height, {plot_box.left, y}, from_left);
+  image.write(title, {plot_box.left, y}, {label_size, from_left}, ink);
 
-  const double width = write(image, "cone of influence", number_height, {plot_box.right(), y}, from_right);
+  const double width =
+      image.write("cone of influence", {plot_box.right(), y}, {number_size, from_right}, ink);
   const Box key{plot_box.right() - static_cast<int>(width) - 40, static_cast<int>(y) - 8, 30, 18};
   draw_frame(image, key);
-  image.fill(key, colour_of(0));
-  for (int i = 0; i < key.width * key.height; ++i)
-    veil(image, key.left + i % key.width, key.top + i / key.width);
+  image.paint(key, [](int column, int row) { return veiled(colour_of(0), column, row); });
 }
 
 }  // namespace
@@ -208,8 +185,8 @@ Image draw_scalogram(const Scalogram& scalogram, const TransformRecord& record) 
   Image image(picture_width, picture_height, paper);
   const std::vector<double> cone = cone_widths(scalogram, record);
   const double full_scale = full_scale_of(scalogram, cone);
-  draw_magnitudes(image, scalogram, full_scale);
-  draw_cone(image, cone);
+  draw_magnitudes(image, scalogram, cone, full_scale);
+  draw_cone_edges(image, cone);
   draw_time_axis(image, record);
   draw_frequency_axis(image, scalogram, record);
   draw_colour_bar(image, full_scale);
