@@ -120,6 +120,19 @@ TEST_F(RunTransform, RefusesABadRequestAndLeavesNoFile) {
   }
 }
 
+TEST_F(RunTransform, AMachineWithNoFontsStillGetsItsLabels) {
+  const std::string settings = "FONTCONFIG_FILE=" + folder.write("fonts.conf", "<fontconfig/>");
+  const auto picture = [&](const char* rate) {
+    const Outcome outcome =
+        Process({"env", settings, wavebench_path(), "transform", "-", "--scales=8", "--png=-", rate}, "1\n")
+            .wait();
+    EXPECT_EQ(outcome.status, 0) << outcome.err;
+    return outcome.out;
+  };
+  // The two differ only in the words of their axes.
+  EXPECT_NE(picture("--fs=1"), picture("--hop=1"));
+}
+
 TEST(Tiles, OfAnySizeMakeTheWholeTransform) {
   const ScratchFolder folder;
   const Values signal = noise<double>(101, 1);
