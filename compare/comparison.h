@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "results/case_filter.h"
+#include "results/case_id.h"
 #include "results/result_file.h"
 
 namespace wavebench {
@@ -36,7 +37,7 @@ struct CaseComparison {
   bool gated = true;                ///< False for oversubscribed MPI times, which never fail a gate.
 
   /// Whether it times the machine, and none of the code under test.
-  bool is_limit() const { return name.starts_with("limit/"); }
+  bool is_limit() const { return CaseId::parse(name).kind == "limit"; }
 };
 
 /// A case whose worst error ratio has grown tenfold and is above 0.1.

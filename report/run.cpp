@@ -32,7 +32,8 @@ void add_cases(Groups<Case>& cases, const ResultFile& results, const Groups<std:
 
 Case::Case(CaseSummary summary, const ResultFile& results, Groups<Range> spreads)
     : CaseSummary(std::move(summary)),
-      parts(name),
+      id(CaseId::parse(name)),
+      is_on_gpu(results.gpu_engines.contains(id.subject)),
       is_checked(is_from_wavebench(results)),
       spreads_(std::move(spreads)) {}
 
@@ -53,7 +54,7 @@ std::string Case::label(const std::string& key) const {
 
 std::string Case::lender() const {
   const std::string ran = label("ran");
-  return ran.find('+') == std::string::npos && ran != parts.word(1) ? ran : "";
+  return ran.find('+') == std::string::npos && ran != id.subject ? ran : "";
 }
 
 std::optional<Range> Case::rate() const {
@@ -72,6 +73,7 @@ Run::Run(std::span<const Source> sources) {
   ResultFile contexts;
   for (const Source& source : sources) {
     contexts.merge({.context = source.results.context}, 0);
+    gpu_engines.insert(source.results.gpu_engines.begin(), source.results.gpu_engines.end());
     is_ours = is_ours || is_from_wavebench(source.results);
     is_partial = is_partial || was_interrupted(source);
     for (const UntimedCase& item : source.results.failed) failures[item.name] = item.reason;
@@ -88,7 +90,7 @@ Run::Run(std::span<const Source> sources) {
 }
 
 Cases Run::of_kind(const std::string& kind) const {
-  return where([&](const Case& item) { return item.is_checked && item.parts.word(0) == kind; });
+  return where([&](const Case& item) { return item.is_checked && item.id.kind == kind; });
 }
 
 Cases Run::where(const std::function<bool(const Case&)>& holds) const {

@@ -3,13 +3,14 @@
 
 #include <functional>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "report/groups.h"
 #include "report/report.h"
-#include "results/case_name.h"
+#include "results/case_id.h"
 #include "results/case_summary.h"
 
 namespace wavebench::page {
@@ -40,7 +41,8 @@ struct Case : CaseSummary {
   /// "ran gpu-tiered", or "" if the engine did its own work.
   std::string ran_note() const { return label("ran").empty() ? "" : "ran " + label("ran"); }
 
-  CaseName parts{""};
+  CaseId id;
+  bool is_on_gpu = false;   ///< Whether its subject is a GPU engine.
   bool is_checked = false;  ///< False for a plain Google Benchmark file, whose names mean nothing to us.
 
  private:
@@ -53,13 +55,14 @@ struct Run {
   /// A case that several files have is taken from the last, unless one of them saw it fail.
   explicit Run(std::span<const Source> sources);
 
-  /// Our own timed cases whose names start with that word.
+  /// Our own timed cases of that kind.
   Cases of_kind(const std::string& kind) const;
 
   /// The timed cases of which that is true.
   Cases where(const std::function<bool(const Case&)>& holds) const;
 
   Context context;
+  std::set<std::string> gpu_engines;
   bool is_ours = false;     ///< Whether wavebench wrote any of the files.
   bool is_partial = false;  ///< Whether any of them is of a run that was interrupted.
   Groups<Case> cases;

@@ -33,6 +33,7 @@ void ResultFile::skip(const std::string& name, const std::string& reason) {
 
 void ResultFile::merge(const ResultFile& other, std::int64_t launch) {
   merge_context(context, other.context);
+  gpu_engines.insert(other.gpu_engines.begin(), other.gpu_engines.end());
   for (const Entry& entry : other.benchmarks) {
     if (std::ranges::any_of(failed, named(entry.name))) continue;
     std::erase_if(skipped, named(entry.name));

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <functional>
 #include <map>
+#include <set>
 #include <string>
 #include <string_view>
 #include <variant>
@@ -56,6 +57,8 @@ struct ResultFile {
   std::vector<UntimedCase> failed{};
   std::vector<UntimedCase> skipped{};
   std::vector<PlatformFinding> findings{};
+  /// Which of the engines that the cases name run on a GPU.
+  std::set<std::string> gpu_engines{};
 
   /// Records a case's first failure and withdraws its times: code that was wrong once has no valid time.
   void fail(const std::string& name, const std::string& reason);

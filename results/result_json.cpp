@@ -54,7 +54,8 @@ std::string to_json(const ResultFile& results) {
                   {"benchmarks", benchmarks},
                   {"failed", untimed_json(results.failed)},
                   {"skipped", untimed_json(results.skipped)},
-                  {"findings", findings_json(results.findings)}};
+                  {"findings", findings_json(results.findings)},
+                  {"gpu_engines", results.gpu_engines}};
   // A reason may quote a crashed program's output, which need not be UTF-8.
   return file.dump(1, ' ', true, Json::error_handler_t::replace) + "\n";
 }

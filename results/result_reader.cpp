@@ -10,6 +10,7 @@
 #include "core/error.h"
 #include "core/text.h"
 #include "results/benchmark_json_text.h"
+#include "results/case_id.h"
 #include "results/result_fields.h"
 #include "results/result_json.h"
 #include "system/text_decoder.h"
@@ -49,6 +50,12 @@ class Fields {
 
   std::vector<Fields> objects_if_any(const std::string& key) const {
     return has(key) ? objects(key) : std::vector<Fields>{};
+  }
+
+  std::set<std::string> texts(const std::string& key) const {
+    const ReadJson& items = get(key, &ReadJson::is_array, "an array");
+    if (!std::ranges::all_of(items, &ReadJson::is_string)) reject(key, "is not an array of strings");
+    return items.get<std::set<std::string>>();
   }
 
   std::string text(const std::string& key) const {
@@ -226,6 +233,21 @@ void keep_each_case_in_one_list(ResultFile& results) {
   keep_first(results.skipped);
 }
 
+// Version 0.1.0 wrote no list, and began the name of every GPU engine in one way.
+std::set<std::string> gpu_engines_by_name(const ResultFile& results) {
+  std::set<std::string> engines;
+  const auto add_from = [&engines](const auto& cases) {
+    for (const auto& item : cases) {
+      const CaseId id = CaseId::parse(item.name);
+      if (id.kind == "conv" && id.subject.starts_with("gpu-")) engines.insert(id.subject);
+    }
+  };
+  add_from(results.benchmarks);
+  add_from(results.failed);
+  add_from(results.skipped);
+  return engines;
+}
+
 [[noreturn]] void refuse_syntax(std::string_view text, std::size_t byte) {
   if (byte > text.size()) throw InputError("its JSON is cut short");
   const std::string_view before = text.substr(0, std::max<std::size_t>(byte, 1) - 1);
@@ -281,6 +303,7 @@ ResultFile parse(std::string text) {
     results.findings.push_back({item.text("name"), item.text("detail")});
   }
   keep_each_case_in_one_list(results);
+  results.gpu_engines = file.has("gpu_engines") ? file.texts("gpu_engines") : gpu_engines_by_name(results);
   return results;
 }
 

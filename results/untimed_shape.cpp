@@ -1,30 +1,27 @@
 #include "results/untimed_shape.h"
 
-#include <algorithm>
 #include <set>
 
-#include "core/text.h"
+#include "results/case_id.h"
 
 namespace wavebench {
 namespace {
 
-bool starts_with_any(std::string_view text, std::initializer_list<std::string_view> prefixes) {
-  return std::ranges::any_of(prefixes, [text](std::string_view prefix) { return text.starts_with(prefix); });
-}
-
-/// What the user asked for that the case of that name stands for: "samples:4096/taps:8" and "threads:2".
-std::vector<std::string> shapes_of(std::string_view name, bool chose_sizes) {
+/// What the user asked for that a case stands for: "samples:4096/taps:8" and "threads:2".
+std::vector<std::string> shapes_of(const CaseId& id, bool chose_sizes) {
   // Making masks has no length, and the host layer gives no time by design.
-  if (!starts_with_any(name, {"conv/", "plan/", "limit/"}) || name.ends_with("/device:host")) return {};
+  if ((id.kind != "conv" && id.kind != "plan" && id.kind != "limit") || id.setting("device") == "host")
+    return {};
   std::vector<std::string> shapes;
-  std::vector<std::string> size;
-  for (const std::string_view part : split(name, '/')) {
-    if (starts_with_any(part, {"threads:", "variant:"})) shapes.emplace_back(part);
-    if (starts_with_any(part, {"custom-", "samples:", "taps:", "masks:", "input:"})) size.emplace_back(part);
+  for (const CaseId::Setting& setting : id.settings_among({"threads", "variant"})) {
+    shapes.push_back(CaseId{.settings = {setting}}.name());
   }
+  std::string size = CaseId{.workload = id.workload.starts_with("custom-") ? id.workload : "",
+                            .settings = id.settings_among({"samples", "taps", "masks", "input"})}
+                         .name();
   // A workload's standard length is not in the name.
-  if (size.empty() && name.starts_with("conv/")) size.emplace_back("the standard length");
-  if (chose_sizes && !size.empty()) shapes.push_back(join(size, "/"));
+  if (size.empty() && id.kind == "conv") size = "the standard length";
+  if (chose_sizes && !size.empty()) shapes.push_back(size);
   return shapes;
 }
 
@@ -33,18 +30,20 @@ std::vector<std::string> shapes_of(std::string_view name, bool chose_sizes) {
 std::optional<std::string> untimed_shape(const ResultFile& results, bool chose_sizes) {
   // Each shape with each kind of case that ran it, and with "" for any kind.
   std::set<std::pair<std::string, std::string_view>> ran;
-  const auto kind_of = [](std::string_view name) { return name.starts_with("conv/") ? "conv" : ""; };
+  const auto kind_of = [](const CaseId& id) { return id.kind == "conv" ? "conv" : ""; };
   const auto add = [&](const std::string& name) {
-    for (const std::string& shape : shapes_of(name, chose_sizes))
-      ran.insert({{shape, kind_of(name)}, {shape, ""}});
+    const CaseId id = CaseId::parse(name);
+    for (const std::string& shape : shapes_of(id, chose_sizes))
+      ran.insert({{shape, kind_of(id)}, {shape, ""}});
   };
   for (const Entry& entry : results.benchmarks) add(entry.name);
   for (const UntimedCase& item : results.failed) add(item.name);
 
   // A floor or a plan does not make up for the convolution itself.
   for (const UntimedCase& item : results.skipped) {
-    for (const std::string& shape : shapes_of(item.name, chose_sizes)) {
-      if (ran.contains({shape, kind_of(item.name)})) continue;
+    const CaseId id = CaseId::parse(item.name);
+    for (const std::string& shape : shapes_of(id, chose_sizes)) {
+      if (ran.contains({shape, kind_of(id)})) continue;
       return "nothing could be timed for " + shape + ": " + item.name + " was skipped (" + item.reason + ")";
     }
   }

@@ -53,14 +53,14 @@ double Workload::multiply_adds() const {
   return taps * static_cast<double>(samples) * (is_complex ? 2 : 1);
 }
 
-std::string Workload::case_name(const std::string& kind, Precision precision) const {
-  return kind + "/" + name + "/" + std::string(to_string(precision)) + suffix;
+CaseId Workload::case_id(const std::string& kind, const std::string& subject, Precision precision) const {
+  return {kind, subject, name, std::string(to_string(precision)), settings};
 }
 
 Workload Workload::with_samples(std::int64_t other_samples) const {
   Workload other = *this;
   other.samples = other_samples;
-  if (other_samples != samples) other.suffix += "/samples:" + std::to_string(other_samples);
+  if (other_samples != samples) other.settings.push_back({"samples", std::to_string(other_samples)});
   return other;
 }
 
@@ -110,12 +110,12 @@ Workload custom_workload(const MaskBank& bank) {
 
 std::vector<Workload> on_signal(const std::vector<Workload>& workloads, std::vector<double> signal) {
   const OwnSignal shared = std::make_shared<const std::vector<double>>(std::move(signal));
-  const std::string suffix =
-      "/input:" + digest({reinterpret_cast<const char*>(shared->data()), shared->size() * sizeof(double)});
+  const std::string input =
+      digest({reinterpret_cast<const char*>(shared->data()), shared->size() * sizeof(double)});
   std::vector<Workload> moved;
   for (const Workload& workload : workloads) {
     moved.push_back(workload.with_samples(std::ssize(*shared)));
-    moved.back().suffix += suffix;
+    moved.back().settings.push_back({"input", input});
     moved.back().signal = shared;
   }
   return moved;
@@ -128,8 +128,8 @@ Workload sweep_workload(std::int64_t taps, std::int64_t masks) {
                      " taps that a bank may have");
   }
   Workload workload = from_lengths("sweep", std::vector<std::int64_t>(static_cast<std::size_t>(masks), taps));
-  workload.suffix = "/taps:" + std::to_string(taps);
-  if (masks != standard_sweep_masks) workload.suffix += "/masks:" + std::to_string(masks);
+  workload.settings = {{"taps", std::to_string(taps)}};
+  if (masks != standard_sweep_masks) workload.settings.push_back({"masks", std::to_string(masks)});
   return workload;
 }
 

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "core/mask_recipes.h"
+#include "results/case_id.h"
 
 namespace wavebench {
 
@@ -18,8 +19,8 @@ using OwnSignal = std::shared_ptr<const std::vector<double>>;
 /// A signal length and a bank. The bank is made only on demand, so that listing cases is quick.
 struct Workload {
   std::string name;
-  /// What sets it apart from others of its name, such as "/samples:4096". It follows the precision.
-  std::string suffix{};
+  /// What sets it apart from others of its name, such as its length.
+  std::vector<CaseId::Setting> settings{};
   std::string description{};
   std::int64_t samples = 0;
   std::vector<std::int64_t> lengths{};
@@ -27,15 +28,15 @@ struct Workload {
   std::function<MaskBank()> bank{};
   /// Set if a recipe makes the bank.
   std::optional<MaskSpec> spec{};
-  /// Whatever runs the workload must use it, since the suffix says so.
+  /// Whatever runs the workload must use it, since the settings say so.
   OwnSignal signal{};
 
   /// The real values in the output.
   std::int64_t output_values() const { return samples * std::ssize(lengths) * (is_complex ? 2 : 1); }
   /// The real multiply-adds of the direct sum.
   double multiply_adds() const;
-  /// "KIND/WORKLOAD/PRECISION" and the suffix, for a kind such as "conv/cpu".
-  std::string case_name(const std::string& kind, Precision precision) const;
+  /// Of the case that times `subject` on it.
+  CaseId case_id(const std::string& kind, const std::string& subject, Precision precision) const;
   /// The same bank on a signal of another length.
   Workload with_samples(std::int64_t other_samples) const;
 };
@@ -50,7 +51,7 @@ std::vector<Workload> standard_workloads();
 Workload custom_workload(const MaskSpec& spec);
 Workload custom_workload(const MaskBank& bank);
 
-/// Those banks on a user's signal. A digest of it joins their suffixes.
+/// Those banks on a user's signal. A digest of it joins their settings.
 std::vector<Workload> on_signal(const std::vector<Workload>& workloads, std::vector<double> signal);
 
 /// The masks in a sweep, unless the user chooses.

@@ -47,8 +47,9 @@ class CaseList {
 
   void add_peak() {
     for (const Precision precision : {Precision::f32, Precision::f64}) {
+      const CaseId id{.kind = "limit", .subject = "fma", .precision = std::string(to_string(precision))};
       for (const std::int64_t threads : threads_) {
-        cases_.push_back({.name = "limit/fma/" + std::string(to_string(precision)) + threads_suffix(threads),
+        cases_.push_back({.name = on_threads(id, threads).name(),
                           .prepare = [=] { return measure_fma(precision, static_cast<int>(threads)); },
                           .quick = true});
       }
@@ -88,18 +89,19 @@ class CaseList {
     }
 
     Case named(const std::string& kind) const {
-      const std::string suffix = (setup.engine->uses_threads ? threads_suffix(threads) : "") + setup.suffix();
-      return {.name = workload->case_name(kind + "/" + setup.engine->name, precision) + suffix,
-              .labels = labels_for(*setup.engine, *workload)};
+      CaseId id = on_threads(workload->case_id(kind, setup.engine->name, precision),
+                             setup.engine->uses_threads ? threads : 0);
+      if (!setup.variant.empty()) id = id.with("variant", lower_case(setup.variant));
+      return {.name = id.name(), .labels = labels_for(*setup.engine, *workload)};
     }
   };
 
-  static std::string threads_suffix(std::int64_t threads) {
-    return threads == 0 ? "" : "/threads:" + std::to_string(threads);
+  static CaseId on_threads(const CaseId& id, std::int64_t threads) {
+    return threads == 0 ? id : id.with("threads", std::to_string(threads));
   }
 
   static std::string floor_name(const Workload& workload, Precision precision, std::int64_t threads) {
-    return workload.case_name("limit/write", precision) + threads_suffix(threads);
+    return on_threads(workload.case_id("limit", "write", precision), threads).name();
   }
 
   // Checking a large output takes about a second, which is what limits the quick suite: it has the headline
@@ -146,7 +148,7 @@ class CaseList {
   }
 
   void add_masks(const Workload& workload) {
-    const std::string name = "masks/cpu/" + workload.name + "/f64";
+    const std::string name = CaseId{"masks", "cpu", workload.name, "f64"}.name();
     if (!workload.spec || !can_check_bank(*workload.spec)) return;
     if (std::ranges::find(cases_, name, &Case::name) != cases_.end()) return;  // At another length.
     cases_.push_back({.name = name,
@@ -169,6 +171,7 @@ Labels labels_for(const EngineInfo& engine, const Workload& workload) {
   Labels labels{{"engine", engine.name}, {"shape", workload.description}};
   const std::string ran = engine.workers ? join(engine.workers(workload.lengths), " + ") : engine.name;
   if (ran != engine.name) labels["ran"] = ran;
+  if (engine.uses_gpu) labels["device"] = "gpu";
   return labels;
 }
 

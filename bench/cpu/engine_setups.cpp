@@ -7,8 +7,6 @@
 
 namespace wavebench {
 
-std::string EngineSetup::suffix() const { return variant.empty() ? "" : "/variant:" + lower_case(variant); }
-
 std::vector<EngineSetup> engine_setups(const std::vector<EngineInfo>& engines,
                                        const std::vector<std::string>& variants) {
   std::set<std::string> wanted;

@@ -11,9 +11,6 @@ namespace wavebench {
 struct EngineSetup {
   const EngineInfo* engine = nullptr;
   std::string variant{};  ///< Empty: the best.
-
-  /// Such as "/variant:avx2", in lower case; nothing for the best.
-  std::string suffix() const;
 };
 
 /// Each engine that uses no GPU, on those of `variants` that it has, or else on its best. "best" and "all"

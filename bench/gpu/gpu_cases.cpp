@@ -65,24 +65,24 @@ class CaseList {
  private:
   /// `measure` takes the runtime.
   template <class Measure>
-  Case& add(const std::string& name, bool quick, const Measure& measure) {
+  Case& add(const CaseId& id, bool quick, const Measure& measure) {
     return cases_.emplace_back(
-        Case{.name = name,
+        Case{.name = id.name(),
              .prepare = [measure, options = options_] { return measure(open_runtime(options)); },
              .quick = quick});
   }
 
   void add_limits() {
     for (const Precision precision : {Precision::f32, Precision::f64}) {
-      add("limit/gpu-fma/" + std::string(to_string(precision)), true,
+      add({.kind = "limit", .subject = "gpu-fma", .precision = std::string(to_string(precision))}, true,
           [=](const auto& runtime) { return measure_device_fma(runtime, precision); });
     }
     const auto add_copy = [&](const std::string& name, Copy direction) {
-      add(name, true, [=](const auto& runtime) { return measure_copy(runtime, direction); });
+      add({"limit", name}, true, [=](const auto& runtime) { return measure_copy(runtime, direction); });
     };
-    add_copy("limit/gpu-copy", Copy::within_device);
-    add_copy("limit/gpu-upload", Copy::to_device);
-    add_copy("limit/gpu-download", Copy::to_host);
+    add_copy("gpu-copy", Copy::within_device);
+    add_copy("gpu-upload", Copy::to_device);
+    add_copy("gpu-download", Copy::to_host);
   }
 
   // Checking a large output on the CPU takes far longer than timing it, so the quick suite has only the
@@ -91,14 +91,13 @@ class CaseList {
 
   void add_floor(const Workload& workload, Precision precision) {
     const std::int64_t bytes = workload.output_values() * (precision == Precision::f32 ? 4 : 8);
-    add(workload.case_name("limit/gpu-write", precision), is_quick(workload),
+    add(workload.case_id("limit", "gpu-write", precision), is_quick(workload),
         [=](const auto& runtime) { return measure_device_write(runtime, bytes); });
   }
 
   void add_runs(const EngineInfo& engine, const SharedWorkload& workload, Precision precision) {
-    Case cold{.name = workload->case_name("conv/" + engine.name, precision),
-              .quick = is_quick(*workload),
-              .labels = labels_for(engine, *workload)};
+    const CaseId id = workload->case_id("conv", engine.name, precision);
+    Case cold{.name = id.name(), .quick = is_quick(*workload), .labels = labels_for(engine, *workload)};
     if (const double gmac = workload->multiply_adds() / 1e9; engine.cost_per_tap && gmac > max_gmac_) {
       cold.skip_reason =
           "too slow; --max-gmac " + std::to_string(std::llround(std::ceil(gmac))) + " admits it";
@@ -106,9 +105,9 @@ class CaseList {
     Case end_to_end = cold;
     end_to_end.quick = cold.quick && precision == Precision::f32;
     Case hot = end_to_end;
-    hot.name += "/cache:hot";
-    end_to_end.name += "/timing:end-to-end";
-    cold.labels["floor"] = hot.labels["floor"] = workload->case_name("limit/gpu-write", precision);
+    hot.name = id.with("cache", "hot").name();
+    end_to_end.name = id.with("timing", "end-to-end").name();
+    cold.labels["floor"] = hot.labels["floor"] = workload->case_id("limit", "gpu-write", precision).name();
 
     const EngineOptions options = options_;
     cold.prepare = [=, &engine] {
@@ -120,14 +119,13 @@ class CaseList {
   }
 
   void add_masks(const Workload& workload, Precision precision, BankLayout layout) {
-    const std::string name =
-        std::string(layout == BankLayout::padded ? "masks/gpu-padded/" : "masks/gpu-packed/") +
-        workload.name + "/" + std::string(to_string(precision));
+    const CaseId id{"masks", layout == BankLayout::padded ? "gpu-padded" : "gpu-packed", workload.name,
+                    std::string(to_string(precision))};
     if (!workload.spec || !can_check_bank(*workload.spec)) return;
-    if (std::ranges::find(cases_, name, &Case::name) != cases_.end()) return;  // At another length.
+    if (std::ranges::find(cases_, id.name(), &Case::name) != cases_.end()) return;  // At another length.
     const bool quick =
         precision == Precision::f32 && (workload.name == "morlet" || workload.name == "complex");
-    add(name, quick, [=, spec = *workload.spec](const auto& runtime) {
+    add(id, quick, [=, spec = *workload.spec](const auto& runtime) {
       return measure_generation(runtime, spec, precision, layout);
     }).labels = {{"shape", workload.description}};
   }
@@ -165,7 +163,7 @@ std::vector<Case> gpu_cases(const ShapeFlags& shapes, const EngineOptions& optio
 }
 
 Case without_time(Case item) {
-  item.name += "/device:host";
+  item.name = CaseId::parse(item.name).with("device", "host").name();
   const std::string note = item.labels.contains("ran") ? " (ran " + item.labels["ran"] + ")" : "";
   item.prepare = [prepare = item.prepare, note] { return std::make_unique<Untimed>(prepare(), note); };
   return item;

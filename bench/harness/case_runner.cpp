@@ -13,6 +13,7 @@
 #include <utility>
 
 #include "bench/harness/rounds.h"
+#include "results/case_id.h"
 #include "system/machine_trouble.h"
 
 namespace wavebench {
@@ -36,6 +37,8 @@ class CaseRunner {
   void repetition(const Case& item, benchmark::State& state) {
     if (&item != current_) {
       measurement_.reset();
+      if (item.labels.contains("device") && item.labels.at("device") == "gpu")
+        results_.gpu_engines.insert(CaseId::parse(item.name).subject);
       before_case_(results_, item);
       current_ = &item;
     }

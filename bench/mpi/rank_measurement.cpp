@@ -5,6 +5,7 @@
 
 #include "bench/harness/seed.h"
 #include "mpi/job.h"
+#include "results/case_id.h"
 #include "system/machine_trouble.h"
 
 namespace wavebench {
@@ -96,8 +97,9 @@ Findings RankMeasurement::check() {
 
 void RankCases::add(const std::string& name, const Shape& shape, const Prepare& prepare) {
   Case& added = cases_.emplace_back();
-  added.name = "mpi/" + name + "/ranks:" + std::to_string(shape.ranks != 0 ? shape.ranks : ranks_) +
-               (shape.bytes != 0 ? "/bytes:" + std::to_string(shape.bytes) : "");
+  const CaseId id =
+      CaseId{"mpi", name}.with("ranks", std::to_string(shape.ranks != 0 ? shape.ranks : ranks_));
+  added.name = (shape.bytes == 0 ? id : id.with("bytes", std::to_string(shape.bytes))).name();
   added.prepare = [world = world_, prepare] { return std::make_unique<InStep>(world, prepare); };
   added.quick = shape.quick;
   if (ranks_ < shape.least_ranks) added.skip_reason = "needs " + std::to_string(shape.least_ranks) + " ranks";

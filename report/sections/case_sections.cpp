@@ -14,13 +14,13 @@ constexpr std::size_t most_rows = 18;
 constexpr std::size_t least_sizes = 3;
 
 bool has_own_section(const Case& item) {
-  return item.is_checked && (item.parts.word(0) == "conv" || item.parts.word(0) == "mpi");
+  return item.is_checked && (item.id.kind == "conv" || item.id.kind == "mpi");
 }
 
 /// The family is what a chart is named after: "BM_Sort", "plan", or "limit/write".
 std::string family_of(const Case& item) {
-  const bool is_limit = item.is_checked && item.name.starts_with("limit/") && !item.parts.word(2).empty();
-  return is_limit ? "limit/" + item.parts.word(1) : std::string(split(item.name, '/').front());
+  const bool is_limit = item.is_checked && item.id.kind == "limit" && !item.id.precision.empty();
+  return CaseId{.kind = item.id.kind, .subject = is_limit ? item.id.subject : ""}.name();
 }
 
 /// Google Benchmark's first argument, named or not, and the rest of the name with an N in its place.
@@ -55,7 +55,7 @@ std::optional<Plot> argument_plot(const std::string& family, const Cases& cases)
 
 RowChart family_chart(const std::string& family, const Cases& cases, std::size_t prefix) {
   // A limit is a property of the machine, and its rate is what people quote.
-  const bool by_rate = cases.front()->is_checked && family.starts_with("limit") &&
+  const bool by_rate = cases.front()->is_checked && cases.front()->id.kind == "limit" &&
                        std::ranges::all_of(cases, [&](const Case* item) {
                          return item->rate() && item->rate_unit() == cases.front()->rate_unit();
                        });

@@ -18,11 +18,7 @@ std::string caption(const Contest& contest) {
     if (const auto samples = winner.counter("samples")) shape.push_back(size_text(*samples) + " samples");
     if (!shape.empty()) sentences.push_back(join(shape, "; ") + ".");
   }
-  // Without a GPU, every chart would list every GPU engine.
-  std::vector<std::string> skipped = contest.skipped;
-  if (!contest.on_gpu)
-    std::erase_if(skipped, [](const std::string& name) { return name.starts_with("gpu-"); });
-  if (!skipped.empty()) sentences.push_back("Not run: " + list_text(skipped, 3) + ".");
+  if (!contest.skipped.empty()) sentences.push_back("Not run: " + list_text(contest.skipped, 3) + ".");
   return join(sentences, " ");
 }
 
@@ -35,7 +31,7 @@ std::string row_note(const Case& item) {
 
 /// It has no mark, so that it neither looks like a rival nor sets the scale.
 ChartRow unranked_row(const Case& item) {
-  return {.label = contender_name(item.parts),
+  return {.label = contender_of(item.id).name(),
           .note = join_given({seconds_text(item.median_seconds), row_note(item),
                               item.is_implausible() ? implausible_note : "", "not ranked"},
                              ", "),
@@ -45,10 +41,10 @@ ChartRow unranked_row(const Case& item) {
 RowChart contest_chart(const Run& run, const Contest& contest, EngineStyles& styles) {
   RowChart chart{contest.full_title(), caption(contest), {"time", seconds_text}};
   for (const Case* item : contest.ranking) {
-    const std::string name = contender_name(item->parts);
+    const std::string name = contender_of(item->id).name();
     chart.rows.push_back({name, item->time(), row_note(*item), styles(name)});
     // An end-to-end GPU time has the GPU's floor, which is not one for the engines beside it.
-    const Case* floor = is_end_to_end(item->parts) ? nullptr : run.cases.find(item->label("floor"));
+    const Case* floor = is_end_to_end(item->id) ? nullptr : run.cases.find(item->label("floor"));
     if (floor != nullptr && !chart.reference) {
       const auto rate = floor->rate();
       chart.reference = {floor->median_seconds,
@@ -63,7 +59,7 @@ RowChart contest_chart(const Run& run, const Contest& contest, EngineStyles& sty
   return chart;
 }
 
-std::string taps_of(const Contest& contest) { return CaseName(contest.title).setting("taps"); }
+std::string taps_of(const Contest& contest) { return contest.job.setting("taps"); }
 
 }  // namespace
 
@@ -88,7 +84,8 @@ Section engines_section(const Run& run, Contests contests, EngineStyles& styles)
 
 Section accuracy_section(Contests contests, EngineStyles& styles) {
   const auto shape_of = [](const Contest& contest) {
-    return CaseName(contest.title).settings_among({"masks", "samples"});
+    const std::string shape = CaseId{.settings = contest.job.settings_among({"masks", "samples"})}.name();
+    return shape.empty() ? "" : "/" + shape;
   };
   std::set<std::string> shapes;
   for (const Contest& contest : contests) shapes.insert(shape_of(contest));
@@ -99,11 +96,11 @@ Section accuracy_section(Contests contests, EngineStyles& styles) {
       const auto error = item->counter("rel_l2");
       const auto rate = item->spread("items_per_second");
       if (!error || !rate) continue;
-      const std::string taps = item->parts.setting("taps");
-      const std::string label = (taps.empty() ? item->parts.word(2) : taps + " taps") +
-                                (shapes.size() > 1 ? shape_of(contest) : "");
-      precisions[item->parts.word(3)][credited_name(*item)].push_back({*error, *rate, label});
-      plotted[item->parts.word(3)].push_back(item);
+      const std::string taps = item->id.setting("taps");
+      const std::string label =
+          (taps.empty() ? item->id.workload : taps + " taps") + (shapes.size() > 1 ? shape_of(contest) : "");
+      precisions[item->id.precision][credited_contender(*item).name()].push_back({*error, *rate, label});
+      plotted[item->id.precision].push_back(item);
     }
   }
   Charts block;

@@ -15,7 +15,8 @@ struct GpuTimes {
 };
 
 std::optional<double> part_of_peak(const Run& run, const Case& kernel) {
-  const Case* limit = run.cases.find("limit/gpu-fma/" + kernel.parts.word(3));
+  const Case* limit =
+      run.cases.find(CaseId{.kind = "limit", .subject = "gpu-fma", .precision = kernel.id.precision}.name());
   const double peak = limit == nullptr ? 0 : limit->counter("items_per_second").value_or(0);
   const auto rate = kernel.counter("flops_per_second");
   return rate && peak > 0 ? std::optional(*rate / peak) : std::nullopt;
@@ -55,15 +56,15 @@ std::string row_note(const GpuTimes& times) {
 Section gpu_section(const Run& run, EngineStyles& styles) {
   Groups<Groups<GpuTimes>> jobs;
   for (const Case* item : run.of_kind("conv")) {
-    const CaseName& name = item->parts;
-    if (!is_gpu_engine(name) || (has_hot_cache(name) && is_end_to_end(name))) continue;
-    GpuTimes& times = jobs[job_name(name)][contender_name(name, {"cache", "timing"})];
+    const CaseId& id = item->id;
+    if (!item->is_on_gpu || (has_hot_cache(id) && is_end_to_end(id))) continue;
+    GpuTimes& times = jobs[job_of(id).name()][contender_of(id).without({"cache", "timing"}).name()];
     if (times.ran_note.empty()) times.ran_note = item->ran_note();
     times.is_borrowed = times.is_borrowed || !item->lender().empty();
     times.is_implausible = times.is_implausible || item->is_implausible();
-    if (is_end_to_end(name)) {
+    if (is_end_to_end(id)) {
       times.end_to_end = item->time();
-    } else if (has_hot_cache(name)) {
+    } else if (has_hot_cache(id)) {
       times.hot = item->time();
     } else {
       times.kernel = item->time();

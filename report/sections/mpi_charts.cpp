@@ -15,19 +15,20 @@ class Labeller {
     std::set<std::string> operations;
     std::set<std::string> ranks;
     for (const Case* item : cases) {
-      operations.insert(item->parts.word(1));
-      ranks.insert(item->parts.setting("ranks"));
+      operations.insert(item->id.subject);
+      ranks.insert(item->id.setting("ranks"));
     }
-    const auto has_variant = [](const Case* item) { return !item->parts.word(2).empty(); };
-    first_word_ = operations.size() == 1 && std::ranges::all_of(cases, has_variant) ? 2 : 1;
+    const auto has_variant = [](const Case* item) { return !item->id.workload.empty(); };
+    names_operation_ = operations.size() != 1 || !std::ranges::all_of(cases, has_variant);
     if (ranks.size() == 1) ranks_ = *ranks.begin();
   }
 
   std::string operator()(const Case& item) const {
-    const auto bytes = along_ == "bytes" ? std::nullopt : item.parts.number("bytes");
-    return join(item.parts.words_from(first_word_), "/") +
-           item.parts.settings_except({along_, bytes ? "bytes" : "", ranks_.empty() ? "" : "ranks"}) +
-           (bytes ? ", " + bytes_text(*bytes) : "");
+    const auto bytes = along_ == "bytes" ? std::nullopt : item.id.number("bytes");
+    CaseId label = item.id.without({along_, bytes ? "bytes" : "", ranks_.empty() ? "" : "ranks"});
+    label.kind.clear();
+    if (!names_operation_) label.subject.clear();
+    return label.name() + (bytes ? ", " + bytes_text(*bytes) : "");
   }
 
   std::string caption() const {
@@ -36,14 +37,14 @@ class Labeller {
 
  private:
   std::string along_;
-  std::size_t first_word_;
+  bool names_operation_;
   std::string ranks_;  ///< Empty if they differ.
 };
 
 std::string crowding(const Cases& cases) {
   std::set<double> counts;
   for (const Case* item : cases) {
-    if (item->is_oversubscribed()) counts.insert(item->parts.number("ranks").value_or(0));
+    if (item->is_oversubscribed()) counts.insert(item->id.number("ranks").value_or(0));
   }
   std::vector<std::string> ranks(counts.size());
   std::ranges::transform(counts, ranks.begin(), number_text);
@@ -53,13 +54,11 @@ std::string crowding(const Cases& cases) {
 }  // namespace
 
 Cases take_curves(Cases& cases, const std::string& along) {
-  const auto curve = [&](const Case* item) {
-    return join(item->parts.words_from(0), "/") + item->parts.settings_except({along});
-  };
+  const auto curve = [&](const Case* item) { return item->id.without({along}).name(); };
   std::map<std::string, int> sizes;
-  for (const Case* item : cases) sizes[curve(item)] += item->parts.number(along) ? 1 : 0;
+  for (const Case* item : cases) sizes[curve(item)] += item->id.number(along) ? 1 : 0;
   const auto rest = std::ranges::stable_partition(
-      cases, [&](const Case* item) { return !item->parts.number(along) || sizes[curve(item)] < 2; });
+      cases, [&](const Case* item) { return !item->id.number(along) || sizes[curve(item)] < 2; });
   Cases taken(rest.begin(), rest.end());
   cases.erase(rest.begin(), rest.end());
   return taken;
@@ -71,7 +70,7 @@ void add_plot(Charts& block, const std::string& title, const Cases& cases, const
   Groups<std::vector<Point>> curves;
   for (const Case* item : cases) {
     std::vector<Point>& points = curves[label(*item)];
-    if (const auto value = measure.of(*item)) points.push_back({*item->parts.number(along), *value});
+    if (const auto value = measure.of(*item)) points.push_back({*item->id.number(along), *value});
   }
   const Axis x =
       along == "bytes" ? Axis{"size", bytes_text, Axis::sizes} : Axis{along, number_text, Axis::sizes};

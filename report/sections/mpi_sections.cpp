@@ -29,13 +29,13 @@ std::string time_note(const Case& item) { return seconds_text(item.median_second
 
 Cases cases_of(const Run& run, const std::string& operation) {
   Cases cases = run.of_kind("mpi");
-  std::erase_if(cases, [&](const Case* item) { return item->parts.word(1) != operation; });
+  std::erase_if(cases, [&](const Case* item) { return item->id.subject != operation; });
   return cases;
 }
 
 Groups<Cases> by_operation(const Cases& cases) {
   Groups<Cases> operations;
-  for (const Case* item : cases) operations[item->parts.word(1)].push_back(item);
+  for (const Case* item : cases) operations[item->id.subject].push_back(item);
   return operations;
 }
 
@@ -65,7 +65,7 @@ std::string shared_array_note(const Case& item) {
 Section messages_section(const Run& run) {
   Cases cases = run.of_kind("mpi");
   std::erase_if(cases, [](const Case* item) {
-    const std::string operation = item->parts.word(1);
+    const std::string operation = item->id.subject;
     return operation == "counter" || operation == "lock" || operation == "transform" ||
            operation == "overhead";
   });
@@ -76,7 +76,7 @@ Section messages_section(const Run& run) {
 
   Charts rest;
   Cases reads = cases_of(run, "shared");
-  std::erase_if(reads, [](const Case* item) { return item->parts.word(2) != "read"; });
+  std::erase_if(reads, [](const Case* item) { return item->id.workload != "read"; });
   std::erase_if(cases, [&](const Case* item) { return std::ranges::count(reads, item) > 0; });
   add_plot(rest, "Latency by ranks", take_curves(cases, "ranks"), "ranks", latency());
   add_rows(rest, "Latency at one size", cases, latency());

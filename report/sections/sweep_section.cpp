@@ -21,10 +21,7 @@ constexpr std::array sweeps{Sweep{"taps", "max_taps", "by mask length", "taps in
 
 using Curve = std::map<double, Range>;
 
-std::string without(const std::string& name, const Sweep& sweep) {
-  const CaseName parts(name);
-  return join(parts.words_from(0), "/") + parts.settings_except({sweep.setting});
-}
+std::string without(const CaseId& id, const Sweep& sweep) { return id.without({sweep.setting}).name(); }
 
 Series to_series(const std::string& name, int style, const Curve& curve) {
   Series series{name, style};
@@ -68,15 +65,15 @@ std::optional<Plot> sweep_plot(const Run& run, const std::string& job, const Cas
   bool is_swept = false;
   std::map<std::string, double> first_places;
   for (const Case* item : cases) {
-    const auto named = item->parts.number(sweep.setting);
+    const auto named = item->id.number(sweep.setting);
     const auto x = named ? named : item->counter(sweep.counter);
     if (!x) continue;
-    const auto first = first_places.try_emplace(without(contender_name(item->parts), sweep), *x).first;
+    const auto first = first_places.try_emplace(without(contender_of(item->id), sweep), *x).first;
     is_swept = is_swept || first->second != *x;
     // A borrowed kernel's time is a point of the lender's curve, unless that has one of its own there.
-    Curve& curve = curves[without(credited_name(*item), sweep)];
+    Curve& curve = curves[without(credited_contender(*item), sweep)];
     if (item->lender().empty() || !curve.contains(*x)) curve[*x] = item->time();
-    const Case* limit = is_gpu_engine(item->parts) ? nullptr : run.cases.find(item->label("floor"));
+    const Case* limit = item->is_on_gpu ? nullptr : run.cases.find(item->label("floor"));
     if (limit != nullptr) floor.try_emplace(*x, limit->time());
   }
   if (!is_swept) return std::nullopt;
@@ -97,8 +94,8 @@ Section sweep_section(const Run& run, EngineStyles& styles) {
   for (const Sweep& sweep : sweeps) {
     Groups<Cases> jobs;
     for (const Case* item : run.of_kind("conv")) {
-      if (!has_hot_cache(item->parts) && !item->is_implausible())
-        jobs[without(job_name(item->parts), sweep)].push_back(item);
+      if (!has_hot_cache(item->id) && !item->is_implausible())
+        jobs[without(job_of(item->id), sweep)].push_back(item);
     }
     for (const auto& [job, cases] : jobs) {
       if (auto plot = sweep_plot(run, job, cases, sweep, styles)) block.charts.emplace_back(std::move(*plot));

@@ -79,8 +79,8 @@ Plot history_plot(const std::string& name, const Groups<History>& histories, con
                   EngineStyles& styles) {
   const History& history = *histories.find(name);
   const Case& last = *present(history).back();
-  const bool is_engine = last.is_checked && last.parts.word(0) == "conv";
-  const std::string label = is_engine ? contender_name(last.parts) : "time";
+  const bool is_engine = last.is_checked && last.id.kind == "conv";
+  const std::string label = is_engine ? contender_of(last.id).name() : "time";
   Plot plot{name,
             "",
             files,

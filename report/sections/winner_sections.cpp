@@ -7,17 +7,13 @@ namespace {
 
 using Chosen = std::vector<const Contest*>;
 
-constexpr const char* headline_workload = "morlet/f32";
-
 Chosen won_contests(Contests contests, bool on_gpu) {
   Chosen chosen;
   for (const Contest& contest : contests) {
     if (!contest.ranking.empty() && contest.on_gpu == on_gpu) chosen.push_back(&contest);
   }
   // A sweep has as many points as someone cared to ask for, and must not outvote the workloads.
-  const auto is_swept = [](const Contest* contest) {
-    return !contest->winner().parts.setting("taps").empty();
-  };
+  const auto is_swept = [](const Contest* contest) { return !contest->winner().id.setting("taps").empty(); };
   if (!std::ranges::all_of(chosen, is_swept)) std::erase_if(chosen, is_swept);
   return chosen;
 }
@@ -38,7 +34,8 @@ std::string thread_odds(const Contest& contest) {
 /// Each winner's contests, the most successful first.
 std::vector<std::pair<std::string, Chosen>> winners(const Chosen& contests) {
   Groups<Chosen> groups;
-  for (const Contest* contest : contests) groups[credited_name(contest->winner())].push_back(contest);
+  for (const Contest* contest : contests)
+    groups[credited_contender(contest->winner()).name()].push_back(contest);
   return groups.largest_first();
 }
 
@@ -48,7 +45,7 @@ std::string lead_terms(const Chosen& wins) {
   for (const Contest* contest : wins) {
     terms[thread_odds(*contest)].push_back(contest);
     if (const Case& winner = contest->winner(); !winner.ran_note().empty())
-      terms[winner.parts.word(1) + ", which " + winner.ran_note()].push_back(contest);
+      terms[winner.id.subject + ", which " + winner.ran_note()].push_back(contest);
   }
   std::vector<std::string> texts;
   for (const auto& [term, contests] : terms) {
@@ -76,11 +73,12 @@ Answer fastest_answer(const Chosen& contests, const Chosen& kernels) {
   const auto ranked = winners(contests);
   const Chosen& wins = ranked.front().second;
   std::string detail = "On " + std::to_string(wins.size()) + " of " + count_text(contests.size(), "workload");
-  if (wins.size() == 1) detail = "On " + wins.front()->title;
+  if (wins.size() == 1) detail = "On " + wins.front()->job.name();
   detail += lead_text(wins) + lead_terms(wins);
   std::vector<std::string> others;
   for (const auto& [name, won] : std::span(ranked).subspan(1)) {
-    others.push_back(name + " on " + (won.size() == 1 ? won.front()->title : std::to_string(won.size())));
+    others.push_back(name + " on " +
+                     (won.size() == 1 ? won.front()->job.name() : std::to_string(won.size())));
   }
   if (!others.empty()) detail += " Otherwise " + list_text(others, 3) + ".";
   if (!kernels.empty()) detail += " Among GPU kernels: " + winners(kernels).front().first + ".";
@@ -97,10 +95,11 @@ Answer floor_answer(Chosen contests) {
   }
   const auto ratio = [](const Contest* contest) { return *contest->winner().floor_ratio; };
   std::ranges::stable_sort(contests, {}, ratio);
-  const auto headline = std::ranges::find(contests, headline_workload, &Contest::title);
+  const auto headline =
+      std::ranges::find(contests, CaseId{.workload = "morlet", .precision = "f32"}, &Contest::job);
   const Contest* shown = headline != contests.end() ? *headline : contests[contests.size() / 2];
-  std::string detail = "The time of " + credited_name(shown->winner()) + " on " + shown->title +
-                       " over that of just writing the output.";
+  std::string detail = "The time of " + credited_contender(shown->winner()).name() + " on " +
+                       shown->job.name() + " over that of just writing the output.";
   if (contests.size() > 1) {
     detail += " All workloads: " + times_text(ratio(contests.front())) + " to " +
               times_text(ratio(contests.back())) + ".";
@@ -109,11 +108,11 @@ Answer floor_answer(Chosen contests) {
 }
 
 Cell contender_cell(const Case& item) {
-  return {.text = contender_name(item.parts), .note = item.ran_note()};
+  return {.text = contender_of(item.id).name(), .note = item.ran_note()};
 }
 
 std::vector<Cell> winner_row(const Contest& contest) {
-  const Cell workload{.text = contest.title, .note = contest.on_gpu ? "GPU kernels" : ""};
+  const Cell workload{.text = contest.job.name(), .note = contest.on_gpu ? "GPU kernels" : ""};
   if (contest.ranking.empty()) {
     Cell none{.text = "none passed", .tone = Tone::bad};
     if (!contest.unranked.empty())

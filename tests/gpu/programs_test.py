@@ -100,6 +100,7 @@ class Benchmarks(Case):
             [entry["name"] for entry in results["skipped"] if entry["reason"].startswith("no GPU: ")],
             ["conv/gpu-tiered/tiny/f32" + suffix for suffix in ("", "/cache:hot", "/timing:end-to-end")],
         )
+        self.assertEqual(results["gpu_engines"], ["gpu-tiered"])
         context = results["context"]
         self.assertEqual(context["gpu"], "none")
         self.assertEqual("ptxas_arch" in context, HAS_CUDA)

@@ -13,6 +13,7 @@ BUILD = Path(os.environ["BUILD_DIR"])
 CMAKE = os.environ["CMAKE"]
 SOURCE = Path.cwd()
 NOBODY = 65534
+RELEASED_EXAMPLES = SOURCE / "tests/data/examples-0.1.0"
 TINY = "conv/{}/tiny/f32"
 
 
@@ -56,10 +57,11 @@ class Installed(unittest.TestCase):
         env = {"PATH": "/usr/bin:/bin", "HOME": str(self.home), "OMP_WAIT_POLICY": "passive"}
         return call(*command, status=status, cwd=self.home, env=env, **account)
 
-    def build_example(self, name, *edits):
+    def build_example(self, name, *edits, folder=None):
         """Builds a copy of an installed example. Each edit is a text in its source, and what replaces it."""
         source = Path(tempfile.mkdtemp(dir=self.root))
-        shutil.copytree(self.prefix / "share/doc/wavebench/examples" / name, source, dirs_exist_ok=True)
+        folder = folder or self.prefix / "share/doc/wavebench/examples"
+        shutil.copytree(folder / name, source, dirs_exist_ok=True)
         (code,) = source.glob("*.cpp")
         for old, new in edits:
             self.assertIn(old, code.read_text())
@@ -139,13 +141,21 @@ class Installed(unittest.TestCase):
         )
         self.assert_comparison_fails_only("running_sum/small", build, broken)
 
-    def test_the_library_example_follows_its_chirp(self):
-        lines = self.as_user(self.build_example("transform") / "ridge").splitlines()
+    def test_the_library_example_follows_its_chirp(self, folder=None):
+        lines = self.as_user(self.build_example("transform", folder=folder) / "ridge").splitlines()
         self.assertEqual(lines, ["1 s: 50 Hz", "2 s: 80 Hz", "3 s: 110 Hz"])
 
-    def test_the_device_example_gives_each_mask_as_its_impulse_response(self):
-        values = self.as_user(self.build_example("device_filter") / "device_filter").split()
+    def test_the_device_example_gives_each_mask_as_its_impulse_response(self, folder=None):
+        values = self.as_user(self.build_example("device_filter", folder=folder) / "device_filter").split()
         self.assertEqual(values, [f"{math.exp(-t * t / 2) * math.cos(5 * t):.3f}" for t in (1, 0.5, 0.25)])
+
+    def test_the_examples_of_the_first_release_build_and_run(self):
+        build = self.build_example("custom_engine", folder=RELEASED_EXAMPLES)
+        verdicts = self.as_user(build / "my_wavebench", "validate", "--engine", "mine")
+        self.assertRegex(verdicts, r"mine/f32 .* passed\s+mine/f64 .* passed")
+        self.assert_runs_and_reports(self.prefix / "bin/wavebench", "mine", "--binary", build / "bench_mine")
+        self.test_the_library_example_follows_its_chirp(RELEASED_EXAMPLES)
+        self.test_the_device_example_gives_each_mask_as_its_impulse_response(RELEASED_EXAMPLES)
 
     def test_the_tarball_works(self):
         call("tar", "-xzf", self.package("TGZ", "*.tar.gz"), "--strip-components=1", "-C", self.home)

@@ -159,6 +159,12 @@ class Charts(ReportCase):
             ],
         )
 
+    def test_the_file_says_which_engines_use_a_gpu_whatever_their_names(self):
+        file = results(conv("gpu-like", "morlet/f32", 3) + conv("mine", "morlet/f32", 1))
+        text = self.report(file | {"gpu_engines": ["mine"]})
+        self.assertEqual(row(text, "morlet/f32")[0], "gpu-like")
+        self.assertEqual(row(text, "morlet/f32 (GPU kernels)")[0], "mine")
+
     def test_a_kernel_time_does_not_beat_a_time_that_includes_the_copies(self):
         text = self.report(results(conv("cpu", "morlet/f32", 3) + synthetic.gpu()))
         self.assertEqual(row(text, "Which engine is fastest?")[0], "cpu")

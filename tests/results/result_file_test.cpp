@@ -32,7 +32,8 @@ TEST(ResultJson, ReadsBackWhatItWrote) {
       .benchmarks = {{"conv/a", 2, 1, 7, 0.25, 0.5, {{"error_ratio", 0.125}}, {{"floor", "limit/a"}}}},
       .failed = {{"conv/b", "wrong"}},
       .skipped = {{"conv/c", std::string(100, '[')}},
-      .findings = {{"mpi/spawn", "missing"}}};
+      .findings = {{"mpi/spawn", "missing"}},
+      .gpu_engines = {"mine"}};
   EXPECT_TRUE(parse_result_file(to_json(results), "x") == results);
 }
 
@@ -42,6 +43,16 @@ TEST(ResultJson, StaysStrictWhateverACaseReports) {
   EXPECT_TRUE(read.benchmarks.at(0).counters.empty());
   EXPECT_EQ(read.benchmarks.at(0).real_seconds, 1);
   EXPECT_EQ(read.failed.at(0).reason, "\xef\xbf\xbd");
+}
+
+TEST(ResultJson, OnlyAFileWithoutTheListHasGpuEnginesByName) {
+  const std::string cases = R"({"benchmarks": [], "failed": [{"name": "conv/gpu-a/w/f32", "reason": ""}],
+      "skipped": [{"name": "conv/gpu-b/w/f32", "reason": ""}, {"name": "limit/gpu-copy", "reason": ""}])";
+  using Names = std::set<std::string>;
+  EXPECT_EQ(parse_result_file(cases + "}", "x").gpu_engines, Names({"gpu-a", "gpu-b"}));
+  EXPECT_EQ(parse_result_file(cases + R"(, "gpu_engines": []})", "x").gpu_engines, Names());
+  EXPECT_EQ(refusal(cases + R"(, "gpu_engines": [1]})"),
+            "cannot read results from 'old.json': 'gpu_engines' in the top level is not an array of strings");
 }
 
 TEST(ResultJson, ConvertsUnits) {
