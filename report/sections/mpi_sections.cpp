@@ -76,7 +76,7 @@ Section messages_section(const Run& run) {
 
   Charts rest;
   Cases reads = cases_of(run, "shared");
-  std::erase_if(reads, [](const Case* item) { return item->id.workload != "read"; });
+  std::erase_if(reads, [](const Case* item) { return !item->id.workload.starts_with("read"); });
   std::erase_if(cases, [&](const Case* item) { return std::ranges::count(reads, item) > 0; });
   add_plot(rest, "Latency by ranks", take_curves(cases, "ranks"), "ranks", latency());
   add_rows(rest, "Latency at one size", cases, latency());

@@ -147,6 +147,10 @@ class Charts(ReportCase):
         self.assertIn("`wavebench run --taps", section(self.report(results(engines())), "Not charted"))
         self.assertNotIn("Not charted", self.report(everything()))
 
+    def test_reads_of_a_shared_array_are_shown_as_a_bandwidth(self):
+        reads = case("mpi/shared/read/node/ranks:2/bytes:1024", 1, bytes_per_second=2000)
+        self.assertIn("### Reading a shared array", self.report(results(reads)))
+
     def test_gpu_transfers_are_shown(self):
         chart = section(self.report(everything()), "GPU kernels and transfers")
         self.assertIn("gpu-tiered over gpu-naive: 4.00× in its kernels and 2.00× with transfers", chart)
