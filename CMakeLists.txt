@@ -42,6 +42,11 @@ if(NOT WAVEBENCH_SANITIZE)
   foreach(timed IN ITEMS core fft reference cpu)
     target_compile_options(wavebench_${timed} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-falign-functions=64>")
   endforeach()
+  # Nothing in these is timed, and -O3 would take far longer than it saves. Not -O0: the linker may give the timed
+  # code these libraries' copies of inline functions.
+  foreach(untimed IN ITEMS system results compare report flags launch cli)
+    target_compile_options(wavebench_${untimed} PRIVATE "$<$<CONFIG:Release,RelWithDebInfo>:-O1>")
+  endforeach()
 else()
   # With sanitizers, -O1 takes twice as long to compile as -Og. Only the loops over samples repay that.
   foreach(numerical IN ITEMS core fft reference cpu gpu validate)

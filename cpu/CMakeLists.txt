@@ -8,7 +8,7 @@ wavebench_library(
   PRIVATE hwy::hwy OpenMP::OpenMP_CXX)
 
 # Highway compiles kernels.cpp once for each instruction set, by including it again.
-set_target_properties(wavebench_cpu PROPERTIES UNITY_BUILD OFF)
+set_source_files_properties(kernels.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 if(WAVEBENCH_SANITIZE)
   # Checking the scope and address of every temporary vector keeps it in memory, which makes the kernels many times

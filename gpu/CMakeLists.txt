@@ -14,16 +14,14 @@ wavebench_library(
   PUBLIC wavebench::core
   PRIVATE wavebench::fft Boost::context OpenMP::OpenMP_CXX)
 
-# The kernels' files share the names of their local parts.
-set_target_properties(wavebench_gpu PROPERTIES UNITY_BUILD OFF)
-
 # The host layer's build of the kernels. As on a GPU, they view one array through several types.
 set(host_kernel_options -fno-strict-aliasing)
 if(WAVEBENCH_SANITIZE)
   # Scope checks would keep every unrolled array of a kernel out of registers.
   list(APPEND host_kernel_options -O2 -fno-sanitize-address-use-after-scope)
 endif()
-set_source_files_properties(${kernels} PROPERTIES LANGUAGE CXX COMPILE_OPTIONS "${host_kernel_options}")
+set_source_files_properties(${kernels} PROPERTIES LANGUAGE CXX COMPILE_OPTIONS "${host_kernel_options}"
+                                                  SKIP_UNITY_BUILD_INCLUSION ON)
 
 if(WAVEBENCH_HAS_CUDA)
   wavebench_cuda_kernels(wavebench_gpu ${kernels})

@@ -116,7 +116,7 @@ conda_install() {
 test_on_mpi() {
   local prefix=$1 name=$2 target=$3 tests=$4 ctest
   [[ -x $prefix/bin/mpiexec && -x $prefix/bin/mpicxx ]] || die "$prefix/bin has no mpiexec and mpicxx"
-  configure release -B "build/$name" -DWAVEBENCH_CUDA=OFF -DCMAKE_UNITY_BUILD=ON "${@:5}" \
+  configure release -B "build/$name" -DWAVEBENCH_CUDA=OFF "${@:5}" \
     "-DMPI_CXX_COMPILER=$prefix/bin/mpicxx" "-DMPIEXEC_EXECUTABLE=$prefix/bin/mpiexec"
   build "$name" "$target"
   ctest=$(command -v ctest)

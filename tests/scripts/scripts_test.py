@@ -415,7 +415,7 @@ class Lint(Machine):
         for tool in ["pip", "ruff", "mypy"]:
             self.mock(f"build/lint-venv/bin/{tool}")
         for path in [
-            "build/release/compile_commands.json",
+            "tests/data/released.cpp",
             "build/made.cpp",
             "a/b.h",
             "a/c.py",

@@ -1,0 +1,1 @@
+wavebench_python_test(layers layers_test.py)
