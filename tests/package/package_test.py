@@ -165,7 +165,7 @@ class Installed(unittest.TestCase):
     def test_the_deb_works_and_names_its_libraries(self):
         package = self.package("DEB", "*.deb")
         depends = call("dpkg-deb", "--field", package, "Depends")
-        for library in ("libfftw3-single", "libhwy", "libbenchmark", "libsndfile", "libpng"):
+        for library in ("libfftw3-single", "libhwy", "libbenchmark", "libsndfile", "libcairo2"):
             self.assertIn(library, depends)
         launchers = {"libmpich": "mpich", "libopenmpi": "openmpi-bin"}
         self.assertEqual(
