@@ -18,6 +18,8 @@
 namespace wavebench {
 namespace {
 
+// CLI11's own conversion refuses 1e6, reads 010 as 8, wraps -1 round for an unsigned type, and takes a number
+// beyond 64 bits for the largest one.
 template <class Integer>
 Integer whole_number(const std::string& name, const std::string& text) {
   using Limits = std::numeric_limits<Integer>;

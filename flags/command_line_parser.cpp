@@ -15,15 +15,12 @@ namespace {
 constexpr std::size_t help_column = 28;
 
 CLI::Option* declare(CLI::App& app, const CommandLine::Option& option) {
-  const std::string help =
-      option.help + (option.default_text.empty() ? "" : " [default: " + option.default_text + "]");
-  if (option.value_name.empty()) return app.add_flag(option.name)->description(help)->group(option.group);
-
-  CLI::Option* added = app.add_option(option.name)->description(help)->group(option.group);
-  const bool is_positional = !option.name.starts_with('-');
-  if (!is_positional) added->type_name(option.value_name);
-  if (is_positional && option.is_repeatable) added->expected(1, -1)->allow_extra_args();
-  return added->multi_option_policy(CLI::MultiOptionPolicy::TakeAll)->required(option.is_required);
+  CLI::Option* added = option.value_name.empty() ? app.add_flag(option.name) : app.add_option(option.name);
+  added->description(option.help)->group(option.group)->default_str(option.default_text);
+  if (option.value_name.empty()) return added;
+  if (added->nonpositional()) added->type_name(option.value_name);
+  if (added->get_positional() && option.is_repeatable) added->expected(1, -1)->allow_extra_args();
+  return (option.is_repeatable ? added->take_all() : added->take_last())->required(option.is_required);
 }
 
 // CLI11 reads a value such as "[a,b]" as a list, though it may be a file's name. A final NUL, which no real
@@ -71,13 +68,9 @@ std::vector<std::string> CommandLine::read_arguments(bool keep_unknown) {
 
   for (std::size_t i = 0; i < options_.size(); ++i) {
     Option& option = options_[i];
-    const auto& values = declared[i]->results();
-    option.was_given = !values.empty();
-    if (values.empty()) continue;
-    if (option.value_name.empty() && values.back() == "false") continue;
-    for (auto value = option.is_repeatable ? values.begin() : values.end() - 1; value != values.end();
-         ++value) {
-      option.set(unguarded(*value));
+    option.was_given = !declared[i]->empty();
+    for (const std::string& value : declared[i]->reduced_results()) {
+      if (!option.value_name.empty() || value != "false") option.set(unguarded(value));
     }
   }
   return unknown;

@@ -51,9 +51,9 @@ ShapeFlags::ShapeFlags(CommandLine& line) : input_(line), frequencies_(line), ma
     return line.option_with(name, value_name, set_and_record, help);
   };
   const auto add_counts = [&](Text name, std::int64_t least, std::int64_t most,
-                              std::vector<std::int64_t>& list, Text help) {
+                              std::vector<std::int64_t>& list, Text fallback, Text help) {
     const auto set = [name, least, most, &list](Text text) { read_counts(name, text, least, most, list); };
-    add(name, "N,...", set, help).is_repeatable = true;
+    add(name, "N,...", set, help).shows_default(fallback).is_repeatable = true;
   };
   const auto set_variants = [this](Text text) {
     if (trim(text).empty()) throw InputError("--variant needs a value");
@@ -65,12 +65,12 @@ ShapeFlags::ShapeFlags(CommandLine& line) : input_(line), frequencies_(line), ma
   };
 
   line.group("Shapes (a list gives a case for each value)");
-  add_counts("--samples", 1, max_samples, samples_, "Signal lengths, such as 4096,1e6,2^24");
-  add_counts("--taps", 1, max_recipe_mask_taps, taps_, "Sweeps random masks of these lengths");
-  add_counts("--mask-count", 1, max_scale_count, mask_counts_, "The masks in a sweep [default: 16]");
-  add_counts("--threads", 0, max_threads, threads_, "Thread counts; 0 is all [default: 0]");
-  add("--variant", "NAME,...", set_variants,
-      "Engines' code paths, such as avx2; or best, or all [default: best]")
+  add_counts("--samples", 1, max_samples, samples_, "", "Signal lengths, such as 4096,1e6,2^24");
+  add_counts("--taps", 1, max_recipe_mask_taps, taps_, "", "Sweeps random masks of these lengths");
+  add_counts("--mask-count", 1, max_scale_count, mask_counts_, "16", "The masks in a sweep");
+  add_counts("--threads", 0, max_threads, threads_, "0", "Thread counts; 0 is all");
+  add("--variant", "NAME,...", set_variants, "Engines' code paths, such as avx2; or best, or all")
+      .shows_default("best")
       .is_repeatable = true;
   add("--max-gmac", "N", set_max_gmac, "Skips direct sums of more than N billion multiply-adds");
   line.group("Options");

@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "flags/mask_flags.h"
+#include "tests/io/refusal.h"
 
 namespace wavebench {
 namespace {
@@ -33,6 +34,49 @@ TEST(CommandLine, CollectsListsAndKeepsTheLastOfAnythingElse) {
   EXPECT_EQ(files, (Arguments{"a,b", "c", "-d"}));
   EXPECT_EQ(out, "[y]");
   EXPECT_TRUE(strict);
+}
+
+/// What --n=`text` sets a T to, or the refusal.
+template <class T>
+std::string read_as(const std::string& text) {
+  CommandLine line("p", "", {"--n=junk", "--n=" + text});
+  T value = 0;
+  line.option("--n", "N", value, "");
+  const std::string message = refusal([&] { line.parse(); });
+  return message == "(accepted)" ? std::to_string(value) : message;
+}
+
+TEST(CommandLine, ReadsNumbersAsPeopleMeanThem) {
+  EXPECT_EQ(read_as<int>("010"), "10");
+  EXPECT_EQ(read_as<int>("-1e3"), "-1000");
+  EXPECT_EQ(read_as<std::uint64_t>("18446744073709551615"), "18446744073709551615");
+  EXPECT_EQ(read_as<std::uint64_t>("-1"), "--n '-1' is out of range");
+  EXPECT_EQ(read_as<std::int64_t>("9223372036854775808"), "--n '9223372036854775808' is out of range");
+  EXPECT_EQ(read_as<int>("3e9"), "--n '3e9' is out of range");
+  for (const std::string text : {"1.5", "7x", "0x10"})
+    EXPECT_EQ(read_as<int>(text), "--n needs a whole number, not '" + text + "'");
+  EXPECT_EQ(read_as<double>("1e999"), "--n needs a finite number, not '1e999'");
+}
+
+TEST(CommandLine, HelpShowsDefaultsAndParsingLeavesThemAlone) {
+  int size = 42;
+  std::string name;
+  bool strict = false;
+  const auto parse = [&](const Arguments& arguments) {
+    CommandLine line("p", "", arguments);
+    line.option("--size", "N", size, "");
+    line.option("--name", "NAME", name, "").shows_default("the best");
+    line.flag("--strict", strict, "");
+    line.parse_known();
+  };
+  testing::internal::CaptureStdout();
+  parse({"--size=junk", "--help"});
+  const std::string help = testing::internal::GetCapturedStdout();
+  for (const char* shown : {"42", "the best"}) EXPECT_NE(help.find(shown), std::string::npos) << help;
+  parse({"--strict", "--strict=false"});
+  EXPECT_EQ(size, 42);
+  EXPECT_EQ(name, "");
+  EXPECT_FALSE(strict);
 }
 
 }  // namespace
