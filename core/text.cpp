@@ -1,5 +1,7 @@
 #include "core/text.h"
 
+#include <unicode/utf8.h>
+
 #include <array>
 #include <charconv>
 #include <cstdio>
@@ -17,7 +19,7 @@ std::string_view trim(std::string_view text) {
 
 std::string lower_case(std::string_view text) {
   std::string lower(text);
-  for (char& c : lower) c = std::tolower(c, std::locale::classic());
+  std::use_facet<std::ctype<char>>(std::locale::classic()).tolower(lower.data(), lower.data() + lower.size());
   return lower;
 }
 
@@ -63,21 +65,13 @@ std::string format_number(double value) {
 }
 
 Character first_character(std::string_view text) {
-  const auto lead = static_cast<unsigned char>(text.front());
-  if (lead < 0x80) return {lead, 1};
-  const std::size_t bytes = lead >= 0xf0 ? 4 : (lead >= 0xe0 ? 3 : 2);
-  if (lead < 0xc0 || lead > 0xf4 || text.size() < bytes) return {0, 0};
-  char32_t code = lead & (0x7fU >> bytes);
-  for (const char c : text.substr(1, bytes - 1)) {
-    const auto byte = static_cast<unsigned char>(c);
-    if ((byte & 0xc0U) != 0x80) return {0, 0};
-    code = code << 6U | (byte & 0x3fU);
-  }
-  constexpr std::array<char32_t, 3> least{0x80, 0x800, 0x10000};
-  const bool surrogate = code >= 0xd800 && code <= 0xdfff;
+  const auto* bytes = reinterpret_cast<const std::uint8_t*>(text.data());
+  std::size_t size = 0;
+  UChar32 code = 0;
+  U8_NEXT(bytes, size, text.size(), code);
   const bool barred_from_xml = code == 0xfffe || code == 0xffff;
-  if (code < least[bytes - 2] || code > 0x10ffff || surrogate || barred_from_xml) return {0, 0};
-  return {code, bytes};
+  if (code < 0 || barred_from_xml) return {0, 0};
+  return {static_cast<char32_t>(code), size};
 }
 
 bool is_control(char32_t code) {

@@ -24,7 +24,7 @@ const SignalFile* InputFlags::signal() const {
   if (path_.empty()) {
     if (options_ != SignalOptions{})
       throw InputError(
-          "--column, --channel, --fill, --delimiter and --decimal apply to a file: give --input");
+          "--column, --channel, --fill, --delimiter, --decimal and --encoding apply to a file: give --input");
     return nullptr;
   }
   if (!signal_) signal_ = load_signal_file(path_, options_);

@@ -49,6 +49,8 @@ void add_signal_flags(CommandLine& line, SignalOptions& options) {
   line.option_with(
       "--decimal", "point|comma", [&options](Text text) { options.decimal = parse_decimal(text); },
       "The decimal mark, if the file is ambiguous");
+  line.option("--encoding", "NAME", options.encoding, "Of a text file, such as windows-1251 or shift_jis")
+      .shows_default("detected");
   line.group("Options");
 }
 
@@ -56,10 +58,6 @@ SignalFile load_signal_file(const std::string& path, const SignalOptions& option
   SignalFile signal = read_signal(path, options);
   for (const std::string& note : signal.notes) std::cerr << "note: " << note << '\n';
   return signal;
-}
-
-std::vector<double> load_signal(const std::string& path, const SignalOptions& options) {
-  return load_signal_file(path, options).samples;
 }
 
 }  // namespace wavebench

@@ -18,6 +18,7 @@ struct SignalOptions {
   std::optional<char> delimiter{};  ///< ' ' stands for any run of blanks.
   std::optional<char> decimal{};    ///< '.' or ','.
   std::optional<int> channel{};     ///< Of audio, or a row of a 2-D NPY array, from 1.
+  std::string encoding{};           ///< Of text, by any name that ICU knows. Empty: detected.
 
   friend bool operator==(const SignalOptions&, const SignalOptions&) = default;
 };

@@ -1,3 +1,4 @@
+find_package(ICU REQUIRED COMPONENTS uc i18n)
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 
 wavebench_library(
@@ -5,7 +6,7 @@ wavebench_library(
   SOURCES child_process.cpp descriptor.cpp input_file.cpp machine_trouble.cpp output_file.cpp partial_file.cpp
           program_guard.cpp progress.cpp shell_command.cpp text_decoder.cpp threads.cpp unfinished_file.cpp
   PUBLIC wavebench::core
-  PRIVATE OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS})
+  PRIVATE ICU::i18n ICU::uc OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS})
 
 # Apart from the rest, because only a program, and no shared library, can link it.
 add_library(wavebench_signals OBJECT inherited_signals.cpp)

@@ -1,26 +1,22 @@
 #include "system/text_decoder.h"
 
-#include <bit>
+#include <unicode/ucnv.h>
+#include <unicode/ucsdet.h>
+#include <unicode/unistr.h>
+
+#include <algorithm>
+#include <array>
+#include <span>
 #include <utility>
+
+#include "core/error.h"
+#include "core/text.h"
 
 namespace wavebench {
 namespace {
 
-using namespace std::string_view_literals;
-
 constexpr std::size_t piece_size = std::size_t{1} << 16;
-
-struct ByteOrderMark {
-  std::string_view bytes;
-  std::size_t unit_size;
-  bool big_endian;
-};
-
-constexpr ByteOrderMark marks[] = {{"\xef\xbb\xbf", 1, false},
-                                   {"\xff\xfe\0\0"sv, 4, false},
-                                   {"\0\0\xfe\xff"sv, 4, true},
-                                   {"\xff\xfe", 2, false},
-                                   {"\xfe\xff", 2, true}};
+constexpr std::size_t detection_size = std::size_t{1} << 20;
 
 /// Formats that people may take for a signal file, and what to do about each.
 constexpr std::pair<std::string_view, const char*> other_formats[] = {
@@ -32,69 +28,99 @@ constexpr std::pair<std::string_view, const char*> other_formats[] = {
     {"ID3\x04", "is MP3 audio: convert it to WAV or FLAC"},
     {"\x89HDF", "is an HDF5 file: save the signal as CSV or NPY"}};
 
-void append_utf8(char32_t code, std::string& text) {
-  const int more = code < 0x80 ? 0 : code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
-  constexpr char32_t lead[] = {0, 0xc0, 0xe0, 0xf0};
-  text += static_cast<char>(lead[more] | (code >> (6 * more)));
-  for (int i = more - 1; i >= 0; --i) text += static_cast<char>(0x80 | ((code >> (6 * i)) & 0x3f));
+/// The Unicode encoding that ICU finds in `bytes`, or Windows-1252. ICU tells code pages apart by the
+/// statistics of prose, which a table of numbers lacks, so its guesses among them are not used.
+std::string detected_encoding(std::string_view bytes) {
+  constexpr int doubtful = 25;  // ICU's confidence in UTF-8 that has invalid bytes.
+  const auto size = static_cast<std::int32_t>(bytes.size());
+  UErrorCode status = U_ZERO_ERROR;
+  if (const char* marked = ucnv_detectUnicodeSignature(bytes.data(), size, nullptr, &status)) return marked;
+  const icu::LocalUCharsetDetectorPointer detector(ucsdet_open(&status));
+  ucsdet_setText(detector.getAlias(), bytes.data(), size, &status);
+  std::int32_t count = 0;
+  const UCharsetMatch** matches = ucsdet_detectAll(detector.getAlias(), &count, &status);
+  for (const UCharsetMatch* match : std::span(matches, static_cast<std::size_t>(count))) {
+    std::string name = ucsdet_getName(match, &status);
+    if ((name == "UTF-8" || name.starts_with("UTF-16")) && ucsdet_getConfidence(match, &status) > doubtful)
+      return name;
+  }
+  return "windows-1252";
 }
 
-bool is_utf8(std::string_view text) {
-  int expected = 0;
-  for (const char c : text) {
-    const int ones = std::countl_one(static_cast<unsigned char>(c));
-    if ((ones == 1) != (expected > 0) || ones > 4) return false;
-    expected = ones > 1 ? ones - 1 : expected - ones;
-  }
-  return expected == 0;
+/// Counting vectorises, and searching does not.
+bool is_ascii_text(std::string_view bytes) {
+  return std::ranges::count_if(bytes, [](char c) { return static_cast<signed char>(c) <= 0; }) == 0;
 }
 
 }  // namespace
 
-TextDecoder::TextDecoder(InputFile& file) : file_(file) {
-  const std::string_view start = file.peek(4);
+/// ICU's state between pieces, which may end inside a character.
+class TextDecoder::Converter {
+ public:
+  explicit Converter(std::string encoding) : encoding_(std::move(encoding)) {
+    UErrorCode status = U_ZERO_ERROR;
+    from_.adoptInstead(ucnv_open(encoding_.c_str(), &status));
+    to_.adoptInstead(ucnv_open("UTF-8", &status));
+    ucnv_setToUCallBack(from_.getAlias(), UCNV_TO_U_CALLBACK_STOP, nullptr, nullptr, nullptr, &status);
+    if (status > U_ZERO_ERROR) {
+      throw InputError("unknown encoding " + quote(encoding_) +
+                       ": give --encoding a name such as utf-8, utf-16le, windows-1252 or shift_jis");
+    }
+  }
+
+  /// Empty `bytes` end the text.
+  void append(std::string_view bytes, std::string& text, const InputFile& file) {
+    const char* source = bytes.empty() ? "" : bytes.data();
+    const char* const end = source + bytes.size();
+    UErrorCode status = U_BUFFER_OVERFLOW_ERROR;
+    while (status == U_BUFFER_OVERFLOW_ERROR) {
+      status = U_ZERO_ERROR;
+      char* target = output_.data();
+      ucnv_convertEx(to_.getAlias(), from_.getAlias(), &target, output_.data() + output_.size(), &source, end,
+                     pivot_.data(), &pivot_source_, &pivot_target_, pivot_.data() + pivot_.size(),
+                     /*reset=*/0, /*flush=*/static_cast<UBool>(bytes.empty()), &status);
+      text.append(output_.data(), target);
+    }
+    if (status == U_TRUNCATED_CHAR_FOUND) file.refuse("is truncated: it ends inside a character");
+    if (status > U_ZERO_ERROR) {
+      file.refuse("has bytes that are not valid " + encoding_ +
+                  ": save it as UTF-8 or, if it is a signal, name its encoding with --encoding");
+    }
+  }
+
+ private:
+  std::string encoding_;
+  icu::LocalUConverterPointer from_;
+  icu::LocalUConverterPointer to_;
+  std::array<char, piece_size> output_{};
+  std::array<UChar, 1024> pivot_{};
+  UChar* pivot_source_ = pivot_.data();
+  UChar* pivot_target_ = pivot_.data();
+};
+
+TextDecoder::TextDecoder(InputFile& file, const std::string& encoding) : file_(file) {
   for (const auto& [signature, problem] : other_formats) {
-    if (start.starts_with(signature)) file.refuse(problem);
+    if (file.peek(signature.size()) == signature) file.refuse(problem);
   }
-  for (const ByteOrderMark& mark : marks) {
-    if (!start.starts_with(mark.bytes)) continue;
-    unit_size_ = mark.unit_size;
-    big_endian_ = mark.big_endian;
-    file.read(mark.bytes.size());
-    return;
-  }
-  if (start.size() == 4 && (start[0] == 0) != (start[1] == 0) && (start[0] == 0) == (start[2] == 0)) {
-    unit_size_ = 2;
-    big_endian_ = start[0] == 0;
-  }
+  if (!encoding.empty()) converter_ = std::make_unique<Converter>(encoding);
 }
 
+TextDecoder::~TextDecoder() = default;
+
 bool TextDecoder::append_to(std::string& text) {
+  if (!converter_ && !is_ascii_text(file_.peek(piece_size)))
+    converter_ = std::make_unique<Converter>(detected_encoding(file_.peek(detection_size)));
   const std::size_t before = text.size();
   const std::string_view bytes = file_.read(piece_size);
-  if (unit_size_ == 1) {
-    text += bytes;
+  if (converter_) {
+    converter_->append(bytes, text, file_);
   } else {
-    append_wide(bytes, text);
+    text += bytes;
   }
+  if (std::exchange(at_start_, false) && text.compare(before, 3, "\ufeff") == 0) text.erase(before, 3);
   if (text.find('\0', before) != std::string::npos)
     file_.refuse("is not text, NPY, WAV or FLAC: it has zero bytes");
   return !bytes.empty();
-}
-
-void TextDecoder::append_wide(std::string_view bytes, std::string& text) {
-  if (bytes.size() % unit_size_ != 0) file_.refuse("is truncated: it ends inside a character");
-  for (std::size_t at = 0; at < bytes.size(); at += unit_size_) {
-    char32_t code = 0;
-    for (std::size_t i = 0; i < unit_size_; ++i) {
-      code = code << 8 | static_cast<unsigned char>(bytes[at + (big_endian_ ? i : unit_size_ - 1 - i)]);
-    }
-    const char32_t high = std::exchange(high_surrogate_, code >> 10 == 0x36 ? code : 0);
-    if ((high != 0) != (code >> 10 == 0x37) || code > 0x10ffff)
-      file_.refuse("has a damaged Unicode character");
-    if (high != 0) code = 0x10000 + ((high & 0x3ff) << 10) + (code & 0x3ff);
-    if (high_surrogate_ == 0) append_utf8(code, text);
-  }
 }
 
 std::string read_text(InputFile& file, std::size_t max_size) {
@@ -107,28 +133,14 @@ std::string read_text(InputFile& file, std::size_t max_size) {
   return text;
 }
 
-std::string as_utf8(std::string_view text) {
-  if (is_utf8(text)) return std::string(text);
-  std::string converted;
-  for (const char c : text) append_utf8(static_cast<unsigned char>(c), converted);
-  return converted;
+std::string as_utf8(std::string_view bytes) {
+  InputFile file = InputFile::from_bytes("it", std::string(bytes));
+  return read_text(file, std::string::npos);
 }
 
 std::string fold_case(std::string_view text) {
   std::string folded;
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    char32_t code = static_cast<unsigned char>(text[i]);
-    if (code >> 5 == 6 && i + 1 < text.size()) {
-      code = (code & 0x1f) << 6 | (static_cast<unsigned char>(text[++i]) & 0x3f);
-    } else if (code >= 0x80) {
-      folded += text[i];
-      continue;
-    }
-    const bool is_capital = (code >= 'A' && code <= 'Z') || (code >= 0xc0 && code <= 0xde && code != 0xd7) ||
-                            (code >= 0x391 && code <= 0x3a9) || (code >= 0x410 && code <= 0x42f);
-    append_utf8(is_capital ? code + 0x20 : code, folded);
-  }
-  return folded;
+  return icu::UnicodeString::fromUTF8(text).foldCase().toUTF8String(folded);
 }
 
 }  // namespace wavebench

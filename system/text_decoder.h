@@ -1,5 +1,7 @@
+// Turns the bytes of a text file into UTF-8. ICU recognises the encoding and converts it.
 #pragma once
 
+#include <memory>
 #include <string>
 #include <string_view>
 
@@ -7,31 +9,32 @@
 
 namespace wavebench {
 
-/// Turns a text file into UTF-8, piece by piece. It tells UTF-16 and UTF-32 by their byte order mark or by
-/// their zero bytes, and passes other bytes through. Throws InputError for a file that is not text.
+/// Decodes piece by piece, so that a file of any size streams through. Throws InputError for an unknown
+/// encoding, for bytes that are not valid in the encoding, and for a file that is not text.
 class TextDecoder {
  public:
-  explicit TextDecoder(InputFile& file);
+  /// `encoding` is any name that ICU knows. Without one, the text is UTF-8, UTF-16, UTF-32 or Windows-1252.
+  explicit TextDecoder(InputFile& file, const std::string& encoding = "");
+  ~TextDecoder();
 
   /// Appends the next piece to `text`. False at the end of the file.
   bool append_to(std::string& text);
 
  private:
-  void append_wide(std::string_view bytes, std::string& text);
+  class Converter;
 
   InputFile& file_;
-  std::size_t unit_size_ = 1;
-  bool big_endian_ = false;
-  char32_t high_surrogate_ = 0;
+  std::unique_ptr<Converter> converter_;  ///< Null while the text is ASCII, which tells nothing.
+  bool at_start_ = true;
 };
 
 /// The whole of a text file. Throws InputError if it has more than `max_size` bytes.
 std::string read_text(InputFile& file, std::size_t max_size);
 
-/// `text` if it is UTF-8; otherwise it is taken for Latin-1, as older spreadsheets write, and converted.
-std::string as_utf8(std::string_view text);
+/// The same for bytes in memory. Messages call them "it".
+std::string as_utf8(std::string_view bytes);
 
-/// UTF-8 `text` with its Latin-1, Greek and Cyrillic capitals made small.
+/// UTF-8 `text` in a form that is the same for capital and small letters.
 std::string fold_case(std::string_view text);
 
 }  // namespace wavebench

@@ -4,7 +4,6 @@
 #include <charconv>
 
 #include "core/text.h"
-#include "system/text_decoder.h"
 
 namespace wavebench {
 namespace {
@@ -28,7 +27,7 @@ std::size_t leading_digits(std::string_view text) {
 /// The bytes of the thousands separator that `text` starts with, or 0.
 std::size_t separator_size(std::string_view text, char mark) {
   if (text.empty() || text[0] == mark) return 0;
-  if (std::string_view(".,' \xa0").find(text[0]) != std::string_view::npos) return 1;
+  if (std::string_view(".,' ").find(text[0]) != std::string_view::npos) return 1;
   if (text.starts_with("\xe2\x80\x99")) return 3;  // A typographic apostrophe.
   for (const std::string_view space : wide_spaces) {
     if (text.starts_with(space)) return space.size();
@@ -81,7 +80,7 @@ bool is_figure(std::string_view cell) {
   if (digits == 0) return false;
   if (!is_letter(cell[0]) && letters <= digits) return true;
   constexpr std::ptrdiff_t most_letters_in_a_date = 20;  // "Wednesday 1 September 1950 1:00 PM"
-  const std::string folded = fold_case(cell);
+  const std::string folded = lower_case(cell);
   return digits >= 2 && letters <= most_letters_in_a_date &&
          std::any_of(std::begin(months), std::end(months), [&](std::string_view month) {
            const auto at = folded.find(month);
@@ -99,7 +98,7 @@ CellKind kind_of(std::string_view cell) {
 
 bool is_missing(std::string_view cell) {
   if (is_error_value(cell)) return true;
-  const std::string folded = fold_case(cell);
+  const std::string folded = lower_case(cell);
   return std::find(std::begin(missing_words), std::end(missing_words), folded) != std::end(missing_words);
 }
 
@@ -131,11 +130,10 @@ std::string_view trim_cell(std::string_view cell) {
 
 std::string quote_cell(std::string_view cell) {
   constexpr std::size_t most = 40;
-  std::string text = as_utf8(cell);
-  if (text.size() <= most) return quote(text);
+  if (cell.size() <= most) return quote(cell);
   std::size_t end = most;
-  while ((text[end] & 0xc0) == 0x80) --end;  // Not inside a character.
-  return quote(text.substr(0, end) + "...");
+  while (end > 0 && first_character(cell.substr(end)).bytes == 0) --end;  // Not inside a character.
+  return quote(std::string(cell.substr(0, end)) + "...");
 }
 
 }  // namespace wavebench

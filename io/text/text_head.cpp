@@ -50,7 +50,7 @@ Head read_head(RowReader& reader, const InputFile& file) {
     if (head.after.take(*row, reader.line())) {
       if (head.rows.empty() && !is_blank(*row))
         head.comment = row->substr(std::min(row->find_first_not_of("#%/; "), row->size()));
-    } else if (head.rows.empty() && row->size() == 5 && fold_case(*row).starts_with("sep=")) {
+    } else if (head.rows.empty() && row->size() == 5 && lower_case(*row).starts_with("sep=")) {
       head.declared_delimiter = row->back();  // Excel's hint.
     } else if (headers_left > 0 && row->starts_with("***End_of_Header***")) {
       --headers_left;

@@ -5,7 +5,6 @@
 
 #include "io/text/text_columns.h"
 #include "io/text/text_rows.h"
-#include "system/text_decoder.h"
 
 namespace wavebench {
 namespace {
@@ -21,7 +20,7 @@ Names names_in(const Cells& row, char delimiter, std::size_t columns) {
   const bool joins_units = delimiter == blank_delimiter && row.size() != columns;
   Names names;
   for (const std::string_view cell : row) {
-    std::string name = as_utf8(cell);
+    std::string name(cell);
     for (auto at = name.find("\"\""); at != std::string::npos; at = name.find("\"\"", at + 1))
       name.erase(at, 1);
     if (joins_units && !names.empty() && (name.starts_with('(') || name.starts_with('['))) {

@@ -19,7 +19,7 @@ inline constexpr char no_delimiter = '\0';
 /// Gives a file's lines, whichever way they end. A quoted cell may run over several, which then make one row.
 class RowReader {
  public:
-  explicit RowReader(InputFile& file) : file_(file), decoder_(file) {}
+  RowReader(InputFile& file, const std::string& encoding) : file_(file), decoder_(file, encoding) {}
 
   /// The next row, which lasts until the next call.
   std::optional<std::string_view> next();

@@ -242,7 +242,7 @@ SignalFile read_row(const Cells& row, std::int64_t line, SampleParser parser) {
 }  // namespace
 
 SignalFile read_text_signal(InputFile& file, const SignalOptions& options) {
-  RowReader reader(file);
+  RowReader reader(file, options.encoding);
   Head head = read_head(reader, file);
   if (head.rows.empty()) return {};
 

@@ -32,5 +32,15 @@ TEST(Command, InfoListsEveryEngine) {
   }
 }
 
+TEST(Command, EachReaderOfASignalTakesAnEncoding) {
+  const std::string signal = "examples/nino3.csv";
+  for (Arguments arguments : {Arguments{"transform", signal, "--out", "/dev/null"},
+                              {"validate", "--against", "tests/data/inputs/big-endian.npy", signal},
+                              {"run", "--input", signal, "--out", "/dev/null"}}) {
+    arguments.emplace_back("--encoding=klingon");
+    EXPECT_TRUE(is_refusal(run_wavebench(arguments), "unknown encoding 'klingon'")) << arguments[0];
+  }
+}
+
 }  // namespace
 }  // namespace wavebench
