@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <filesystem>
 #include <iostream>
-#include <sstream>
 
 #include "core/text.h"
 #include "mpi/checks/library_checks.h"
@@ -11,72 +10,57 @@
 #include "mpi/job.h"
 #include "mpi/placement.h"
 #include "system/child_process.h"
-#include "system/machine_trouble.h"
-#include "validate/isolated_conformance.h"
 
 namespace wavebench {
 namespace {
 
 using mpi::Communicator;
 
-// The job reports in lines of this tag, an event, a name and a text, between tabs. Libraries print other
-// lines.
-constexpr std::string_view tag = "wavebench-mpi";
-
-using Report = std::function<void(std::string_view event, const std::string& name, const std::string& text)>;
-
 std::vector<std::string> job_command() {
   return {std::filesystem::read_symlink("/proc/self/exe").string(), std::string(mpi_job_command)};
 }
 
-void attempt(const Communicator& world, const mpi::LibraryCheck& check, const Report& report) {
-  report("began", check.name, "");
+void try_check(const Communicator& world, const mpi::LibraryCheck& check, const MessageSink& report) {
+  report({"began", {check.name}});
   try {
     check.run(world);
-    report("passed", check.name, "");
+    report({"passed", {check.name}});
   } catch (const Error& error) {
     if (!mpi::is_in_step(error, world)) throw;
-    report(dynamic_cast<const Unavailable*>(&error) != nullptr ? "skipped" : "failed", check.name,
-           error.what());
+    report({dynamic_cast<const Unavailable*>(&error) != nullptr ? "skipped" : "failed",
+            {check.name, error.what()}});
   }
 }
 
-/// Rank 0 writes the reports to `out`.
-void run_checks(const Communicator& world, std::ostream& out) {
-  const Report report = [&](std::string_view event, const std::string& name, std::string text) {
-    std::ranges::replace_if(
-        text, [](char c) { return c == '\t' || c == '\n'; }, ' ');
-    if (world.is_root()) out << tag << '\t' << event << '\t' << name << '\t' << text << '\n' << std::flush;
+/// Only rank 0 sends reports.
+void run_checks(const Communicator& world, const MessageSink& send) {
+  const MessageSink report = [&](const ChildMessage& message) {
+    if (world.is_root()) send(message);
   };
-  report("job", std::to_string(world.size()), std::to_string(count_nodes(world)));
-  for (const mpi::LibraryCheck& check : mpi::library_checks()) attempt(world, check, report);
+  report({"job", {std::to_string(world.size()), std::to_string(count_nodes(world))}});
+  for (const mpi::LibraryCheck& check : mpi::library_checks()) try_check(world, check, report);
   const auto probe = [&](const Communicator&) {
     for (const mpi::Finding& found : probe_platform(world, job_command()))
-      report("found", found.name, found.detail);
+      report({"found", {found.name, found.detail}});
   };
-  attempt(world, {"mpi/probes", probe}, report);
+  try_check(world, {"mpi/probes", probe}, report);
 }
 
 /// Gathers a job's reports.
 struct Tally {
-  explicit Tally(std::string_view output) {
-    for (const std::string_view line : split(output, '\n')) {
-      // A launcher may put the rank before each line.
-      const auto fields = split(line.substr(std::min(line.size(), line.find(tag))), '\t');
-      if (fields.size() == 4) add(fields[1], std::string(fields[2]), std::string(trim(fields[3])));
+  void add(const ChildMessage& report) {
+    CaseNote note{report.word(0), std::string(trim(report.word(1)))};
+    std::ranges::replace_if(
+        note.reason, [](char c) { return c == '\t' || c == '\n'; }, ' ');
+    if (report.kind == "job") {
+      result.ranks = static_cast<int>(report.number(0));
+      result.nodes = static_cast<int>(report.number(1));
     }
-  }
-
-  void add(std::string_view event, const std::string& name, const std::string& text) {
-    if (event == "job") {
-      result.ranks = static_cast<int>(parse_number(name).value_or(0));
-      result.nodes = static_cast<int>(parse_number(text).value_or(0));
-    }
-    if (event == "passed") ++result.passed;
-    if (event == "failed") result.failed.push_back({name, text});
-    if (event == "skipped") result.skipped.push_back({name, text});
-    if (event == "found") result.findings.push_back({name, text});
-    if (event != "found") unfinished = event == "began" ? name : "";
+    if (report.kind == "passed") ++result.passed;
+    if (report.kind == "failed") result.failed.push_back(note);
+    if (report.kind == "skipped") result.skipped.push_back(note);
+    if (report.kind == "found") result.findings.push_back(note);
+    if (report.kind != "found") unfinished = report.kind == "began" ? note.name : "";
   }
 
   PlatformResult result;
@@ -88,7 +72,8 @@ PlatformResult launch_checks(std::vector<std::string> command, int ranks, double
   command.push_back(std::to_string(ranks));
   const ProcessOutcome outcome = run_process(command, timeout_seconds);
 
-  Tally tally(outcome.output);
+  Tally tally;
+  for (const ChildMessage& report : messages_in(outcome.output)) tally.add(report);
   if (outcome.exit_status != exit_ok || tally.result.ranks == 0 || !tally.unfinished.empty()) {
     tally.result.failed.push_back({tally.unfinished.empty() ? "mpi/job" : tally.unfinished,
                                    "the job " + outcome.what_happened(timeout_seconds)});
@@ -107,7 +92,7 @@ int mpi_job_main(const std::vector<std::string>& arguments) {
   const auto body = [&](const Communicator& world) {
     if (answer_spawn_probe(world)) return exit_ok;
     if (!arguments.empty()) require_ranks(world, static_cast<int>(parse_number(arguments[0]).value_or(0)));
-    run_checks(world, std::cout);
+    run_checks(world, [](const ChildMessage& report) { std::cout << report.line() << std::flush; });
     return exit_ok;
   };
   return mpi::run_job(body, mpi::Start::always);
@@ -127,25 +112,25 @@ MpiValidation::MpiValidation(CommandLine& line) : launcher_(line) {
 // A child takes this rank's place in the job. MPI_Init may start CUDA, which would then be lost to the
 // engines, since they run in forks of this process.
 PlatformResult MpiValidation::check_in_this_job(bool is_wanted) {
-  const auto take_part = [is_wanted] {
-    std::ostringstream reports;
+  const auto take_part = [is_wanted](const MessageSink& send) {
     mpi::run_job([&](const Communicator& world) {
-      if (world.is_root()) reports << '\n';  // So that only rank 0 has an answer, even with no checks.
-      if (is_wanted) run_checks(world, reports);
+      if (world.is_root()) send({"root"});
+      if (is_wanted) run_checks(world, send);
       return exit_ok;
     });
-    return reports.str();
   };
-  try {
-    const std::string reports = ask_in_child("this rank of the MPI job", take_part);
-    if (reports.empty()) early_exit_ = exit_ok;
-    return Tally(reports).result;
-  } catch (const ChildDied& error) {
+  Tally tally;
+  early_exit_ = exit_ok;
+  const auto hear = [&](const ChildMessage& report) {
+    early_exit_.reset();  // Only rank 0 hears anything, and it goes on.
+    tally.add(report);
+  };
+  if (const auto death = run_forked(take_part, hear)) {
     // The other ranks wait until this one exits, which makes the launcher end them.
-    std::cerr << "wavebench: " << message_of(error) << '\n';
+    std::cerr << "wavebench: this rank of the MPI job " + *death + '\n';
     early_exit_ = exit_failed;
-    return {};
   }
+  return tally.result;
 }
 
 PlatformResult MpiValidation::check_in_new_job(double timeout_seconds) const {

@@ -15,6 +15,7 @@
 #include "flags/output_name.h"
 #include "gpu/runtime.h"
 #include "results/terminal_table.h"
+#include "system/child_process.h"
 #include "system/output_file.h"
 #include "system/progress.h"
 #include "system/shell_command.h"
@@ -47,8 +48,12 @@ std::vector<EngineInfo> chosen_engines(const std::vector<std::string>& names) {
 std::string fall_back_to_host(std::span<const EngineInfo> engines, EngineOptions& options) {
   if (std::ranges::none_of(engines, &EngineInfo::uses_gpu)) return "";
   // CUDA does not work in the child of a process that has started it.
-  std::string why =
-      ask_in_child("the search for a GPU", [&] { return gpu::why_no_gpu(options.device_index); });
+  std::string why;
+  const auto search = [&](const MessageSink& send) {
+    send({"no-gpu", {gpu::why_no_gpu(options.device_index)}});
+  };
+  if (const auto death = run_forked(search, [&](const ChildMessage& message) { why = message.word(0); }))
+    throw Error("the search for a GPU " + *death);
   if (!why.empty()) options.device = Device::host;
   return why;
 }

@@ -13,9 +13,6 @@
 namespace wavebench {
 namespace {
 
-// Each process prints this and the size of its job. Launchers and libraries print other text.
-constexpr std::string_view trial_tag = "wavebench-job-of ";
-
 ProcessOutcome start_trial(std::vector<std::string> command, double timeout_seconds) {
   command.push_back(std::filesystem::read_symlink("/proc/self/exe").string());
   command.emplace_back(launcher_trial_command);
@@ -24,10 +21,8 @@ ProcessOutcome start_trial(std::vector<std::string> command, double timeout_seco
 
 /// 0 if no process got as far as to say.
 int job_size(const ProcessOutcome& outcome) {
-  const std::size_t at = outcome.output.find(trial_tag);
-  if (at == std::string::npos) return 0;
-  const std::string_view rest = std::string_view(outcome.output).substr(at + trial_tag.size());
-  return static_cast<int>(parse_number(rest.substr(0, rest.find_first_not_of("0123456789"))).value_or(0));
+  const std::vector<ChildMessage> sizes = messages_in(outcome.output);
+  return sizes.empty() ? 0 : static_cast<int>(sizes.front().number(0));
 }
 
 /// Without blank or ruled lines.
@@ -51,7 +46,7 @@ std::string why_no_job(ProcessOutcome outcome, int ranks, double timeout_seconds
 
 int launcher_trial_main() {
   mpi::detail::visit_library([](int ranks) {
-    std::cout << std::string(trial_tag) + std::to_string(ranks) + '\n' << std::flush;
+    std::cout << ChildMessage{"ranks", {std::to_string(ranks)}}.line() << std::flush;
   });
   return exit_ok;
 }

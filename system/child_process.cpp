@@ -8,14 +8,16 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <chrono>
 #include <csignal>
+#include <cstdio>
 #include <cstdlib>
 #include <cstring>
-#include <optional>
 
+#include "core/error.h"
 #include "core/text.h"
 #include "system/descriptor.h"
 #include "system/exit_status.h"
@@ -39,6 +41,8 @@ constexpr int job_signal_wait_ms = 2000;
 // An MPI launcher needs a moment after SIGTERM to end its ranks, which are not in its process group.
 constexpr std::chrono::seconds grace{2};
 constexpr int cannot_start = 127;
+constexpr int pipe_bytes = 65536;
+constexpr std::string_view message_tag = "wavebench-says\t";
 
 // One of the child's output streams.
 class Capture {
@@ -49,16 +53,17 @@ class Capture {
     read_ = Descriptor(ends[0]);
     write_ = Descriptor(ends[1]);
     fcntl(read_.get(), F_SETFL, O_NONBLOCK);
+    fcntl(read_.get(), F_SETPIPE_SZ, pipe_bytes);
   }
 
   Descriptor& child_end() { return write_; }
   pollfd request() const { return {read_.get(), POLLIN, 0}; }
   bool is_open() const { return static_cast<bool>(read_); }
-  const std::string& text() const { return text_; }
+  std::string& text() { return text_; }
 
-  // A pipe holds 64 KiB, so one read empties it.
+  // One read empties the pipe.
   void take() {
-    std::array<char, 65536> chunk;
+    std::array<char, pipe_bytes> chunk;
     const ssize_t count = read_ ? read(read_.get(), chunk.data(), chunk.size()) : -1;
     if (count == 0) read_.close();
     if (count > 0) text_.append(chunk.data(), static_cast<std::size_t>(count));
@@ -83,46 +88,58 @@ std::optional<cpu_set_t> all_places() {
   return cpus;
 }
 
-// A process group, which does not outlive this object.
+void stop_if_interrupted() {
+  if (const int signal = DeferredSignals::pending(); signal != 0)
+    throw Stopped("interrupted by signal " + std::to_string(signal) + " (" + strsignal(signal) + ")");
+}
+
+// A process, which does not outlive this object. Nor does its process group, if it leads one.
 class Child {
  public:
-  Child(std::vector<std::string> command, std::vector<std::string> settings, Capture& output,
-        Capture& errors) {
-    std::vector<char*> argv;
-    argv.reserve(command.size() + 1);
-    for (std::string& word : command) argv.push_back(word.data());
-    argv.push_back(nullptr);
-    const std::optional<cpu_set_t> cpus = all_places();
-    const Descriptor no_input(open("/dev/null", O_RDONLY | O_CLOEXEC));
+  /// The child calls `body` with its ends of two pipes, and exits with what that returns.
+  Child(const std::string& name, const std::function<int(int output, int errors)>& body) {
     std::signal(SIGCHLD, SIG_DFL);  // If it was inherited as ignored, no exit status would be kept.
     id_ = fork();
-    if (id_ < 0) throw Stopped("cannot start " + quote(command[0]) + ": " + error_text(errno));
-    if (id_ == 0) {
-      setpgid(0, 0);
-      prctl(PR_SET_PDEATHSIG, SIGTERM);
-      if (cpus) sched_setaffinity(0, sizeof(cpu_set_t), &*cpus);
-      dup2(no_input.get(), STDIN_FILENO);
-      dup2(output.child_end().get(), STDOUT_FILENO);
-      dup2(errors.child_end().get(), STDERR_FILENO);
-      for (std::string& setting : settings) putenv(setting.data());
-      execvp(argv[0], argv.data());
-      dprintf(STDERR_FILENO, "cannot start %s: %s\n", argv[0], std::strerror(errno));
-      _exit(cannot_start);
-    }
-    setpgid(id_, id_);
-    output.child_end().close();
-    errors.child_end().close();
+    if (id_ < 0) throw Stopped("cannot start " + name + ": " + error_text(errno));
+    // No exception may take the child back into its parent's code.
+    if (id_ == 0) [&]() noexcept { _exit(body(output_.child_end().get(), errors_.child_end().get())); }();
+    output_.child_end().close();
+    errors_.child_end().close();
   }
   Child(const Child&) = delete;
   Child& operator=(const Child&) = delete;
 
   ~Child() {
-    if (!ending()) kill(-id_, SIGTERM);
+    if (!ending()) send_signal(SIGTERM);
     for (const auto deadline = Clock::now() + grace; !ending() && Clock::now() < deadline;)
       poll(nullptr, 0, 1);
-    kill(-id_, SIGKILL);
+    send_signal(SIGKILL);
     while (waitpid(id_, nullptr, 0) < 0 && errno == EINTR) {
     }
+  }
+
+  /// Waits for its end, or until `timeout_seconds` pass without `progressed` returning true. That is given
+  /// the output so far, and may remove what it has read.
+  ProcessOutcome watch(double timeout_seconds, const std::function<bool(std::string& output)>& progressed) {
+    std::optional<siginfo_t> end;
+    for (auto since = Clock::now(); !end;) {
+      std::array requests{output_.request(), errors_.request()};
+      poll(requests.data(), requests.size(), output_.is_open() || errors_.is_open() ? idle_wait_ms : 1);
+      end = ending();
+      if (!end) stop_if_interrupted();
+      output_.take();
+      errors_.take();
+      if (progressed(output_.text())) since = Clock::now();
+      if (std::chrono::duration<double>(Clock::now() - since).count() > timeout_seconds) break;
+    }
+    ProcessOutcome outcome{.timed_out = !end, .output = output_.text(), .errors = errors_.text()};
+    if (end) (end->si_code == CLD_EXITED ? outcome.exit_status : outcome.signal) = end->si_status;
+    return outcome;
+  }
+
+ private:
+  void send_signal(int signal) const {
+    if (kill(-id_, signal) != 0) kill(id_, signal);
   }
 
   // How the process ended, if it has. It is not reaped, so its id cannot pass to another before the kill
@@ -133,19 +150,23 @@ class Child {
     return info.si_pid == 0 ? std::nullopt : std::optional(info);
   }
 
- private:
+  Capture output_;
+  Capture errors_;
   pid_t id_;
 };
+
+/// Within a message's words, two ASCII separators stand for the tab and the newline. This turns either pair
+/// into the other.
+std::string swap_separators(std::string text) {
+  constexpr std::string_view from{"\t\n\x1f\x1e\0", 5};
+  for (char& c : text) c = from.find(c) == from.npos ? c : "\x1f\x1e\t\n "[from.find(c)];
+  return text;
+}
 
 /// A sanitizer's summary is followed by pages of detail, and an MPI job's error by its library's.
 bool is_final(std::string_view line) {
   return line.starts_with("SUMMARY: ") || line.find(" ends the job: ") != line.npos ||
          line.find(" one-rank job") != line.npos;
-}
-
-void stop_if_interrupted() {
-  if (const int signal = DeferredSignals::pending(); signal != 0)
-    throw Stopped("interrupted by signal " + std::to_string(signal) + " (" + strsignal(signal) + ")");
 }
 
 void stop_if_the_machine_failed(const ProcessOutcome& outcome) {
@@ -196,22 +217,27 @@ ProcessOutcome run_process(const std::vector<std::string>& command, double timeo
                            const std::function<bool()>& progressed,
                            const std::vector<std::string>& settings) {
   stop_if_interrupted();
-  Capture output;
-  Capture errors;
-  const Child child(command, settings, output, errors);
-  std::optional<siginfo_t> ending;
-  for (auto since = Clock::now(); !ending;) {
-    std::array requests{output.request(), errors.request()};
-    poll(requests.data(), requests.size(), output.is_open() || errors.is_open() ? idle_wait_ms : 1);
-    ending = child.ending();
-    if (!ending) stop_if_interrupted();
-    output.take();
-    errors.take();
-    if (progressed && progressed()) since = Clock::now();
-    if (std::chrono::duration<double>(Clock::now() - since).count() > timeout_seconds) break;
-  }
-  ProcessOutcome outcome{.timed_out = !ending, .output = output.text(), .errors = errors.text()};
-  if (ending) (ending->si_code == CLD_EXITED ? outcome.exit_status : outcome.signal) = ending->si_status;
+  std::vector<char*> argv;
+  argv.reserve(command.size() + 1);
+  for (const std::string& word : command) argv.push_back(const_cast<char*>(word.c_str()));
+  argv.push_back(nullptr);
+  const std::optional<cpu_set_t> cpus = all_places();
+  const Descriptor no_input(open("/dev/null", O_RDONLY | O_CLOEXEC));
+  const auto execute = [&](int output, int errors) {
+    setpgid(0, 0);
+    prctl(PR_SET_PDEATHSIG, SIGTERM);
+    if (cpus) sched_setaffinity(0, sizeof(cpu_set_t), &*cpus);
+    dup2(no_input.get(), STDIN_FILENO);
+    dup2(output, STDOUT_FILENO);
+    dup2(errors, STDERR_FILENO);
+    for (const std::string& setting : settings) putenv(const_cast<char*>(setting.c_str()));
+    execvp(argv[0], argv.data());
+    dprintf(STDERR_FILENO, "cannot start %s: %s\n", argv[0], std::strerror(errno));
+    return cannot_start;
+  };
+  Child child(quote(command[0]), execute);
+  ProcessOutcome outcome =
+      child.watch(timeout_seconds, [&](const std::string& /*output*/) { return progressed && progressed(); });
   // A batch system signals every process of a job, and may reach the child first. Launchers and shells pass
   // a signal on as a high exit status.
   if (DeferredSignals::pending() == 0 && (outcome.signal != 0 || outcome.exit_status > exit_bad_input))
@@ -219,6 +245,60 @@ ProcessOutcome run_process(const std::vector<std::string>& command, double timeo
   if (outcome.exit_status != exit_ok) stop_if_interrupted();
   stop_if_the_machine_failed(outcome);
   return outcome;
+}
+
+double ChildMessage::number(std::size_t index) const { return parse_number(word(index)).value_or(0); }
+
+std::string ChildMessage::line() const {
+  std::string text = std::string(message_tag) + kind + '\t';
+  for (const std::string& word : words) text += swap_separators(word) + '\t';
+  return text + '\n';
+}
+
+std::vector<ChildMessage> messages_in(std::string_view output) {
+  std::vector<ChildMessage> messages;
+  for (const std::string_view line : split(output.substr(0, output.rfind('\n') + 1), '\n')) {
+    // The tag comes first, and after the last tab at most a terminal's carriage return.
+    const auto fields = split(line.substr(std::min(line.size(), line.find(message_tag))), '\t');
+    if (fields.size() > 2) messages.push_back({std::string(fields[1])});
+    for (std::size_t i = 2; i + 1 < fields.size(); ++i)
+      messages.back().words.push_back(swap_separators(std::string(fields[i])));
+  }
+  return messages;
+}
+
+std::optional<std::string> run_forked(const std::function<void(const MessageSink& send)>& work,
+                                      const MessageSink& hear, double timeout_seconds,
+                                      const std::function<bool()>& is_excused) {
+  // The child stays in our process group, so that Ctrl-C, and a launcher's signals to its rank, reach it too.
+  const auto call = [&](int output, int /*errors*/) {
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    const MessageSink send = [output](const ChildMessage& message) {
+      if (dprintf(output, "%s", message.line().c_str()) < 0) _exit(exit_failed);
+    };
+    try {
+      work(send);
+      send({"returned"});
+    } catch (const std::exception& error) {
+      send({"threw", {message_of(error)}});
+    }
+    static_cast<void>(std::fflush(nullptr));  // What an engine printed.
+    return exit_ok;
+  };
+  ChildMessage last;
+  const auto listen = [&](std::string& output) {
+    const std::vector<ChildMessage> messages = messages_in(output);
+    output.erase(0, output.rfind('\n') + 1);
+    for (const ChildMessage& message : messages) {
+      last = message;
+      if (last.kind != "returned" && last.kind != "threw") hear(last);
+    }
+    return !messages.empty() || (is_excused && is_excused());
+  };
+  static_cast<void>(std::fflush(nullptr));
+  const ProcessOutcome outcome = Child("a child process", call).watch(timeout_seconds, listen);
+  if (last.kind == "threw") throw InputError(last.word(0));
+  return last.kind == "returned" ? std::nullopt : std::optional(outcome.what_happened(timeout_seconds));
 }
 
 }  // namespace wavebench

@@ -1,7 +1,12 @@
+// Runs a program, or a function, in a child process, and says how it ended. A crash or a hang there then
+// costs only that piece of work.
 #pragma once
 
 #include <functional>
+#include <limits>
+#include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace wavebench {
@@ -28,5 +33,35 @@ struct ProcessOutcome {
 ProcessOutcome run_process(const std::vector<std::string>& command, double timeout_seconds,
                            const std::function<bool()>& progressed = {},
                            const std::vector<std::string>& settings = {});
+
+/// The one way in which a child answers its parent: a line of a tag, a kind and words, separated by tabs. It
+/// survives an MPI launcher, which may put a rank before each line, and what libraries print between lines.
+struct ChildMessage {
+  std::string kind;
+  std::vector<std::string> words{};  ///< Any text, with tabs and newlines too.
+
+  /// Empty, or 0, if the message has no such word.
+  std::string word(std::size_t index) const { return index < words.size() ? words[index] : ""; }
+  double number(std::size_t index) const;
+  std::string line() const;
+};
+
+/// The messages among the whole lines of `output`.
+std::vector<ChildMessage> messages_in(std::string_view output);
+
+using MessageSink = std::function<void(const ChildMessage&)>;
+
+/// Runs `work` in a forked copy of this process, and passes each message that it sends to `hear`. The child
+/// shares this process's standard streams. It is killed if this process dies, or when `timeout_seconds` pass
+/// without a message and without `is_excused` returning true.
+///
+/// Returns nothing if `work` returned, and otherwise how the child ended, as ProcessOutcome::what_happened.
+/// What `work` throws comes back as an InputError. Throws Stopped if the machine has no process to give.
+///
+/// Threads, MPI and CUDA do not survive a fork: call it before this process has started any of them.
+[[nodiscard]] std::optional<std::string> run_forked(
+    const std::function<void(const MessageSink& send)>& work, const MessageSink& hear,
+    double timeout_seconds = std::numeric_limits<double>::infinity(),
+    const std::function<bool()>& is_excused = {});
 
 }  // namespace wavebench

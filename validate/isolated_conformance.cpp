@@ -1,26 +1,11 @@
 #include "validate/isolated_conformance.h"
 
-#include <fcntl.h>
-#include <poll.h>
-#include <sys/prctl.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
 #include <algorithm>
-#include <cerrno>
-#include <chrono>
-#include <csignal>
-#include <cstdio>
-#include <iomanip>
-#include <limits>
 #include <optional>
-#include <sstream>
 
 #include "core/error.h"
 #include "core/text.h"
 #include "system/child_process.h"
-#include "system/descriptor.h"
-#include "system/machine_trouble.h"
 
 namespace wavebench {
 namespace {
@@ -33,177 +18,74 @@ constexpr NoteList note_lists[] = {{"failed", &ConformanceResult::failed},
                                    {"left-out", &ConformanceResult::left_out},
                                    {"delegated", &ConformanceResult::delegated}};
 
-/// The child's end of a pipe. A message is a word and its values, and ends with a NUL.
-class Journal {
- public:
-  explicit Journal(const Descriptor& pipe) : pipe_(pipe) {}
-
-  template <class... Values>
-  void send(const char* kind, const Values&... values) const {
-    std::ostringstream message;
-    message << kind;
-    ((message << ' ' << values), ...);
-    std::string text = message.str();
-    std::ranges::replace(text, '\0', ' ');
-    text.push_back('\0');
-    for (std::string_view rest = text; !rest.empty();) {
-      const ssize_t sent = write(pipe_.get(), rest.data(), rest.size());
-      if (sent < 0 && errno != EINTR) _exit(EXIT_FAILURE);
-      if (sent > 0) rest.remove_prefix(static_cast<std::size_t>(sent));
-    }
-  }
-
-  void send_result(const ConformanceResult& result) const {
-    send("result", std::quoted(result.engine), std::quoted(result.variant), to_string(result.precision),
-         result.on_host, result.passed, format_number(result.error_ratio));
-    for (const auto& [kind, notes] : note_lists) {
-      for (const CaseNote& note : result.*notes)
-        send(kind, std::quoted(note.name), std::quoted(note.reason), note.has_cause);
-    }
-  }
-
- private:
-  const Descriptor& pipe_;
-};
-
-using Work = std::function<void(const Journal&)>;
-
-[[noreturn]] void run_as_child(const Work& work, const Journal& journal) noexcept {
-  try {
-    work(journal);
-    journal.send("done");
-  } catch (const std::exception& error) {
-    journal.send("refused", std::quoted(message_of(error)));
-  }
-  static_cast<void>(std::fflush(nullptr));  // What an engine printed.
-  _exit(EXIT_SUCCESS);
-}
-
 void send_conformance(std::span<const EngineInfo> engines, ConformanceOptions options,
-                      const Journal& journal) {
+                      const MessageSink& send) {
+  using std::to_string;
   options.progress = [&](const std::string& name, std::int64_t done, std::int64_t total) {
-    journal.send("progress", std::quoted(name), done, total);
+    send({"progress", {name, to_string(done), to_string(total)}});
   };
   options.before_trial = [&](const std::string& result, const std::string& name) {
-    journal.send("trial", std::quoted(result), std::quoted(name));
+    send({"trial", {result, name}});
   };
-  for (const ConformanceResult& result : run_conformance(engines, options)) journal.send_result(result);
-}
-
-constexpr double no_timeout = std::numeric_limits<double>::infinity();
-
-/// False if the pipe has neither data nor its end after so long.
-bool becomes_readable(const Descriptor& pipe, double seconds) {
-  using Clock = std::chrono::steady_clock;
-  constexpr int wait_ms = 100;
-  pollfd request{pipe.get(), POLLIN, 0};
-  for (const auto since = Clock::now(); poll(&request, 1, wait_ms) <= 0;) {
-    if (std::chrono::duration<double>(Clock::now() - since).count() > seconds) return false;
+  for (const ConformanceResult& result : run_conformance(engines, options)) {
+    send({"result",
+          {result.engine, result.variant, std::string(wavebench::to_string(result.precision)),
+           result.on_host ? "host" : "", to_string(result.passed), format_number(result.error_ratio)}});
+    for (const auto& [kind, notes] : note_lists) {
+      for (const CaseNote& note : result.*notes)
+        send({kind, {note.name, note.reason, note.has_cause ? "cause" : ""}});
+    }
   }
-  return true;
 }
 
 /// What became of one child.
 struct Attempt {
   Results results;
-  std::string answer;
   bool is_done = false;
-  bool is_finding_truth = false;  ///< That time is not an engine's, so no timeout runs.
-  std::optional<std::string> refusal;
-  Crash crash;  ///< Unless it was done or refused. It names no result if no trial had begun.
-
-  void take(const std::string& message, const ConformanceOptions& options) {
-    std::istringstream in(message);
-    const auto word = [&in] {
-      std::string text;
-      in >> std::quoted(text);
-      return text;
-    };
-    const std::string kind = word();
-    is_finding_truth = kind == "progress";
-    if (kind == "progress") {
-      const std::string name = word();
-      const std::int64_t done = std::stoll(word());
-      if (options.progress) options.progress(name, done, std::stoll(word()));
-    } else if (kind == "trial") {
-      crash = {word(), {word(), ""}};
-    } else if (kind == "result") {
-      results.push_back({word(), word(), parse_precision(word()), word() == "1", std::stoll(word())});
-      results.back().error_ratio = parse_number(word()).value_or(0);
-    } else if (kind == "answer") {
-      answer = word();
-    } else if (kind == "refused") {
-      refusal = word();
-    } else if (kind == "done") {
-      is_done = true;
-    } else {
-      const auto notes = std::ranges::find(note_lists, kind, &NoteList::first)->second;
-      (results.back().*notes).push_back({word(), word(), word() == "1"});
-    }
-  }
-
-  /// False if the child fell silent.
-  bool listen(const Descriptor& pipe, const ConformanceOptions& options, double timeout_seconds) {
-    std::string message;
-    char bytes[4096];
-    while (becomes_readable(pipe, is_finding_truth ? no_timeout : timeout_seconds)) {
-      const ssize_t got = read(pipe.get(), bytes, sizeof bytes);
-      if (got == 0) return true;
-      if (got < 0 && errno != EINTR) throw Error("cannot hear from the engines: " + error_text(errno));
-      for (ssize_t i = 0; i < got; ++i) {
-        if (bytes[i] == '\0') {
-          take(std::exchange(message, ""), options);
-        } else {
-          message.push_back(bytes[i]);
-        }
-      }
-    }
-    return false;
-  }
+  Crash crash;  ///< Unless it was done. It names no result if no trial had begun.
 };
 
-ProcessOutcome wait_for_end(pid_t child, bool timed_out) {
-  if (timed_out) kill(child, SIGKILL);
-  int status = 0;
-  while (waitpid(child, &status, 0) < 0 && errno == EINTR) continue;
-  return {.exit_status = WIFEXITED(status) ? WEXITSTATUS(status) : -1,
-          .signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0,
-          .timed_out = timed_out,
-          .output = {},
-          .errors = {}};
-}
-
-Attempt attempt_in_child(const Work& work, const ConformanceOptions& options, double timeout_seconds) {
-  int ends[2];
-  if (pipe2(ends, O_CLOEXEC) != 0) throw Error("cannot make a pipe: " + error_text(errno));
-  const Descriptor reader(ends[0]);
-  Descriptor writer(ends[1]);
-  static_cast<void>(std::fflush(nullptr));
-  const pid_t child = fork();
-  if (child < 0) throw Error("cannot start a process for the engines: " + error_text(errno));
-  if (child == 0) {
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    run_as_child(work, Journal(writer));
-  }
-  writer.close();
-  Attempt made;
-  const bool timed_out = !made.listen(reader, options, timeout_seconds);
-  made.crash.note.reason = wait_for_end(child, timed_out).what_happened(timeout_seconds);
-  return made;
-}
-
+/// Throws InputError if the suite refuses the options.
 Attempt attempt(std::span<const EngineInfo> engines, const ConformanceOptions& options,
                 double timeout_seconds) {
-  return attempt_in_child([&](const Journal& journal) { send_conformance(engines, options, journal); },
-                          options, timeout_seconds);
+  Attempt made;
+  bool is_finding_truth = false;  // That time is not an engine's, so no timeout runs.
+  const auto hear = [&](const ChildMessage& message) {
+    const auto count = [&](std::size_t index) { return static_cast<std::int64_t>(message.number(index)); };
+    is_finding_truth = message.kind == "progress";
+    if (is_finding_truth && options.progress) options.progress(message.word(0), count(1), count(2));
+    if (message.kind == "trial") made.crash = {message.word(0), {message.word(1), ""}};
+    if (message.kind == "result") {
+      made.results.push_back({.engine = message.word(0),
+                              .variant = message.word(1),
+                              .precision = parse_precision(message.word(2)),
+                              .on_host = message.word(3) == "host",
+                              .passed = count(4),
+                              .error_ratio = message.number(5)});
+    }
+    for (const auto& [kind, notes] : note_lists) {
+      if (message.kind == kind)
+        (made.results.back().*notes)
+            .push_back({message.word(0), message.word(1), message.word(2) == "cause"});
+    }
+  };
+  const std::optional<std::string> death =
+      run_forked([&](const MessageSink& send) { send_conformance(engines, options, send); }, hear,
+                 timeout_seconds, [&] { return is_finding_truth; });
+  made.is_done = !death;
+  made.crash.note.reason = death.value_or("");
+  return made;
 }
 
 /// Starts again after each crash, which the next attempt reports in place of repeating it.
 Results run_alone(const EngineInfo& engine, ConformanceOptions options, double timeout_seconds) {
   for (;;) {
-    const Attempt made = attempt({&engine, 1}, options, timeout_seconds);
-    // The options were accepted for all engines together, so this one only lacks the variant.
-    if (made.refusal) return {};
+    Attempt made;
+    try {
+      made = attempt({&engine, 1}, options, timeout_seconds);
+    } catch (const InputError&) {
+      return {};  // The options were accepted for all engines together, so this one only lacks the variant.
+    }
     if (made.is_done) return made.results;
     if (made.crash.result.empty() ||
         std::ranges::count(options.crashes, made.crash.result, &Crash::result) > 0) {
@@ -246,21 +128,10 @@ Results retry_on_fresh_devices(std::span<const EngineInfo> engines, const Result
 
 }  // namespace
 
-std::string ask_in_child(const std::string& subject, const std::function<std::string()>& question) {
-  const ConformanceOptions no_progress;
-  const Attempt made =
-      attempt_in_child([&](const Journal& journal) { journal.send("answer", std::quoted(question())); },
-                       no_progress, no_timeout);
-  if (made.refusal) throw Error(*made.refusal);
-  if (!made.is_done) throw ChildDied(subject + " " + made.crash.note.reason);
-  return made.answer;
-}
-
 Results run_isolated_conformance(std::span<const EngineInfo> engines, const ConformanceOptions& options,
                                  double timeout_seconds) {
   // Together, the engines share each case's truth.
   const Attempt together = attempt(engines, options, timeout_seconds);
-  if (together.refusal) throw InputError(*together.refusal);
   if (together.is_done) return retry_on_fresh_devices(engines, together.results, options, timeout_seconds);
 
   // Apart, none is blamed for memory that another has damaged.

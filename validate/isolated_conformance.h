@@ -1,6 +1,6 @@
+// Runs the conformance suite in child processes, so that one engine cannot take the others with it.
 #pragma once
 
-#include "core/error.h"
 #include "validate/conformance.h"
 
 namespace wavebench {
@@ -11,15 +11,5 @@ namespace wavebench {
 std::vector<ConformanceResult> run_isolated_conformance(std::span<const EngineInfo> engines,
                                                         const ConformanceOptions& options,
                                                         double timeout_seconds);
-
-/// A child process ended without an answer. what() says how.
-class ChildDied : public Error {
- public:
-  using Error::Error;
-};
-
-/// Calls `question` in a child process, for what run_isolated_conformance must not be preceded by. What it
-/// throws comes back as an Error. `subject` names it in the message of a ChildDied.
-std::string ask_in_child(const std::string& subject, const std::function<std::string()>& question);
 
 }  // namespace wavebench
