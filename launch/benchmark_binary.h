@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "launch/binary_kind.h"
 #include "results/result_file.h"
 #include "system/output_file.h"
 #include "system/stopped.h"
@@ -21,6 +22,7 @@ class LaunchStopped : public Stopped {
 
 struct BenchmarkBinary {
   std::filesystem::path path;
+  BinaryDescription description{};
   /// What comes before the path on the command line, such as `mpiexec -n 2`.
   std::vector<std::string> launcher{};
   std::vector<std::string> arguments{};

@@ -8,9 +8,7 @@
 #include "core/error.h"
 #include "core/text.h"
 #include "launch/mpi_binary.h"
-#include "system/child_process.h"
 #include "system/descriptor.h"
-#include "system/input_file.h"
 #include "system/threads.h"
 
 namespace wavebench {
@@ -23,66 +21,38 @@ bool is_executable(const fs::path& path) {
   return fs::is_regular_file(path, ignored) && access(path.c_str(), X_OK) == 0;
 }
 
-bool is_built_in(const std::string& name) {
-  return name == "bench_conv" || name == "bench_gpu" || name == "bench_mpi";
+/// Whether a file that the user has not named may be asked what it is. A script may only if it has taken the
+/// place of a built-in binary.
+bool is_safe_to_ask(const fs::path& path) {
+  const fs::path name = path.filename();
+  return name == "bench_conv" || name == "bench_gpu" || name == "bench_mpi" ||
+         links_a_benchmark_library(path);
 }
 
-bool is_elf_file_with(const fs::path& path, const std::vector<std::string_view>& any_of) {
-  constexpr std::size_t piece = std::size_t{1} << 20;
-  constexpr std::size_t overlap = 64;
-  InputFile file(fs::absolute(path).string());
-  if (file.peek(4) != "\177ELF") return false;
-  for (std::string_view bytes; !(bytes = file.peek(piece + overlap)).empty(); file.read(piece)) {
-    if (std::ranges::any_of(any_of, [&](std::string_view text) { return bytes.find(text) != bytes.npos; }))
-      return true;
-  }
-  return false;
-}
-
-// A build folder holds other programs too, and running one to ask what it is could do anything. So this goes
-// by the shared libraries that a program names or, for a static Google Benchmark, by the text of its flags.
-bool is_benchmark_binary(const fs::path& path) {
-  const std::string name = path.filename().string();
-  const bool is_library = name.ends_with(".so") || name.find(".so.") != name.npos;
-  if (!is_executable(path) || is_library) return false;
-  if (is_built_in(name)) return true;
-  // The wavebench command links the harness too, as does one that is built with other engines.
-  if (is_elf_file_with(path, {"libwavebench_cli_main.so"})) return false;
-  if (is_elf_file_with(path, {"libwavebench_bench_main.so", "libwavebench_harness.so"})) return true;
-  return !name.starts_with("wavebench") &&
-         is_elf_file_with(path, {"libbenchmark.so", "benchmark_list_tests"});
-}
-
-bool uses_our_harness(const fs::path& path) {
-  constexpr double help_seconds = 30;
-  if (is_built_in(path.filename().string())) return true;
-  const ProcessOutcome help = run_process({fs::absolute(path).string(), "--help"}, help_seconds);
-  return help.output.find("--checkpoint") != help.output.npos &&
-         help.output.find("--case") != help.output.npos;
-}
-
-std::vector<fs::path> find_paths(const fs::path& path, const std::vector<std::string>& names) {
-  if (is_executable(path)) return {path};
+std::vector<BenchmarkBinary> find_programs(const fs::path& path, const std::vector<std::string>& names) {
+  if (is_executable(path)) return {{path, describe_binary(path)}};
   std::error_code error;
   const fs::directory_iterator folder(path, error);
   if (error) {
     throw InputError("--ab takes folders of benchmark binaries, such as build/release/bin, but " +
                      quote(path.string()) + " cannot be listed: " + error_text(error.value()));
   }
-  std::vector<fs::path> paths;
+  std::vector<BenchmarkBinary> found;
   for (const std::string& name : names) {
-    if (is_executable(path / name)) paths.push_back(path / name);
+    if (is_executable(path / name)) found.push_back({path / name, describe_binary(path / name)});
   }
-  for (const fs::directory_entry& entry : folder) {
-    if (names.empty() && is_benchmark_binary(entry.path())) paths.push_back(entry.path());
+  for (const fs::path& file : folder) {
+    if (!names.empty() || !is_executable(file) || !is_safe_to_ask(file)) continue;
+    const BinaryDescription description = describe_binary(file);
+    if (description.kind != BinaryKind::command) found.push_back({file, description});
   }
-  if (paths.empty()) {
+  if (found.empty()) {
     throw InputError("there is no benchmark binary " +
                      (names.empty() ? "" : "named " + quote(names[0]) + " ") + "in " + quote(path.string()) +
                      ": name the folder that holds them, such as build/release/bin");
   }
-  std::ranges::sort(paths);
-  return paths;
+  std::ranges::sort(found, {}, &BenchmarkBinary::path);
+  return found;
 }
 
 // Gives whatever a launch says of its one case the name by which the trial knows that case.
@@ -97,14 +67,14 @@ ResultFile renamed(ResultFile results, const std::string& name) {
 
 std::vector<BenchmarkBinary> find_binaries(const fs::path& path, const BuildSettings& settings) {
   std::vector<BenchmarkBinary> binaries;
-  for (const fs::path& found : find_paths(path, settings.binaries)) {
-    BenchmarkBinary binary{.path = found, .timeout_seconds = settings.timeout_seconds};
-    binary.is_plain = !uses_our_harness(found);
+  for (BenchmarkBinary& binary : find_programs(path, settings.binaries)) {
+    binary.timeout_seconds = settings.timeout_seconds;
+    binary.is_plain = !binary.description.uses_our_harness();
     if (!binary.is_plain) binary.arguments = settings.arguments;
     // Starting twice takes a sixth of a short case's launch.
-    if (found.filename() == "bench_conv") binary.environment = pinning_settings();
-    if (!binary.is_plain && is_mpi_binary(found) && settings.launcher != nullptr) {
-      if (!settings.launcher->given() && settings.binaries.empty() && found != path) continue;
+    if (binary.description.pins_threads) binary.environment = pinning_settings();
+    if (binary.description.kind == BinaryKind::mpi && settings.launcher != nullptr) {
+      if (!settings.launcher->given() && settings.binaries.empty() && binary.path != path) continue;
       binary.arguments = settings.mpi_arguments;
       launch_with_mpi(binary, *settings.launcher, "");
       check_launcher(binary);

@@ -17,8 +17,6 @@ bool is_of_this_build(const BenchmarkBinary& binary) {
 
 }  // namespace
 
-bool is_mpi_binary(const fs::path& path) { return path.filename().string().starts_with("bench_mpi"); }
-
 void list_with_mpi(BenchmarkBinary& binary, const LauncherFlags& launcher) {
   binary.launcher = launcher.command();
   binary.arguments.push_back("--ranks=" + std::to_string(launcher.ranks()));

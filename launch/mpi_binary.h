@@ -6,9 +6,6 @@
 
 namespace wavebench {
 
-/// Whether the program's name says that it needs an MPI launcher.
-bool is_mpi_binary(const std::filesystem::path& path);
-
 /// Prepares the binary to list its cases for that many ranks. It starts no launcher.
 void list_with_mpi(BenchmarkBinary& binary, const LauncherFlags& launcher);
 

@@ -17,25 +17,21 @@ namespace fs = std::filesystem;
 constexpr double mpi_share_of_min_time = 0.4;
 
 /// A bare name that is not a file here is looked for beside this program.
-fs::path find_binary(const fs::path& name, bool built_in) {
+BenchmarkBinary find_binary(const fs::path& name, bool built_in, double timeout_seconds) {
   const bool beside = built_in || (!name.has_parent_path() && !fs::exists(name));
-  fs::path path = beside ? executable_directory() / name : name;
+  const fs::path path = beside ? executable_directory() / name : name;
   if (!fs::is_regular_file(path) || access(path.c_str(), X_OK) != 0) {
     throw InputError("there is no benchmark binary at " + quote(path.string()) +
                      ": build it, or use --binary");
   }
-  return path;
+  return {.path = path, .description = describe_binary(path), .timeout_seconds = timeout_seconds};
 }
 
-void set_up_gpu_binary(std::vector<BenchmarkBinary>& binaries, bool require_gpu) {
-  const auto binary =
-      std::ranges::find_if(binaries, [](const auto& b) { return b.path.filename() == "bench_gpu"; });
-  if (binary == binaries.end()) {
-    if (require_gpu) throw InputError("--require-gpu needs bench_gpu among the binaries");
-    return;
-  }
-  binary->shares_process = true;  // CUDA takes longer to start than most cases take to run.
-  if (require_gpu) binary->arguments.emplace_back("--require-gpu");
+/// A binary that failed to answer may be of that kind, and its own failure says more.
+bool lacks(const std::vector<BenchmarkBinary>& binaries, BinaryKind kind) {
+  return std::ranges::none_of(binaries, [kind](const BenchmarkBinary& binary) {
+    return binary.description.kind == kind || binary.description.kind == BinaryKind::unknown;
+  });
 }
 
 std::vector<BenchmarkBinary> choose_binaries(const RunOptions& options, const ShapeFlags& shapes,
@@ -52,10 +48,14 @@ std::vector<BenchmarkBinary> choose_binaries(const RunOptions& options, const Sh
   std::vector<BenchmarkBinary> binaries;
   for (const std::string& name :
        built_in ? std::vector<std::string>{"bench_conv", "bench_gpu"} : options.binaries) {
-    binaries.push_back(
-        {.path = find_binary(name, built_in), .arguments = arguments, .timeout_seconds = timeout});
+    BenchmarkBinary& binary = binaries.emplace_back(find_binary(name, built_in, timeout));
+    binary.arguments = arguments;
+    if (binary.description.kind != BinaryKind::gpu) continue;
+    binary.shares_process = true;  // CUDA takes longer to start than most cases take to run.
+    if (options.require_gpu) binary.arguments.emplace_back("--require-gpu");
   }
-  set_up_gpu_binary(binaries, options.require_gpu);
+  if (options.require_gpu && lacks(binaries, BinaryKind::gpu))
+    throw InputError("--require-gpu needs bench_gpu among the binaries");
   return binaries;
 }
 
@@ -104,14 +104,14 @@ void add_mpi(std::vector<BenchmarkBinary>& binaries, const RunOptions& options, 
       if (options.filter.empty() || options.filter.find("mpi") != std::string::npos)
         results.skip("mpi", *obstacle);
     } else {
-      binaries.push_back(
-          {.path = find_binary("bench_mpi", true), .timeout_seconds = binaries[0].timeout_seconds});
+      binaries.push_back(find_binary("bench_mpi", true, binaries[0].timeout_seconds));
     }
   }
-  if (launcher.given() && std::ranges::none_of(binaries, is_mpi_binary, &BenchmarkBinary::path))
-    throw InputError("--ranks and --launcher need a --binary whose name starts with bench_mpi");
+  if (launcher.given() && lacks(binaries, BinaryKind::mpi))
+    throw InputError("--ranks and --launcher need bench_mpi among the binaries");
   for (auto binary = binaries.begin(); binary != binaries.end();) {
-    const bool stays = !is_mpi_binary(binary->path) || set_up_mpi_binary(*binary, options, launcher, results);
+    const bool stays =
+        binary->description.kind != BinaryKind::mpi || set_up_mpi_binary(*binary, options, launcher, results);
     binary = stays ? binary + 1 : binaries.erase(binary);
   }
 }

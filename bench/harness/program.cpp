@@ -27,6 +27,7 @@ struct Options {
   std::vector<std::string> names;
   std::string checkpoint;
   bool skips_probes = false;
+  bool describes = false;
 };
 
 void declare_options(CommandLine& line, Options& options) {
@@ -36,7 +37,25 @@ void declare_options(CommandLine& line, Options& options) {
   line.option("--checkpoint", "FILE", options.checkpoint,
               "Saves the results before each case, with that case as the last failure");
   line.flag("--no-probes", options.skips_probes, "Does not look for faults of the platform");
+  line.flag("--describe", options.describes, "Says in JSON what kind of benchmark binary this is");
   line.footer(benchmark_flags_help());
+}
+
+/// What `wavebench run` and `compare --ab` ask first. A program's kind is the flag that they may then give
+/// it, so it is found by offering the program those flags.
+int print_description(BenchmarkProgram& program, const std::string& name,
+                      std::vector<std::string> arguments) {
+  std::erase(arguments, "--help");
+  arguments.insert(arguments.end(), {"--names-only", "--require-gpu"});
+  CommandLine line(name, program.description(), arguments);
+  program.declare_flags(line);
+  line.parse_known();
+  const char* kind = line.given("--names-only") ? "mpi" : line.given("--require-gpu") ? "gpu" : "cpu";
+  if (program.reports()) {
+    std::cout << R"({"wavebench_program": 1, "kind": ")" << kind << R"(", "pins_threads": )"
+              << (program.pins_threads() ? "true" : "false") << "}\n";
+  }
+  return exit_ok;
 }
 
 std::vector<Case> choose_cases(std::vector<Case> cases, const Options& options, const std::string& pattern) {
@@ -110,6 +129,7 @@ void require_every_shape(ResultFile results, const BenchmarkFlags& flags, const 
 }
 
 int run(const std::string& name, std::vector<std::string> arguments, BenchmarkProgram& program) {
+  if (std::ranges::count(arguments, "--describe") > 0) return print_description(program, name, arguments);
   const BenchmarkFlags flags = take_benchmark_flags(arguments);
   CommandLine line(name, program.description(), arguments);
   Options options;

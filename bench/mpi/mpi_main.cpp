@@ -1,4 +1,5 @@
 // main() of bench_mpi.
+#include <algorithm>
 #include <filesystem>
 #include <iostream>
 
@@ -94,9 +95,11 @@ int run_rank(const Communicator& world, int argc, char** argv) {
 
 int main(int argc, char** argv) {
   using namespace wavebench;
-  const bool names_only = std::find(argv, argv + argc, std::string_view("--names-only")) != argv + argc;
+  const bool needs_no_job = std::any_of(argv, argv + argc, [](std::string_view word) {
+    return word == "--names-only" || word == "--describe";
+  });
   return run_program("bench_mpi", [&] {
-    if (names_only) return run_rank(Communicator(), argc, argv);
+    if (needs_no_job) return run_rank(Communicator(), argc, argv);
     return mpi::run_job([&](const Communicator& world) { return run_rank(world, argc, argv); },
                         mpi::Start::always);
   });

@@ -67,8 +67,11 @@ class Run(InterruptionCase):
         self.assertEqual(self.read(self.partial)["failed"], [])
 
     def test_a_shared_process_keeps_its_finished_cases(self):
-        shared = self.tools / "bench_gpu"
-        shared.symlink_to(BENCH_FAULTY)
+        description = json.dumps({"wavebench_program": 1, "kind": "gpu"})
+        shared = self.script(
+            "shared",
+            f"case $* in *--describe*) echo '{description}'; exit; esac\nexec '{BENCH_FAULTY}' \"$@\"",
+        )
         command = self.run_command("conv/(direct|wrong|hang)/tiny/f32", "--binary", shared)
 
         def hangs():

@@ -1,6 +1,9 @@
 """`wavebench compare --ab` on real programs."""
 
+import json
 import os
+import shutil
+import subprocess
 import unittest
 from pathlib import Path
 
@@ -46,6 +49,53 @@ class OurBinaries(CompareCase):
             self.assert_refused(["--ab", *arguments], cause)
 
 
+class Kinds(CompareCase):
+    """A program is what it says, whatever its name."""
+
+    CASE = "conv/direct/tiny/f32/samples:64"
+
+    def assert_times_our_case(self, old, new, *flags):
+        # No change is this large, so the first look settles the case.
+        choice = ("--filter", f"^{self.CASE}$", "--threshold", "1000", "--budget", "300")
+        self.assertEqual(list(verdicts(self.compare("--ab", old, new, *choice, *SHORT, *flags))), [self.CASE])
+
+    def test_each_program_describes_itself(self):
+        for program, kind in (("bench_conv", "cpu"), ("bench_gpu", "gpu")):
+            answer = json.loads(subprocess.check_output([BIN / program, "--describe"]))
+            self.assertEqual(answer, {"wavebench_program": 1, "kind": kind, "pins_threads": True})
+
+    def test_a_renamed_binary_is_found_and_the_command_is_not(self):
+        (self.folder / "timer").symlink_to(WAVEBENCH)
+        self.assert_refused(["--ab", self.folder, self.folder], "there is no benchmark binary in")
+        (self.folder / "wavebench").symlink_to(BIN / "bench_conv")
+        self.assert_times_our_case(self.folder, self.folder)
+
+    def test_a_binary_of_version_0_1_is_known_by_its_help(self):
+        old = self.script(
+            "old",
+            f"""for word; do [ "$word" = --help ] && exec echo "--case NAME --checkpoint FILE"; done
+            for word; do [ "$word" = --describe ] && exit 2; done
+            exec "{BIN}/bench_conv" "$@" """,
+        )
+        self.assert_times_our_case(old, self.script("wrapper", f'exec "{BIN}/bench_conv" "$@"'))
+
+    def test_a_later_description_is_refused(self):
+        later = self.script("later", """echo a banner; echo '{"wavebench_program": 2}'""")
+        self.assert_refused(["--ab", later, later], "later version")
+
+    def test_other_programs_and_damaged_files_in_a_folder_are_not_run(self):
+        plain = self.plain_binary("plain", "1 x")
+        # Any of these would fail to list its cases, and with that the comparison.
+        shutil.copy(shutil.which("false"), self.folder / "bench_other")
+        for size in (3, 64, 5000):
+            damaged = self.folder / f"first-{size}"
+            damaged.write_bytes(plain.read_bytes()[:size])
+            damaged.chmod(0o755)
+        comparison = self.compare("--ab", self.folder, self.folder)
+        self.assertEqual(verdicts(comparison), {"plain/x/manual_time": "unchanged"})
+        self.assertEqual(comparison["still_failed"], [])
+
+
 class PlainBinaries(CompareCase):
     def test_two_folders_of_another_project(self):
         odd = r"f<a[1], (b|c)*>/{^x$}+?.\n"
@@ -70,6 +120,12 @@ class PlainBinaries(CompareCase):
     def test_two_programs(self):
         comparison = self.compare("--ab", self.plain_binary("a", "1 x"), self.plain_binary("b", "1.01 x"))
         self.assertEqual(verdicts(comparison), {"x/manual_time": "unchanged"})
+
+    def test_one_with_the_name_of_ours(self):
+        self.plain_binary("old/bench_mpi", "1 x")
+        self.plain_binary("new/bench_mpi", "1 x")
+        comparison = self.compare("--ab", self.folder / "old", self.folder / "new")
+        self.assertEqual(verdicts(comparison), {"bench_mpi/x/manual_time": "unchanged"})
 
     def test_a_build_that_cannot_start(self):
         broken = self.folder / "broken"

@@ -43,6 +43,13 @@ class CompareCase(unittest.TestCase):
             for cause in causes:
                 self.assertIn(cause, done.stderr)
 
+    def script(self, path, text):
+        path = self.folder / path
+        path.parent.mkdir(exist_ok=True)
+        path.write_text(f"#!/bin/sh\n{text}\n")
+        path.chmod(0o755)
+        return path
+
     def plain_binary(self, path, *script):
         """A Google Benchmark program whose cases do what the lines of `script` say."""
         path = self.folder / path

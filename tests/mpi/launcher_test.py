@@ -1,5 +1,6 @@
 """How `run` and `validate` treat their launcher: one that forms no job, and the binding of ranks."""
 
+import json
 import os
 import shlex
 import subprocess
@@ -135,6 +136,31 @@ class BrokenLauncher(LauncherCase):
         for script in ["echo this job has 1 ranks", "exit 0", "echo this job has 2 ranks; exit 1"]:
             command = [os.environ["CMAKE"], f"-DCOMMAND={self.script('broken', script)}", "-P", check]
             self.assertIn("cannot form a job", self.call(*command, status=1).stderr)
+
+
+class Kinds(LauncherCase):
+    def test_bench_mpi_describes_itself_without_starting_mpi(self):
+        log = self.folder / "log"
+        answer = json.loads(self.call(*watched(f"START_WATCH={log}"), BENCH_MPI, "--describe").stdout)
+        self.assertEqual(answer, {"wavebench_program": 1, "kind": "mpi", "pins_threads": False})
+        self.assertFalse(log.exists())
+
+    def test_it_goes_behind_the_launcher_under_any_name(self):
+        link = self.folder / "link"
+        link.symlink_to(BENCH_MPI)
+        passing_on = f'exec {shlex.quote(BENCH_MPI)} "$@"'
+        # As version 0.1.0 answers.
+        old = 'case $* in *--help*) exec echo "--case --checkpoint --names-only";; *--describe*) exit 2; esac'
+        for binary in [link, self.script("wrapper", passing_on), self.script("old", f"{old}\n{passing_on}")]:
+            with self.subTest(binary.name):
+                results = self.results(*self.run_command(REAL, "--binary", binary, "--ranks", "2"))
+                self.assertEqual(list(by_name(results["benchmarks"])), ["mpi/scatter/ranks:2/bytes:8"])
+
+    def test_its_name_puts_no_other_program_there(self):
+        link = self.folder / "bench_mpi"
+        link.symlink_to(Path(BENCH_MPI).with_name("bench_conv"))
+        self.assertNotIn("mpi_launcher", self.results(*self.run_command(REAL, "--binary", link))["context"])
+        self.assert_refused(self.run_command(REAL, "--binary", link, "--ranks", "2"), "need bench_mpi")
 
 
 class Binding(LauncherCase):
