@@ -1,4 +1,4 @@
-# A project of its own, for scripts/fuzz: it takes only the folders with parsers, so clang needs no OpenMP.
+# A project of its own, for scripts/fuzz: it builds only the folders with parsers, and what they use.
 cmake_minimum_required(VERSION 3.22)
 project(wavebench_fuzz VERSION 0.0.0 LANGUAGES C CXX)
 
