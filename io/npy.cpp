@@ -52,22 +52,6 @@ Decoder decoder_for(char kind, int size, const InputFile& file) {
   return decode<long double>;
 }
 
-void to_c_order(NpyArray& array) {
-  const std::int64_t parts = array.is_complex ? 2 : 1;
-  const std::int64_t items = std::ssize(array.values) / parts;
-  std::vector<double> ordered(array.values.size());
-  for (std::int64_t stored = 0; stored < items; ++stored) {
-    std::int64_t rest = stored;
-    std::int64_t place = 0;
-    for (const std::int64_t size : array.shape) {
-      place = place * size + rest % size;
-      rest /= size;
-    }
-    std::copy_n(array.values.data() + stored * parts, parts, ordered.data() + place * parts);
-  }
-  array.values = std::move(ordered);
-}
-
 }  // namespace
 
 std::vector<double> read_npy_items(InputFile& file, const NpyHeader& header, std::int64_t first,
@@ -97,18 +81,6 @@ std::vector<double> read_npy_items(InputFile& file, const NpyHeader& header, std
   if (!file.peek(1).empty())
     file.refuse("has more data than its shape " + shape_text(header.shape) + ": save one array a file");
   return values;
-}
-
-NpyArray read_npy(InputFile& file) {
-  const NpyHeader header = read_npy_header(file);
-  NpyArray array{header.shape, header.is_complex(), read_npy_items(file, header, 0, 1, header.items())};
-  if (header.fortran_order && header.shape.size() > 1) to_c_order(array);
-  return array;
-}
-
-NpyArray read_npy(const std::string& path) {
-  InputFile file(path);
-  return read_npy(file);
 }
 
 template <Real T>

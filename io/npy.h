@@ -11,18 +11,8 @@
 
 namespace wavebench {
 
-struct NpyArray {
-  std::vector<std::int64_t> shape;
-  bool is_complex = false;
-  /// In C order, whatever the file's. A complex item is two values, real then imaginary.
-  std::vector<double> values;
-};
-
-/// Reads any integer, floating-point or complex array. Throws InputError.
-NpyArray read_npy(const std::string& path);
-NpyArray read_npy(InputFile& file);
-
 /// Items first, first + stride, ... in the order stored, `count` of them, from a file that is at its data.
+/// A complex item is two values, real then imaginary. Throws InputError.
 std::vector<double> read_npy_items(InputFile& file, const NpyHeader& header, std::int64_t first,
                                    std::int64_t stride, std::int64_t count);
 

@@ -5,8 +5,8 @@
 #include <csignal>
 #include <thread>
 
-#include "io/npy.h"
 #include "tests/cli/process.h"
+#include "tests/io/whole_npy.h"
 
 namespace wavebench {
 namespace {

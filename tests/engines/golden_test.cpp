@@ -6,8 +6,8 @@
 #include "core/mask_recipes.h"
 #include "core/signal.h"
 #include "core/text.h"
-#include "io/npy.h"
 #include "tests/engines/engine_parameters.h"
+#include "tests/io/whole_npy.h"
 #include "validate/accuracy_rule.h"
 #include "validate/conformance.h"
 

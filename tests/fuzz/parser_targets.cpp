@@ -12,10 +12,10 @@
 #include "core/wavelet.h"
 #include "core/wavelet_band.h"
 #include "io/mask_file.h"
-#include "io/npy.h"
 #include "io/signal_file.h"
 #include "results/result_json.h"
 #include "tests/io/audio_bytes.h"
+#include "tests/io/whole_npy.h"
 
 namespace wavebench {
 namespace {
@@ -55,7 +55,7 @@ void parse_signal_with_flags(const std::string& bytes) {
 
 void parse_npy(const std::string& bytes) {
   InputFile file = InputFile::from_bytes("f", bytes);
-  const NpyArray array = read_npy(file);
+  const NpyArray array = read_npy(file, read_npy_header(file));
   std::int64_t values = array.is_complex ? 2 : 1;
   for (const std::int64_t size : array.shape) values *= size;
   require(values == std::ssize(array.values), "an array fills its shape");

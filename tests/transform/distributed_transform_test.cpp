@@ -7,9 +7,9 @@
 
 #include "core/signal.h"
 #include "cpu/cpu_engine.h"
-#include "io/npy.h"
 #include "mpi/distributed_transform.h"  // The paths that users include.
 #include "mpi/parallel_npy.h"
+#include "tests/io/whole_npy.h"
 #include "tests/mpi/job_tests.h"
 #include "tests/system/scratch_folder.h"
 #include "transform/run_transform.h"

@@ -7,9 +7,9 @@
 
 #include "core/signal.h"
 #include "engines/engines.h"
-#include "io/npy.h"
 #include "tests/cli/process.h"
 #include "tests/core/refusal.h"
+#include "tests/io/whole_npy.h"
 #include "transform/distributed_transform.h"
 
 namespace wavebench {
