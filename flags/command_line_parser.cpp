@@ -16,7 +16,9 @@ constexpr std::size_t help_column = 28;
 
 CLI::Option* declare(CLI::App& app, const CommandLine::Option& option) {
   CLI::Option* added = option.value_name.empty() ? app.add_flag(option.name) : app.add_option(option.name);
-  added->description(option.help)->group(option.group)->default_str(option.default_text);
+  // Not default_str(), which shows as `--precision f32|f64=f64`.
+  const std::string shown = option.default_text.empty() ? "" : " [default: " + option.default_text + "]";
+  added->description(option.help + shown)->group(option.group);
   if (option.value_name.empty()) return added;
   if (added->nonpositional()) added->type_name(option.value_name);
   if (added->get_positional() && option.is_repeatable) added->expected(1, -1)->allow_extra_args();

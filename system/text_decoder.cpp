@@ -57,11 +57,13 @@ bool is_ascii_text(std::string_view bytes) {
 /// ICU's state between pieces, which may end inside a character.
 class TextDecoder::Converter {
  public:
-  explicit Converter(std::string encoding) : encoding_(std::move(encoding)) {
+  /// Unless it `is_strict`, an invalid byte becomes U+FFFD.
+  Converter(std::string encoding, bool is_strict) : encoding_(std::move(encoding)) {
     UErrorCode status = U_ZERO_ERROR;
     from_.adoptInstead(ucnv_open(encoding_.c_str(), &status));
     to_.adoptInstead(ucnv_open("UTF-8", &status));
-    ucnv_setToUCallBack(from_.getAlias(), UCNV_TO_U_CALLBACK_STOP, nullptr, nullptr, nullptr, &status);
+    if (is_strict)
+      ucnv_setToUCallBack(from_.getAlias(), UCNV_TO_U_CALLBACK_STOP, nullptr, nullptr, nullptr, &status);
     if (status > U_ZERO_ERROR) {
       throw InputError("unknown encoding " + quote(encoding_) +
                        ": give --encoding a name such as utf-8, utf-16le, windows-1252 or shift_jis");
@@ -102,14 +104,17 @@ TextDecoder::TextDecoder(InputFile& file, const std::string& encoding) : file_(f
   for (const auto& [signature, problem] : other_formats) {
     if (file.peek(signature.size()) == signature) file.refuse(problem);
   }
-  if (!encoding.empty()) converter_ = std::make_unique<Converter>(encoding);
+  if (!encoding.empty()) converter_ = std::make_unique<Converter>(encoding, true);
 }
 
 TextDecoder::~TextDecoder() = default;
 
 bool TextDecoder::append_to(std::string& text) {
-  if (!converter_ && !is_ascii_text(file_.peek(piece_size)))
-    converter_ = std::make_unique<Converter>(detected_encoding(file_.peek(detection_size)));
+  if (!converter_ && !is_ascii_text(file_.peek(piece_size))) {
+    const std::string encoding = detected_encoding(file_.peek(detection_size));
+    // A stray byte in UTF-8 spoils only its own cell, which may be a remark that nothing reads.
+    converter_ = std::make_unique<Converter>(encoding, encoding != "UTF-8");
+  }
   const std::size_t before = text.size();
   const std::string_view bytes = file_.read(piece_size);
   if (converter_) {

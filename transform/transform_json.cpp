@@ -26,14 +26,16 @@ const char* numpy_type(const Plan& plan) {
 Json input_json(const TransformRecord& record) {
   const SignalOptions& options = record.signal_options;
   const char* fill = options.fill == Fill::linear ? "linear" : "zero";
-  return {{"file", record.input},
-          {"samples", record.plan.samples / record.oversample},
-          {"column", or_null(options.column)},
-          {"channel", or_null(options.channel)},
-          {"fill", options.fill == Fill::refuse ? Json() : Json(fill)},
-          {"delimiter", or_null(options.delimiter)},
-          {"decimal", or_null(options.decimal)},
-          {"notes", record.notes}};
+  Json json{{"file", record.input},
+            {"samples", record.plan.samples / record.oversample},
+            {"column", or_null(options.column)},
+            {"channel", or_null(options.channel)},
+            {"fill", options.fill == Fill::refuse ? Json() : Json(fill)},
+            {"delimiter", or_null(options.delimiter)},
+            {"decimal", or_null(options.decimal)},
+            {"notes", record.notes}};
+  if (!options.encoding.empty()) json["encoding"] = options.encoding;
+  return json;
 }
 
 /// A parameter that the recipe has is given even if it was left at its default.

@@ -67,7 +67,7 @@ std::string abridged(const std::string& text) {
   constexpr std::size_t most = 48;
   if (text.size() <= most) return text;
   std::size_t end = std::min(text.rfind(' ', most), most);
-  while (end > 0 && (static_cast<unsigned char>(text[end]) & 0xc0U) == 0x80) --end;  // Within a character.
+  while (end > 0 && first_character(text.substr(end)).bytes == 0) --end;  // Within a character.
   return text.substr(0, end) + "…";
 }
 

@@ -11,6 +11,7 @@ TEST(Command, HelpGoesToStandardOutput) {
   const Outcome transform = run_wavebench({"help", "transform"});
   EXPECT_EQ(transform.status, 0);
   EXPECT_NE(transform.out.find("--scales LIST"), std::string::npos);
+  EXPECT_NE(transform.out.find("[default: 1:128]"), std::string::npos);
   EXPECT_EQ(transform.err, "");
 }
 

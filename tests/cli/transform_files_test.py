@@ -146,6 +146,12 @@ class TransformFilesTest(unittest.TestCase):
         again = self.transform(NINO3, *flags, "--scales", ",".join(map(repr, self.record["scales"])))
         assert_array_equal(again, first)
 
+    def test_a_named_encoding_is_used_and_recorded(self):
+        name = self.saved("russian.csv", "Шум,Ток\n5,1\n3,2\n9,4\n".encode("cp1251"))
+        named = self.transform(name, "--column", "ток", "--encoding", "windows-1251")
+        self.assertEqual(self.record["input"]["encoding"], "windows-1251")
+        assert_array_equal(named, self.transform(self.saved("plain.csv", b"1\n2\n4\n")))
+
     def test_hop_keeps_every_nth_column(self):
         for flags in [["--precision", "f32"], MORLET]:
             whole = self.transform(NINO3, "--scales", "3:6", *flags)

@@ -83,6 +83,12 @@ TEST(TextEncoding, TheFirstCharacterBeyondAsciiMayComeLate) {
   }
 }
 
+TEST(TextEncoding, AStrayByteInUtf8SpoilsOnlyItsOwnCell) {
+  const std::string start = "\ufeffµV,remark\n1,ok\n";
+  EXPECT_THAT(samples_in(start + "2,caf\351\n", {.column = "µV"}), ElementsAre(1, 2));
+  EXPECT_THAT(refusal_of(start + "2\3513,ok\n4,ok\n", {.column = "µV"}), HasSubstr("line 3"));
+}
+
 TEST(TextEncoding, LongTextStreamsThroughWhole) {
   const std::string expected = repeated("€1😀\n", 200000);
   std::u16string wide = u"\ufeff";
