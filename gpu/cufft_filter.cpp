@@ -40,10 +40,10 @@ std::int64_t even_share(std::int64_t total, std::int64_t most) {
 
 /// The masks that share a transform size.
 template <Real T>
-class SizeClass {
+class CufftSizeClass {
  public:
-  SizeClass(const DeviceBank<T>& bank, int size, const MaskList& masks, std::int64_t samples,
-            std::int64_t work_points)
+  CufftSizeClass(const DeviceBank<T>& bank, int size, const MaskList& masks, std::int64_t samples,
+                 std::int64_t work_points)
       : size_(size), components_(bank.components()), rows_(upload(bank.runtime(), masks)) {
     std::int64_t longest = 0;
     for (const std::int64_t mask : masks) longest = std::max(longest, bank.length(mask));
@@ -137,12 +137,12 @@ class CufftFilter : public DeviceFilter<T> {
 
  private:
   void launch(const SignalWindow<T>& signal, const OutputRows<T>& output, Stream& stream) override {
-    for (const SizeClass<T>& size_class : classes_) {
+    for (const CufftSizeClass<T>& size_class : classes_) {
       size_class.launch(signal, output, tiles_.span(), products_.span(), stream);
     }
   }
 
-  std::deque<SizeClass<T>> classes_;
+  std::deque<CufftSizeClass<T>> classes_;
   DeviceBuffer<Complex<T>> tiles_;
   DeviceBuffer<Complex<T>> products_;
 };

@@ -10,7 +10,7 @@ namespace {
 
 // About 6 blocks fit on a multiprocessor of sm_80 or sm_90, and 2 or 3 on others. With a dozen such waves,
 // the last and partly empty one costs little.
-constexpr std::int64_t blocks_per_multiprocessor = 72;
+constexpr std::int64_t tiered_blocks_per_multiprocessor = 72;
 // Counted as taps: what a mask costs in barriers and stores, and the least work that is worth staging a tile.
 constexpr std::int64_t mask_overhead_taps = 32;
 constexpr std::int64_t least_group_taps = 256;
@@ -76,7 +76,8 @@ class TieredFilter : public DeviceFilter<T> {
     };
     std::int64_t total = 0;
     for (const Centre& centre : centres) total += work_of(centre);
-    const std::int64_t blocks = this->runtime()->properties().multiprocessors * blocks_per_multiprocessor;
+    const std::int64_t blocks =
+        this->runtime()->properties().multiprocessors * tiered_blocks_per_multiprocessor;
     const std::int64_t wanted_groups = divide_up(blocks, divide_up(samples, Shape::tile_samples));
     const std::int64_t share = std::max(total / wanted_groups, least_group_taps);
 

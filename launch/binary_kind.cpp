@@ -48,7 +48,8 @@ BinaryDescription describe_binary(const std::filesystem::path& path) {
   return {kind_by_help(answer)};
 }
 
-// An ELF file's string tables name its symbols and the shared libraries that it needs.
+// An ELF file's string tables name its symbols and the shared libraries that it needs. Of a static Google
+// Benchmark, stripping leaves only constants, such as the names of its flags.
 bool links_a_benchmark_library(const std::filesystem::path& path) {
   std::ifstream file(path, std::ios::binary);
   const auto read_at = [&file](std::size_t offset, auto& part) {
@@ -58,16 +59,18 @@ bool links_a_benchmark_library(const std::filesystem::path& path) {
   };
   ElfW(Ehdr) header{};
   if (!read_at(0, header) || std::memcmp(header.e_ident, ELFMAG, SELFMAG) != 0) return false;
-  bool is_program = false;
+  bool is_program = header.e_type == ET_EXEC;
   bool is_linked = false;
   ElfW(Shdr) section{};
   for (std::size_t i = 0; i < header.e_shnum && read_at(header.e_shoff + i * sizeof section, section); ++i) {
-    std::size_t left = section.sh_type == SHT_STRTAB ? section.sh_size : 0;
+    const bool has_names = section.sh_type == SHT_STRTAB || section.sh_flags == SHF_ALLOC;
+    std::size_t left = has_names ? section.sh_size : 0;
     file.seekg(static_cast<std::streamoff>(section.sh_offset));
     for (std::string name; left > 0 && std::getline(file, name, '\0');
          left -= std::min(left, name.size() + 1)) {
       is_program = is_program || name.starts_with("__libc_start_main");
-      is_linked = is_linked || name.starts_with("_ZN9benchmark") || name.starts_with("libwavebench_");
+      is_linked = is_linked || name.starts_with("_ZN9benchmark") || name.ends_with("benchmark_list_tests") ||
+                  name.starts_with("libwavebench_");
     }
   }
   return is_program && is_linked;

@@ -11,10 +11,10 @@ constexpr int colours = 7;
 constexpr int markers = 8;
 
 // In percent of the narrowest axis, that of a plot on a phone.
-constexpr double letter_width = 3;
+constexpr double tick_letter_width = 3;
 constexpr double overhang = 6;  // Into the card's padding.
 
-double half_width(const Tick& tick) { return letter_width * static_cast<double>(tick.label.size()) / 2; }
+double half_width(const Tick& tick) { return tick_letter_width * static_cast<double>(tick.label.size()) / 2; }
 
 /// The last tick always has its label.
 std::size_t first_label(const std::vector<Tick>& ticks, std::size_t stride) {

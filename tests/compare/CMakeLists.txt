@@ -9,6 +9,10 @@ add_executable(plain_benchmarks plain_benchmarks.cpp)
 set_target_properties(plain_benchmarks PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/bin")
 target_link_libraries(plain_benchmarks PRIVATE benchmark::benchmark)
 
+add_executable(stripped_benchmark stripped_benchmark.cpp)
+set_target_properties(stripped_benchmark PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/bin")
+target_link_options(stripped_benchmark PRIVATE -s)
+
 wavebench_test(
   compare
   SOURCES file_comparison_test.cpp paired_trial_test.cpp plain_file_test.cpp
@@ -20,5 +24,6 @@ set_source_files_properties(simulation_test.cpp PROPERTIES COMPILE_OPTIONS -O1)
 set(programs "WAVEBENCH=$<TARGET_FILE:wavebench>" "BENCH_PLANTED=$<TARGET_FILE:bench_planted>"
              "BENCH_FAULTY=$<TARGET_FILE:bench_faulty>" "PLAIN_BENCHMARKS=$<TARGET_FILE:plain_benchmarks>")
 wavebench_python_test(compare files_test.py ENVIRONMENT ${programs})
-wavebench_python_test(compare builds_test.py ENVIRONMENT ${programs})
+wavebench_python_test(compare builds_test.py ENVIRONMENT ${programs}
+                      "STRIPPED_BENCHMARK=$<TARGET_FILE:stripped_benchmark>")
 wavebench_python_test(compare regress_test.py)

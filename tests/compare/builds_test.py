@@ -121,6 +121,13 @@ class PlainBinaries(CompareCase):
         comparison = self.compare("--ab", self.plain_binary("a", "1 x"), self.plain_binary("b", "1.01 x"))
         self.assertEqual(verdicts(comparison), {"x/manual_time": "unchanged"})
 
+    def test_a_stripped_one_that_links_the_library_statically(self):
+        plain = self.plain_binary("elsewhere/plain", "1 x")
+        self.script("bin/static.real", f'exec "{plain}" "$@"')
+        shutil.copy(os.environ["STRIPPED_BENCHMARK"], self.folder / "bin/static")
+        comparison = self.compare("--ab", self.folder / "bin", self.folder / "bin")
+        self.assertEqual(verdicts(comparison), {"static/x/manual_time": "unchanged"})
+
     def test_one_with_the_name_of_ours(self):
         self.plain_binary("old/bench_mpi", "1 x")
         self.plain_binary("new/bench_mpi", "1 x")
