@@ -186,6 +186,8 @@ class Bundle(Case):
             if "=>" in line and str(bundle) not in line:
                 self.assertRegex(line, r"^\tlib(c|m|mvec|dl|rt|pthread|resolv)\.so")
         self.call(bundle / "bin/wavebench", "validate", "--engine", "gpu-fft", "--case", "samples:33")
+        (self.folder / "wide.csv").write_text("µV\n1\n2\n4\n", encoding="utf-16")
+        self.call(bundle / "bin/wavebench", "transform", self.folder / "wide.csv", "--out", "/dev/null")
 
     def run_with_mocks(self, sanitizer_status):
         """What `run` says when its programs only note their commands."""
