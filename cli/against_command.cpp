@@ -1,13 +1,12 @@
-#include "cli/against_command.h"
-
 #include <algorithm>
 #include <iostream>
 #include <optional>
 
+#include "cli/commands.h"
 #include "core/error.h"
 #include "core/signal.h"
 #include "core/text.h"
-#include "flags/frequency_flags.h"
+#include "flags/mask_flags.h"
 #include "flags/output_name.h"
 #include "flags/signal_flags.h"
 #include "io/npy_rows.h"
@@ -193,26 +192,21 @@ int report(const CommandLine& line, const AgainstFlags& options, const StoredOut
 
 }  // namespace
 
-bool asks_against(const CommandLine& line) {
-  return without_options(line.arguments(), {"--against"}) != line.arguments();
-}
-
 int against_command(CommandLine& line) {
   AgainstFlags options;
   declare_options(line, options);
-  FrequencyFlags frequencies(line);  // NOLINT(misc-const-correctness): parsing changes it.
-  MaskFlags masks(line);             // NOLINT(misc-const-correctness)
+  MaskFlags masks(line);  // NOLINT(misc-const-correctness): parsing changes it.
   line.parse();
   check_options(options, masks);
-  frequencies.check(masks);
+  masks.check_frequencies();
 
   NpyRows result(options.result);
   const Precision precision = options.precision ? *options.precision : stored_precision(result);
   SignalFile signal = load_signal_file(options.input, options.signal);
   if (masks.oversample() != 1) signal.samples = oversample(signal.samples, masks.oversample());
   round_signal(signal.samples, precision);
-  const MaskSpec spec = frequencies.spec(masks, signal.sample_rate);
-  const MaskBank bank = masks.file().empty() ? make_bank(spec) : masks.bank();
+  const MaskSpec spec = masks.spec_at(signal.sample_rate);
+  const MaskBank bank = masks.bank(signal.sample_rate);
   bank.check_fits(precision);
   check_shape(result, bank, std::ssize(signal.samples));
 

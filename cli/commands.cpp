@@ -5,17 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "cli/compare_command.h"
-#include "cli/info_command.h"
-#include "cli/masks_command.h"
 #include "cli/mpi_validation.h"
-#include "cli/report_command.h"
-#include "cli/run_command.h"
-#include "cli/transform_command.h"
-#include "cli/validate_command.h"
 #include "core/error.h"
 #include "core/text.h"
-#include "flags/command_line.h"
 #include "launch/launcher_trial.h"
 
 namespace wavebench {
@@ -23,12 +15,11 @@ namespace {
 
 struct Command {
   const char* name;
-  /// Declares its options, calls parse(), does the work and returns the exit status.
   int (*run)(CommandLine&);
   const char* summary;
 };
 
-// A new command is a file of its own and one line here.
+// A new command is a file of its own, its declaration in commands.h, and one line here.
 constexpr Command commands[] = {
     {"run", run_command, "Run the benchmarks, check their output and write a result file"},
     {"validate", validate_command, "Check every engine, or another program's output, against the truth"},

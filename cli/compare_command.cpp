@@ -1,11 +1,10 @@
-#include "cli/compare_command.h"
-
 #include <algorithm>
 #include <array>
 #include <filesystem>
 #include <future>
 #include <iostream>
 
+#include "cli/commands.h"
 #include "compare/comparison_output.h"
 #include "core/error.h"
 #include "core/text.h"
@@ -66,10 +65,7 @@ void declare_options(CommandLine& line, CompareFlags& options) {
   line.option("NEW", "PATH", options.next, "The result file, or the folder, to judge").required();
   line.flag("--ab", options.interleaved,
             "Runs two builds in interleaved pairs, which withstands a noisy machine");
-  line.option_with(
-          "--threshold", "PERCENT", [&options](Text text) { options.gate.threshold = read_threshold(text); },
-          "The least change that counts")
-      .shows_default("5");
+  add_threshold_flag(line, options.gate.threshold, "The least change that counts");
   line.option("--filter", "REGEX", options.filter, "Compares only the cases that match");
   line.flag("--fail-on-inconclusive", options.gate.fail_on_inconclusive,
             "Exits with 2 if any case is inconclusive");
@@ -150,13 +146,15 @@ int publish(const Comparison& comparison, const CompareFlags& options) {
 
 }  // namespace
 
-double read_threshold(std::string_view text) {
-  const double percent =
-      parse_number(text.ends_with('%') ? text.substr(0, text.size() - 1) : text).value_or(-1);
-  if (!(percent >= 0 && percent <= 1e6)) {
-    throw InputError("--threshold takes a percentage from 0, such as 5, not " + quote(text));
-  }
-  return percent / 100;
+void add_threshold_flag(CommandLine& line, double& fraction, const std::string& help) {
+  const auto set = [&fraction](const std::string& text) {
+    const double percent =
+        parse_number(text.ends_with('%') ? text.substr(0, text.size() - 1) : text).value_or(-1);
+    if (!(percent >= 0 && percent <= 1e6))
+      throw InputError("--threshold takes a percentage from 0, such as 5, not " + quote(text));
+    fraction = percent / 100;
+  };
+  line.option_with("--threshold", "PERCENT", set, help).shows_default("5");
 }
 
 int compare_command(CommandLine& line) {

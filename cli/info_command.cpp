@@ -1,9 +1,8 @@
-#include "cli/info_command.h"
-
 #include <iomanip>
 #include <iostream>
 
 #include "bench/harness/context.h"
+#include "cli/commands.h"
 #include "core/error.h"
 #include "core/text.h"
 #include "engines/engines.h"

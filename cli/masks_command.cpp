@@ -1,11 +1,10 @@
-#include "cli/masks_command.h"
-
 #include <filesystem>
 #include <iostream>
 
+#include "cli/commands.h"
 #include "core/error.h"
 #include "core/text.h"
-#include "flags/frequency_flags.h"
+#include "flags/mask_flags.h"
 #include "flags/output_name.h"
 #include "system/output_file.h"
 
@@ -34,8 +33,7 @@ std::string mask_json(const MaskBank& bank, std::int64_t index) {
 int masks_command(CommandLine& line) {
   std::string path = "-";
   line.option("--out", "FILE.json", path, "An array of masks, as --mask-file reads; - is standard output");
-  FrequencyFlags frequencies(line);  // NOLINT(misc-const-correctness): parsing changes it.
-  MaskFlags masks(line);             // NOLINT(misc-const-correctness)
+  MaskFlags masks(line);  // NOLINT(misc-const-correctness): parsing changes it.
   line.footer("Example:\n  wavebench masks --scales 1:64 --masks exact --out masks.json");
   line.parse();
   if (std::filesystem::path(path).extension() == ".npy")
@@ -44,8 +42,7 @@ int masks_command(CommandLine& line) {
   check_output_name("--out", path, "JSON");
 
   OutputFile file(path);
-  const MaskSpec spec = frequencies.spec(masks, std::nullopt);
-  const MaskBank bank = masks.file().empty() ? make_bank(spec) : masks.bank();
+  const MaskBank bank = masks.bank();
   for (std::int64_t index = 0; index < bank.size(); ++index)
     file.append((index == 0 ? "[\n" : ",\n") + mask_json(bank, index));
   file.append("\n]\n");

@@ -1,11 +1,9 @@
-#include "cli/report_command.h"
-
 #include <algorithm>
 #include <filesystem>
 #include <iostream>
 #include <map>
 
-#include "cli/compare_command.h"
+#include "cli/commands.h"
 #include "core/error.h"
 #include "core/text.h"
 #include "report/report.h"
@@ -39,11 +37,7 @@ void declare_options(CommandLine& line, ReportFlags& options) {
   line.option("--title", "TEXT", options.title, "The report's heading");
   line.flag("--merge", options.merge, "Takes the files as parts of one run, and does not compare them");
   line.flag("--by-date", options.by_date, "Orders the files by the dates in them");
-  const auto set_threshold = [&options](const std::string& text) {
-    options.comparison.threshold = read_threshold(text);
-  };
-  line.option_with("--threshold", "PERCENT", set_threshold, "The least change that counts in the comparison")
-      .shows_default("5");
+  add_threshold_flag(line, options.comparison.threshold, "The least change that counts in the comparison");
   line.footer(
       "The report is about the last file. It compares that with the one before, and shows the trend over "
       "all.\n"

@@ -1,19 +1,10 @@
-#include "cli/run_command.h"
-
-#include <algorithm>
 #include <iostream>
-#include <set>
 
 #include "bench/harness/context.h"
+#include "cli/commands.h"
 #include "flags/output_name.h"
-#include "flags/shape_flags.h"
-#include "launch/benchmark_binary.h"
-#include "launch/run_binaries.h"
-#include "launch/run_identity.h"
-#include "launch/run_launches.h"
-#include "launch/run_options.h"
+#include "launch/run.h"
 #include "mpi/job.h"
-#include "results/case_filter.h"
 #include "results/result_json.h"
 #include "results/terminal_table.h"
 #include "results/untimed_shape.h"
@@ -54,12 +45,8 @@ void declare_options(CommandLine& line, RunOptions& options) {
 }
 
 void check_options(const RunOptions& options) {
-  constexpr double day = 86400;
   if (options.launches.value_or(1) < 1) throw InputError("--launches must be at least 1");
-  if (!(options.timeout_seconds.value_or(1) > 0)) throw InputError("--timeout must be above 0 seconds");
-  if (const double seconds = options.min_seconds.value_or(0); !(seconds >= 0 && seconds <= day)) {
-    throw InputError("--min-time must be from 0 to " + format_number(day) + " seconds");
-  }
+  check_times(options.timeout_seconds.value_or(1), options.min_seconds.value_or(0));
   if (mpi::find_launch().value_or(mpi::Launch{}).size > 1) {
     throw InputError("'wavebench run' starts its own MPI jobs: run it once, with --ranks and --launcher");
   }
@@ -69,37 +56,6 @@ void check_options(const RunOptions& options) {
   if (options.resume && partial_path(options.out) == options.out)
     throw InputError("--resume needs --out to name a file, beside which it looks for the partial results");
   check_writable(options.out);
-}
-
-/// A case that two binaries have runs in the first. A binary that cannot list its cases goes into `results`.
-std::vector<Batch> plan_batches(const std::vector<BenchmarkBinary>& binaries, const CaseFilter& filter,
-                                ResultFile& results) {
-  std::vector<Batch> batches;
-  std::set<std::string> seen;
-  for (const BenchmarkBinary& binary : binaries) {
-    try {
-      for (const std::string& name : binary.list()) {
-        if (!filter.matches(name) || !seen.insert(name).second) continue;
-        const bool joins = binary.shares_process && !batches.empty() && batches.back().binary == &binary;
-        (joins ? batches.back() : batches.emplace_back(Batch{&binary, {}})).names.push_back(name);
-      }
-    } catch (const InputError&) {
-      throw;
-    } catch (const Error& error) {
-      results.fail(binary.path.filename().string(), error.what());
-    }
-  }
-  return batches;
-}
-
-Context identity_of(const std::vector<Batch>& batches, int launches) {
-  std::vector<std::string> names;
-  std::vector<const BenchmarkBinary*> binaries;
-  for (const Batch& batch : batches) {
-    names.insert(names.end(), batch.names.begin(), batch.names.end());
-    if (binaries.empty() || binaries.back() != batch.binary) binaries.push_back(batch.binary);
-  }
-  return run_identity(binaries, names, launches, machine_context());
 }
 
 /// Adds the partial file to `results` if --resume asks for that. Returns whether it did.
@@ -144,7 +100,7 @@ int measure(const CommandLine& line, const RunOptions& options, const ShapeFlags
   const int launches = options.launches.value_or(options.effort().launches);
   results.context["launches"] = launches;
   if (!shapes.input().path().empty()) results.context["input"] = shapes.input().path();
-  const Context identity = identity_of(batches, launches);
+  const Context identity = run_identity(batches, launches, machine_context());
   const bool was_resumed = take_up_partial_file(options, identity, results);
   try {
     launch_all(line, batches, launches, results);

@@ -1,14 +1,13 @@
-#include "cli/transform_command.h"
-
 #include <unistd.h>
 
 #include <algorithm>
 #include <iostream>
 
+#include "cli/commands.h"
 #include "core/text.h"
 #include "engines/engines.h"
 #include "flags/engine_flags.h"
-#include "flags/frequency_flags.h"
+#include "flags/mask_flags.h"
 #include "flags/output_name.h"
 #include "flags/signal_flags.h"
 #include "mpi/job.h"
@@ -84,8 +83,7 @@ int transform_command(CommandLine& line) {
   line.flag("--no-sharing", request.private_signal,
             "Under mpiexec: a copy of the signal for each rank, not each node");
   add_signal_flags(line, request.signal_options);
-  FrequencyFlags frequencies(line);  // NOLINT(misc-const-correctness): parsing changes it.
-  MaskFlags masks(line);             // NOLINT(misc-const-correctness)
+  MaskFlags masks(line);  // NOLINT(misc-const-correctness): parsing changes it.
   line.footer(
       "Examples:\n"
       "  wavebench transform examples/nino3.csv --scales 1:128 --out out.npy\n"
@@ -102,9 +100,8 @@ int transform_command(CommandLine& line) {
       line.parse();
       engine = &find_engine(engine_name);
       request.precision = parse_precision(precision);
-      frequencies.check(masks);
-      request.sample_rate = frequencies.sample_rate(std::nullopt);
-      request.frequencies = frequencies.frequencies();
+      request.sample_rate = masks.sample_rate(std::nullopt);
+      request.frequencies = masks.frequencies();
       request.spec = masks.spec();
       request.mask_file = masks.file();
       request.oversample = masks.oversample();

@@ -1,12 +1,10 @@
-#include "cli/validate_command.h"
-
 #include <algorithm>
 #include <iomanip>
 #include <iostream>
 #include <optional>
 #include <sstream>
 
-#include "cli/against_command.h"
+#include "cli/commands.h"
 #include "cli/mpi_validation.h"
 #include "core/error.h"
 #include "core/text.h"
@@ -20,7 +18,6 @@
 #include "system/progress.h"
 #include "system/shell_command.h"
 #include "validate/conformance.h"
-#include "validate/isolated_conformance.h"
 #include "validate/validation_json.h"
 
 namespace wavebench {
@@ -128,7 +125,7 @@ void print_reasons(std::ostream& out, const ConformanceResult& result, const Con
 }  // namespace
 
 int validate_command(CommandLine& line) {
-  if (asks_against(line)) return against_command(line);
+  if (without_options(line.arguments(), {"--against"}) != line.arguments()) return against_command(line);
   std::vector<std::string> names;
   std::optional<std::string> path;
   std::optional<double> timeout;

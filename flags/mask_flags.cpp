@@ -1,16 +1,69 @@
 #include "flags/mask_flags.h"
 
+#include <algorithm>
+#include <cmath>
+
 #include "core/error.h"
+#include "core/frequency_scales.h"
+#include "core/text.h"
 #include "io/mask_file.h"
 
 namespace wavebench {
+namespace {
 
-MaskFlags::MaskFlags(CommandLine& line, const std::string& default_scales) {
+constexpr const char* default_scales = "1:128";
+
+/// A number, or a ratio such as 1/3600. Anything else gives NaN.
+double number_or_ratio(std::string_view text) {
+  const auto terms = split(text, '/');
+  const double first = parse_number(terms[0]).value_or(NAN);
+  if (terms.size() == 1) return first;
+  const double second = terms.size() == 2 ? parse_number(terms[1]).value_or(0) : 0;
+  return second == 0 ? NAN : first / second;
+}
+
+double parse_rate(const std::string& text) {
+  const double rate = number_or_ratio(text);
+  if (is_hertz(rate)) return rate;
+  throw InputError("--fs needs a sample rate in hertz, above zero, such as 44100 or 1/3600, not " +
+                   quote(text));
+}
+
+std::vector<double> parse_frequencies(const std::string& text) {
+  std::vector<double> numbers;
+  for (const std::string_view part : split(text, ':')) numbers.push_back(number_or_ratio(part));
+  if (numbers.size() != 3 || !is_hertz(numbers[0]) || !is_hertz(numbers[1])) {
+    throw InputError("--freqs needs LOW:HIGH:COUNT in hertz, above zero, such as 20:2000:100, not " +
+                     quote(text));
+  }
+  const double count = numbers[2];
+  if (!(count >= 1 && count <= max_scale_count) || count != std::floor(count)) {
+    throw InputError("the count of --freqs " + quote(text) + " must be a whole number from 1 to " +
+                     std::to_string(max_scale_count));
+  }
+  std::vector<double> frequencies;
+  for (const Scale& step : log_scales(numbers[0], numbers[1], static_cast<std::int64_t>(count)))
+    frequencies.push_back(step.value());
+  return frequencies;
+}
+
+}  // namespace
+
+MaskFlags::MaskFlags(CommandLine& line) {
   using Text = const std::string&;
   const auto add = [&](Text name, Text value_name, CommandLine::Setter set, Text fallback, Text help) {
     record(line.option_with(name, value_name, std::move(set), help).shows_default(fallback));
   };
   spec_.scales = parse_scales(default_scales);
+
+  line.group("Frequencies");
+  line.option_with(
+          "--fs", "HZ", [this](Text text) { rate_ = parse_rate(text); }, "The sample rate")
+      .shows_default("that of a WAV or FLAC file");
+  line.option_with(
+      "--freqs", "LOW:HIGH:COUNT",
+      [this](Text text) { frequencies_ = parse_frequencies(frequencies_text_ = text); },
+      "Log-spaced frequencies in hertz, in place of --scales");
 
   line.group("Masks");
   add(
@@ -44,24 +97,42 @@ void MaskFlags::record(CommandLine::Option& option) {
   };
 }
 
-void MaskFlags::check_file_stands_alone() const {
-  if (file_.empty()) return;
+void MaskFlags::check_frequencies() const {
+  if (frequencies_.empty()) return;
+  const auto is_scales = [](const std::string& argument) { return argument.starts_with("--scales="); };
+  if (std::ranges::any_of(arguments_, is_scales))
+    throw InputError("--freqs and --scales both choose the scales: give one or the other");
+  if (!file_.empty())
+    throw InputError("--freqs does not apply to the ready masks of --mask-file: give one or the other");
+  if (spec_.recipe == Recipe::table)
+    throw InputError("table masks need whole scales, which --freqs does not give: use --masks exact");
+}
+
+const MaskSpec& MaskFlags::spec() const {
+  check_frequencies();
+  if (file_.empty()) return spec_;
   for (const std::string& argument : arguments_) {
     const std::string name = argument.substr(0, argument.find('='));
     if (name != "--mask-file" && name != "--oversample" && name != "--seed") {
       throw InputError(name + " does not apply to the ready masks of --mask-file: give one or the other");
     }
   }
-}
-
-const MaskSpec& MaskFlags::spec() const {
-  check_file_stands_alone();
   return spec_;
 }
 
-MaskBank MaskFlags::bank() const {
-  check_file_stands_alone();
-  return file_.empty() ? make_bank(spec_) : read_mask_file(file_);
+MaskSpec MaskFlags::spec_at(std::optional<double> rate_of_file) const {
+  return at_frequencies(spec(), frequencies_, sample_rate(rate_of_file), oversample_);
+}
+
+MaskBank MaskFlags::bank(std::optional<double> rate_of_file) const {
+  const MaskSpec recipe = spec_at(rate_of_file);
+  return file_.empty() ? make_bank(recipe) : read_mask_file(file_);
+}
+
+std::vector<std::string> MaskFlags::frequency_arguments(std::optional<double> rate_of_file) const {
+  if (frequencies_.empty()) return {};
+  spec_at(rate_of_file);  // Refuses what the other program would, and a missing rate.
+  return {"--fs=" + format_number(sample_rate(rate_of_file).value_or(0)), "--freqs=" + frequencies_text_};
 }
 
 }  // namespace wavebench

@@ -40,7 +40,7 @@ void read_counts(const std::string& name, const std::string& text, std::int64_t 
 
 }  // namespace
 
-ShapeFlags::ShapeFlags(CommandLine& line) : input_(line), frequencies_(line), masks_(line) {
+ShapeFlags::ShapeFlags(CommandLine& line) : input_(line), masks_(line) {
   using Text = const std::string&;
   const auto add = [&](Text name, Text value_name, const CommandLine::Setter& set,
                        Text help) -> CommandLine::Option& {
@@ -79,7 +79,7 @@ ShapeFlags::ShapeFlags(CommandLine& line) : input_(line), frequencies_(line), ma
 std::vector<std::string> ShapeFlags::arguments() const {
   std::vector<std::string> all = masks_.arguments();
   all.insert(all.end(), arguments_.begin(), arguments_.end());
-  for (const auto& more : {frequencies_.arguments(masks_, rate_of_input()), input_.arguments()})
+  for (const auto& more : {masks_.frequency_arguments(rate_of_input()), input_.arguments()})
     all.insert(all.end(), more.begin(), more.end());
   return all;
 }

@@ -5,9 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "flags/frequency_flags.h"
-#include "flags/input_flags.h"
 #include "flags/mask_flags.h"
+#include "flags/signal_flags.h"
 
 namespace wavebench {
 
@@ -21,9 +20,9 @@ class ShapeFlags {
 
   const MaskFlags& masks() const { return masks_; }
   /// Whether the mask flags or --freqs choose a bank.
-  bool has_own_masks() const { return masks_.given() || !frequencies_.frequencies().empty(); }
+  bool has_own_masks() const { return !masks_.arguments().empty() || !masks_.frequencies().empty(); }
   /// As masks().spec(), with the scales of --freqs.
-  MaskSpec spec() const { return frequencies_.spec(masks_, rate_of_input()); }
+  MaskSpec spec() const { return masks_.spec_at(rate_of_input()); }
   const InputFlags& input() const { return input_; }
   const std::vector<std::int64_t>& samples() const { return samples_; }
   const std::vector<std::int64_t>& taps() const { return taps_; }
@@ -47,7 +46,6 @@ class ShapeFlags {
   std::optional<double> rate_of_input() const;
 
   InputFlags input_;
-  FrequencyFlags frequencies_;
   MaskFlags masks_;
   std::vector<std::int64_t> samples_;
   std::vector<std::int64_t> taps_;

@@ -65,19 +65,22 @@ ResultFile renamed(ResultFile results, const std::string& name) {
 
 }  // namespace
 
-std::vector<BenchmarkBinary> find_binaries(const fs::path& path, const BuildSettings& settings) {
+std::vector<BenchmarkBinary> find_binaries(const fs::path& path, const BuildSettings& settings,
+                                           const LauncherFlags& launcher) {
   std::vector<BenchmarkBinary> binaries;
   for (BenchmarkBinary& binary : find_programs(path, settings.binaries)) {
     binary.timeout_seconds = settings.timeout_seconds;
     binary.is_plain = !binary.description.uses_our_harness();
-    if (!binary.is_plain) binary.arguments = settings.arguments;
+    const bool is_mpi = binary.description.kind == BinaryKind::mpi;
+    if (!binary.is_plain) {
+      binary.arguments = is_mpi ? std::vector<std::string>{"--no-probes"} : settings.shapes;
+      binary.arguments.push_back("--suite=" + to_string(settings.suite));
+    }
     // Starting twice takes a sixth of a short case's launch.
     if (binary.description.pins_threads) binary.environment = pinning_settings();
-    if (binary.description.kind == BinaryKind::mpi && settings.launcher != nullptr) {
-      if (!settings.launcher->given() && settings.binaries.empty() && binary.path != path) continue;
-      binary.arguments = settings.mpi_arguments;
-      launch_with_mpi(binary, *settings.launcher, "");
-      check_launcher(binary);
+    if (is_mpi) {
+      if (!launcher.given() && settings.binaries.empty() && binary.path != path) continue;
+      launch_with_mpi(binary, launcher, "");
     }
     // Google Benchmark 1.7 refuses a unit here, and later versions only grumble at its absence.
     binary.arguments.push_back("--benchmark_min_time=" + format_number(settings.min_seconds));

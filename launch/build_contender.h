@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "compare/paired_trial.h"
+#include "flags/suite.h"
 #include "launch/benchmark_binary.h"
 #include "launch/launcher_flags.h"
 #include "results/case_filter.h"
@@ -13,17 +14,18 @@
 namespace wavebench {
 
 struct BuildSettings {
-  std::vector<std::string> binaries{};   ///< File names. If there are none, every benchmark binary counts.
-  std::vector<std::string> arguments{};  ///< For wavebench's own binaries only.
-  double min_seconds = 0;
-  double timeout_seconds = 0;
-  /// For bench_mpi, which a folder brings in only if these were given or it is named.
-  const LauncherFlags* launcher = nullptr;
-  std::vector<std::string> mpi_arguments{};
+  std::vector<std::string> binaries{};  ///< File names. If there are none, every benchmark binary counts.
+  std::vector<std::string> shapes{};    ///< Arguments for wavebench's own convolution binaries only.
+  Suite suite = Suite::quick;
+  // The two launches of a pair meet more nearly the same machine the shorter they are, and there are more.
+  double min_seconds = 0.01;
+  double timeout_seconds = 1800;
 };
 
 /// The benchmark binaries in a folder, or the one that `path` names. Throws InputError if there are none.
-std::vector<BenchmarkBinary> find_binaries(const std::filesystem::path& path, const BuildSettings& settings);
+/// A folder brings in bench_mpi only if `launcher` was given or it is named.
+std::vector<BenchmarkBinary> find_binaries(const std::filesystem::path& path, const BuildSettings& settings,
+                                           const LauncherFlags& launcher);
 
 /// Their cases that match. If `prefixed`, a plain binary's name comes before its cases' names, since
 /// two programs can use one name for different things.

@@ -7,6 +7,7 @@
 
 #include "core/error.h"
 #include "core/text.h"
+#include "launch/run.h"
 #include "results/untimed_shape.h"
 #include "system/progress.h"
 
@@ -18,9 +19,9 @@ InterleavedFlags::InterleavedFlags(CommandLine& line) : line_(line) {
   line.option_with("--suite", "NAME", set_suite, "quick or full").shows_default("quick; with --filter: full");
   line.option("--budget", "SECONDS", budget_seconds_, "Begins no launch after this time")
       .shows_default("twice what a verdict needs, and at least 40");
-  line.option("--min-time", "SECONDS", min_seconds_, "The least that a launch times a case for");
-  line.option("--timeout", "SECONDS", timeout_seconds_, "Fails a case that takes longer in one launch");
-  line.option("--binary", "NAME", binaries_, "Uses only this program of each folder; repeatable");
+  line.option("--min-time", "SECONDS", build_.min_seconds, "The least that a launch times a case for");
+  line.option("--timeout", "SECONDS", build_.timeout_seconds, "Fails a case that takes longer in one launch");
+  line.option("--binary", "NAME", build_.binaries, "Uses only this program of each folder; repeatable");
   shapes_.emplace(line);
   launcher_.emplace(line);
 }
@@ -35,33 +36,22 @@ std::optional<std::string> InterleavedFlags::first_given() const {
   return shapes.front().substr(0, shapes.front().find('='));
 }
 
-BuildSettings InterleavedFlags::settings(Suite suite) const {
-  constexpr double day = 86400;
-  if (const double budget = budget_seconds_.value_or(1); !(budget > 0 && budget <= 365 * day)) {
-    throw InputError("--budget must be above 0 seconds, and at most a year");
-  }
-  if (!(timeout_seconds_ > 0)) throw InputError("--timeout must be above 0 seconds");
-  if (!(min_seconds_ >= 0 && min_seconds_ <= day)) {
-    throw InputError("--min-time must be from 0 to " + format_number(day) + " seconds");
-  }
-  BuildSettings settings{binaries_, shapes_->arguments(), min_seconds_, timeout_seconds_};
-  settings.arguments.push_back("--suite=" + to_string(suite));
-  settings.launcher = &*launcher_;
-  settings.mpi_arguments = {settings.arguments.back(), "--no-probes"};
-  return settings;
-}
-
 InterleavedFlags::Outcome InterleavedFlags::compare(const std::string& base, const std::string& next,
                                                     const std::string& filter, const CompareOptions& options,
                                                     std::optional<DeferredSignals>& signals) const {
   using Clock = std::chrono::steady_clock;
   const Clock::time_point start = Clock::now();
-  // As for `run`: someone who names cases but no suite means those cases, whichever suite has them.
-  const BuildSettings build = settings(suite_.value_or(filter.empty() ? Suite::quick : Suite::full));
+  constexpr double year = 365 * 86400;
+  if (const double budget = budget_seconds_.value_or(1); !(budget > 0 && budget <= year))
+    throw InputError("--budget must be above 0 seconds, and at most a year");
+  check_times(build_.timeout_seconds, build_.min_seconds);
+  BuildSettings build = build_;
+  build.shapes = shapes_->arguments();
+  build.suite = suite_to_run(suite_, filter);
   signals.emplace();
-  const std::vector<BenchmarkBinary> old_binaries = find_binaries(base, build);
-  const std::vector<BenchmarkBinary> new_binaries = find_binaries(next, build);
-  for (const std::string& name : binaries_) {
+  const std::vector<BenchmarkBinary> old_binaries = find_binaries(base, build, *launcher_);
+  const std::vector<BenchmarkBinary> new_binaries = find_binaries(next, build, *launcher_);
+  for (const std::string& name : build_.binaries) {
     const auto named = [&name](const BenchmarkBinary& binary) { return binary.path.filename() == name; };
     if (std::ranges::none_of(old_binaries, named) && std::ranges::none_of(new_binaries, named)) {
       throw InputError("--binary takes the file name of a program in the folders, and " + quote(name) +

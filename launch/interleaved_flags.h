@@ -6,7 +6,6 @@
 
 #include "compare/comparison.h"
 #include "flags/shape_flags.h"
-#include "flags/suite.h"
 #include "launch/build_contender.h"
 #include "system/unfinished_file.h"
 
@@ -33,17 +32,12 @@ class InterleavedFlags {
                   const CompareOptions& options, std::optional<DeferredSignals>& signals) const;
 
  private:
-  BuildSettings settings(Suite suite) const;
-
   const CommandLine& line_;
   std::optional<ShapeFlags> shapes_;
   std::optional<LauncherFlags> launcher_;
   std::optional<Suite> suite_;
   std::optional<double> budget_seconds_;
-  // The two launches of a pair meet more nearly the same machine the shorter they are, and there are more.
-  double min_seconds_ = 0.01;
-  double timeout_seconds_ = 1800;
-  std::vector<std::string> binaries_;
+  BuildSettings build_;
 };
 
 }  // namespace wavebench

@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "core/text.h"
-#include "launch/rank_binding.h"
 #include "mpi/job.h"
 #include "system/child_process.h"
 #include "system/exit_status.h"

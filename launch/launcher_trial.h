@@ -19,6 +19,11 @@ struct TriedLauncher {
   std::optional<std::string> obstacle;
 };
 
+/// `command`, which starts with a launcher, with the flags that bind its ranks. Where that would take them
+/// out of this process's affinity mask, it has those that leave them unbound. It is unchanged if the user has
+/// chosen a binding, or if the launcher's answer to --version is not a known one.
+std::vector<std::string> with_binding(std::vector<std::string> command);
+
 /// Tries `command` with its ranks bound to cores, and then as it is if the launcher refuses that.
 TriedLauncher try_launcher(const std::vector<std::string>& command, int ranks, double timeout_seconds);
 

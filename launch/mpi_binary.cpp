@@ -32,10 +32,8 @@ void launch_with_mpi(BenchmarkBinary& binary, const LauncherFlags& launcher, con
   const bool is_file = !results.empty() && results != "-" && !results.starts_with("/dev/");
   const fs::path folder = is_file ? fs::absolute(results).parent_path() : fs::current_path();
   if (access(folder.c_str(), W_OK) == 0) binary.scratch_directory = folder;
-}
-
-void check_launcher(const BenchmarkBinary& binary) {
-  if (binary.launcher.empty() || is_of_this_build(binary)) return;
+  if (is_of_this_build(binary)) return;
+  // Another build may have another MPI library, so its binary is itself tried behind the launcher.
   try {
     binary.list_as_launched();
   } catch (const Error& error) {

@@ -1,9 +1,10 @@
-#include "launch/rank_binding.h"
-
+// How to ask each known MPI launcher to bind ranks to cores. Unbound ranks that land on one core wait a time
+// slice for each other, which makes a microsecond case take milliseconds.
 #include <algorithm>
 #include <cstdlib>
 #include <span>
 
+#include "launch/launcher_trial.h"
 #include "mpi/placement.h"
 #include "system/child_process.h"
 

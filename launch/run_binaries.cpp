@@ -1,12 +1,11 @@
-#include "launch/run_binaries.h"
-
+// Which benchmark binaries `wavebench run` launches, and with what arguments.
 #include <unistd.h>
 
 #include <algorithm>
 
 #include "core/text.h"
 #include "launch/mpi_binary.h"
-#include "results/case_filter.h"
+#include "launch/run.h"
 
 namespace wavebench {
 namespace {
@@ -34,8 +33,8 @@ bool lacks(const std::vector<BenchmarkBinary>& binaries, BinaryKind kind) {
   });
 }
 
-std::vector<BenchmarkBinary> choose_binaries(const RunOptions& options, const ShapeFlags& shapes,
-                                             Suite suite) {
+std::vector<BenchmarkBinary> choose_binaries(const RunOptions& options, const ShapeFlags& shapes) {
+  const Suite suite = options.cases();
   std::vector<std::string> arguments = shapes.arguments();
   arguments.push_back("--suite=" + to_string(suite));
   arguments.push_back("--benchmark_min_time=" +
@@ -85,7 +84,6 @@ bool set_up_mpi_binary(BenchmarkBinary& binary, const RunOptions& options, const
   }
   try {
     launch_with_mpi(binary, launcher, options.out);
-    check_launcher(binary);
   } catch (const InputError& error) {
     if (launcher.is_named()) throw;
     results.skip("mpi", error.what());
@@ -95,10 +93,20 @@ bool set_up_mpi_binary(BenchmarkBinary& binary, const RunOptions& options, const
   return true;
 }
 
-/// Puts any bench_mpi behind the launcher. The built-in one joins in unless the user has given shapes of
-/// their own, which it has no use for, and has not asked for MPI.
-void add_mpi(std::vector<BenchmarkBinary>& binaries, const RunOptions& options, const ShapeFlags& shapes,
-             const LauncherFlags& launcher, ResultFile& results) {
+}  // namespace
+
+void check_times(double timeout_seconds, double min_seconds) {
+  constexpr double day = 86400;
+  if (!(timeout_seconds > 0)) throw InputError("--timeout must be above 0 seconds");
+  if (!(min_seconds >= 0 && min_seconds <= day))
+    throw InputError("--min-time must be from 0 to " + format_number(day) + " seconds");
+}
+
+std::vector<BenchmarkBinary> binaries_to_run(const RunOptions& options, const ShapeFlags& shapes,
+                                             const LauncherFlags& launcher, ResultFile& results) {
+  std::vector<BenchmarkBinary> binaries = choose_binaries(options, shapes);
+  // The built-in bench_mpi joins in unless the user has given shapes of their own, which it has no use for,
+  // and has not asked for MPI.
   if (options.binaries.empty() && (launcher.given() || !shapes.has_own_shape())) {
     if (const std::optional<std::string> obstacle = launcher.missing_library()) {
       if (options.filter.empty() || options.filter.find("mpi") != std::string::npos)
@@ -114,14 +122,6 @@ void add_mpi(std::vector<BenchmarkBinary>& binaries, const RunOptions& options, 
         binary->description.kind != BinaryKind::mpi || set_up_mpi_binary(*binary, options, launcher, results);
     binary = stays ? binary + 1 : binaries.erase(binary);
   }
-}
-
-}  // namespace
-
-std::vector<BenchmarkBinary> binaries_to_run(const RunOptions& options, const ShapeFlags& shapes,
-                                             const LauncherFlags& launcher, ResultFile& results) {
-  std::vector<BenchmarkBinary> binaries = choose_binaries(options, shapes, options.cases());
-  add_mpi(binaries, options, shapes, launcher, results);
   return binaries;
 }
 

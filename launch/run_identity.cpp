@@ -1,12 +1,13 @@
-#include "launch/run_identity.h"
-
+// What must be the same for `run --resume` to add launches to a partial file.
 #include <unistd.h>
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include "core/error.h"
 #include "core/text.h"
+#include "launch/run.h"
 #include "results/result_json.h"
 #include "system/child_process.h"
 #include "system/input_file.h"
@@ -79,13 +80,15 @@ std::string first_only_in(std::string_view list, std::string_view other) {
 
 }  // namespace
 
-Context run_identity(const std::vector<const BenchmarkBinary*>& binaries,
-                     const std::vector<std::string>& cases, int launches, const Context& here) {
+Context run_identity(const std::vector<Batch>& batches, int launches, const Context& here) {
   std::vector<std::string> machine = fields(here, {"host_name", "cpu", "num_cpus", "threads"});
   std::ranges::copy(placement_variables(), std::back_inserter(machine));
   std::set<std::filesystem::path> files;
   std::vector<std::string> settings{"--launches=" + std::to_string(launches)};
-  for (const BenchmarkBinary* binary : binaries) {
+  std::vector<std::string> cases;
+  for (const BenchmarkBinary* previous = nullptr; const auto& [binary, names] : batches) {
+    cases.insert(cases.end(), names.begin(), names.end());
+    if (std::exchange(previous, binary) == binary) continue;
     files.merge(files_of(*binary));
     if (!binary->launcher.empty()) settings.push_back(join(binary->launcher, " "));
     for (const std::string& argument : binary->arguments) {

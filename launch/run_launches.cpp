@@ -1,12 +1,11 @@
-#include "launch/run_launches.h"
-
+// The order in which `wavebench run` launches its cases.
 #include <algorithm>
 #include <iostream>
 #include <map>
 #include <set>
 
 #include "core/text.h"
-#include "results/case_filter.h"
+#include "launch/run.h"
 #include "system/progress.h"
 #include "system/shell_command.h"
 #include "system/stopped.h"
@@ -38,6 +37,26 @@ void record(const CommandLine& line, ResultFile launched, int launch, std::int64
 }
 
 }  // namespace
+
+std::vector<Batch> plan_batches(const std::vector<BenchmarkBinary>& binaries, const CaseFilter& filter,
+                                ResultFile& results) {
+  std::vector<Batch> batches;
+  std::set<std::string> seen;
+  for (const BenchmarkBinary& binary : binaries) {
+    try {
+      for (const std::string& name : binary.list()) {
+        if (!filter.matches(name) || !seen.insert(name).second) continue;
+        const bool joins = binary.shares_process && !batches.empty() && batches.back().binary == &binary;
+        (joins ? batches.back() : batches.emplace_back(Batch{&binary, {}})).names.push_back(name);
+      }
+    } catch (const InputError&) {
+      throw;
+    } catch (const Error& error) {
+      results.fail(binary.path.filename().string(), error.what());
+    }
+  }
+  return batches;
+}
 
 void launch_all(const CommandLine& line, const std::vector<Batch>& batches, int launches,
                 ResultFile& results) {

@@ -37,7 +37,7 @@ std::vector<Candidate> list_candidates(std::span<const EngineInfo> engines,
       }
     }
   }
-  if (candidates.empty() && !wanted.empty()) {
+  if (candidates.empty() && !wanted.empty() && !options.is_retry) {
     throw InputError("no chosen engine has a variant " + quote(wanted) +
                      " here: 'wavebench info' lists them");
   }

@@ -38,6 +38,8 @@ struct ConformanceOptions {
   std::function<void(const std::string& result, const std::string& name)> before_trial{};
   /// Each of these fails without being tried, and the later cases of its result are skipped.
   std::vector<Crash> crashes{};
+  /// The engines are some of those that were chosen, so it is no error if they all lack the variant.
+  bool is_retry = false;
 };
 
 enum class Verdict { passed, failed, skipped, incomplete };
@@ -81,5 +83,12 @@ inline std::vector<ConformanceResult> run_conformance(const EngineInfo& engine,
                                                       const ConformanceOptions& options = {}) {
   return run_conformance({&engine, 1}, options);
 }
+
+/// As run_conformance, in a child process, so that an engine which crashes, exits or spends `timeout_seconds`
+/// on a case fails that case, and the other results are kept. It forks: call it before this process has
+/// started a thread or MPI, or used a GPU.
+std::vector<ConformanceResult> run_isolated_conformance(std::span<const EngineInfo> engines,
+                                                        const ConformanceOptions& options,
+                                                        double timeout_seconds);
 
 }  // namespace wavebench

@@ -1,11 +1,11 @@
-#include "validate/isolated_conformance.h"
-
+// Runs the conformance suite in child processes, so that one engine cannot take the others with it.
 #include <algorithm>
 #include <optional>
 
 #include "core/error.h"
 #include "core/text.h"
 #include "system/child_process.h"
+#include "validate/conformance.h"
 
 namespace wavebench {
 namespace {
@@ -45,7 +45,7 @@ struct Attempt {
   Crash crash;  ///< Unless it was done. It names no result if no trial had begun.
 };
 
-/// Throws InputError if the suite refuses the options.
+/// Throws InputError if the suite refuses the options, or meets trouble with the machine.
 Attempt attempt(std::span<const EngineInfo> engines, const ConformanceOptions& options,
                 double timeout_seconds) {
   Attempt made;
@@ -79,13 +79,9 @@ Attempt attempt(std::span<const EngineInfo> engines, const ConformanceOptions& o
 
 /// Starts again after each crash, which the next attempt reports in place of repeating it.
 Results run_alone(const EngineInfo& engine, ConformanceOptions options, double timeout_seconds) {
+  options.is_retry = true;
   for (;;) {
-    Attempt made;
-    try {
-      made = attempt({&engine, 1}, options, timeout_seconds);
-    } catch (const InputError&) {
-      return {};  // The options were accepted for all engines together, so this one only lacks the variant.
-    }
+    const Attempt made = attempt({&engine, 1}, options, timeout_seconds);
     if (made.is_done) return made.results;
     if (made.crash.result.empty() ||
         std::ranges::count(options.crashes, made.crash.result, &Crash::result) > 0) {

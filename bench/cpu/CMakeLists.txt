@@ -1,6 +1,6 @@
 wavebench_library(
   conv_cases
-  SOURCES conv_cases.cpp engine_measurements.cpp engine_setups.cpp mask_measurement.cpp
+  SOURCES conv_cases.cpp engine_measurements.cpp mask_measurement.cpp
   PUBLIC wavebench::workloads)
 
 wavebench_library(

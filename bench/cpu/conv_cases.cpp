@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "bench/cpu/engine_measurements.h"
-#include "bench/cpu/engine_setups.h"
 #include "bench/cpu/mask_measurement.h"
 #include "bench/harness/limit_measurements.h"
 #include "core/signal.h"
@@ -32,6 +32,40 @@ Workload workload_of(const ShapeFlags& shapes) {
   }
   const MaskSpec spec = shapes.spec();
   return masks.file().empty() ? custom_workload(spec) : custom_workload(masks.bank());
+}
+
+/// An engine on one of its code paths.
+struct EngineSetup {
+  const EngineInfo* engine = nullptr;
+  std::string variant{};  ///< Empty: the best.
+};
+
+/// Each engine that uses no GPU, on those of `variants` that it has, or else on its best. "best" and "all"
+/// are understood, and case is ignored. Throws InputError for a variant that no engine has here.
+std::vector<EngineSetup> engine_setups(const std::vector<EngineInfo>& engines,
+                                       const std::vector<std::string>& variants) {
+  std::set<std::string> wanted;
+  for (const std::string& variant : variants) wanted.insert(lower_case(variant));
+  std::set<std::string> known{"all", "best"};
+  std::vector<EngineSetup> setups;
+  for (const EngineInfo& engine : engines) {
+    if (engine.uses_gpu) continue;
+    std::vector<EngineSetup> forced;
+    for (const std::string& variant : engine.variants ? engine.variants({}) : std::vector<std::string>{}) {
+      known.insert(lower_case(variant));
+      if (wanted.contains("all") || wanted.contains(lower_case(variant)))
+        forced.push_back({&engine, variant});
+    }
+    if (forced.empty() || wanted.contains("best")) setups.push_back({&engine});
+    setups.insert(setups.end(), forced.begin(), forced.end());
+  }
+  for (const std::string& variant : wanted) {
+    if (!known.contains(variant)) {
+      throw InputError("no engine has the variant " + quote(variant) + " on this machine: use one of " +
+                       join({known.begin(), known.end()}, ", "));
+    }
+  }
+  return setups;
 }
 
 class CaseList {

@@ -1,6 +1,5 @@
-#include "bench/gpu/convolution_measurements.h"
-
 #include "bench/convolution/convolution_judge.h"
+#include "bench/gpu/measurements.h"
 #include "bench/harness/memory.h"
 #include "system/threads.h"
 

@@ -7,9 +7,7 @@
 #include "bench/cpu/conv_cases.h"
 #include "bench/cpu/engine_measurements.h"
 #include "bench/cpu/mask_measurement.h"
-#include "bench/gpu/convolution_measurements.h"
-#include "bench/gpu/limit_measurements.h"
-#include "bench/gpu/mask_measurements.h"
+#include "bench/gpu/measurements.h"
 #include "gpu/gpu_engines.h"
 
 namespace wavebench::gpu {
@@ -45,7 +43,7 @@ class CaseList {
  public:
   CaseList(const ShapeFlags& shapes, const EngineOptions& options)
       : options_(options),
-        own_bank_(shapes.masks().given() || !shapes.taps().empty()),
+        own_bank_(!shapes.masks().arguments().empty() || !shapes.taps().empty()),
         max_gmac_(shapes.max_gmac().value_or(
             options.device == Device::host ? host_gmac : std::numeric_limits<double>::infinity())) {
     if (!own_bank_) add_limits();

@@ -1,4 +1,4 @@
-// Which cases bench_gpu has, and in what order.
+// Which cases bench_gpu has, in what order, and the context of their results.
 #pragma once
 
 #include <vector>
@@ -6,6 +6,7 @@
 #include "bench/harness/case.h"
 #include "core/engine.h"
 #include "flags/shape_flags.h"
+#include "results/result_file.h"
 
 namespace wavebench::gpu {
 
@@ -15,5 +16,8 @@ std::vector<Case> gpu_cases(const ShapeFlags& shapes, const EngineOptions& optio
 /// The case for the host layer: it runs and is checked, and if it passes it is skipped, so that no file ever
 /// holds the CPU's time under a GPU's name.
 Case without_time(Case item);
+
+/// Adds the GPU that the options choose, if there is one, and what ptxas reported of this build's kernels.
+void describe_gpu(Context& context, const EngineOptions& options);
 
 }  // namespace wavebench::gpu

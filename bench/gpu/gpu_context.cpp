@@ -1,8 +1,7 @@
-#include "bench/gpu/gpu_context.h"
-
 #include <algorithm>
 #include <limits>
 
+#include "bench/gpu/gpu_cases.h"
 #include "gpu/cuda/cuda_build.h"
 
 namespace wavebench::gpu {

@@ -1,7 +1,6 @@
 #include <optional>
 
 #include "bench/gpu/gpu_cases.h"
-#include "bench/gpu/gpu_context.h"
 #include "bench/harness/program.h"
 #include "flags/engine_flags.h"
 #include "gpu/runtime.h"

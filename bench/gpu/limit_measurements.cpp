@@ -1,8 +1,6 @@
-#include "bench/gpu/limit_measurements.h"
-
 #include <algorithm>
 
-#include "bench/gpu/device_timer.h"
+#include "bench/gpu/measurements.h"
 #include "bench/harness/memory.h"
 #include "gpu/kernels/peak.h"
 

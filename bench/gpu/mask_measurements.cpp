@@ -1,9 +1,7 @@
-#include "bench/gpu/mask_measurements.h"
-
 #include <algorithm>
 
 #include "bench/cpu/mask_measurement.h"
-#include "bench/gpu/device_timer.h"
+#include "bench/gpu/measurements.h"
 #include "gpu/bank_generator.h"
 
 namespace wavebench::gpu {

@@ -1,9 +1,8 @@
 // A barrier moves no data, so its calls are checked by the clock, which the ranks of a node share: none may
 // leave a call before those that it waits for have entered. A late rank after the round covers other nodes.
-#include "bench/mpi/barrier_measurement.h"
-
 #include <algorithm>
 
+#include "bench/mpi/mpi_cases.h"
 #include "mpi/checks/collective_trial.h"
 
 namespace wavebench {

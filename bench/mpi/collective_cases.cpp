@@ -1,4 +1,3 @@
-#include "bench/mpi/barrier_measurement.h"
 #include "bench/mpi/mpi_cases.h"
 #include "mpi/checks/collective_trial.h"
 #include "mpi/checks/probes.h"

@@ -13,6 +13,9 @@ void add_counter_cases(RankCases& cases);
 void add_lock_cases(RankCases& cases);
 void add_transform_cases(RankCases& cases);
 
+/// Times the barrier of `ranks`, which is `world` itself or a link between two groups of it.
+std::unique_ptr<Measurement> measure_barrier(const mpi::Communicator& world, mpi::Communicator ranks);
+
 /// 8 B to 4 MiB.
 inline constexpr std::int64_t message_sizes[] = {8, 64, 512, 4 << 10, 32 << 10, 256 << 10, 1 << 20, 4 << 20};
 

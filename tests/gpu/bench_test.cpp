@@ -3,10 +3,8 @@
 
 #include <set>
 
-#include "bench/gpu/convolution_measurements.h"
 #include "bench/gpu/gpu_cases.h"
-#include "bench/gpu/limit_measurements.h"
-#include "bench/gpu/mask_measurements.h"
+#include "bench/gpu/measurements.h"
 #include "gpu/kernels/peak.h"
 #include "tests/gpu/on_each_device.h"
 

@@ -102,6 +102,17 @@ class ValidateCommand(unittest.TestCase):
             [entry["verdict"] for entry in parse(done.stdout)["engines"]], 2 * ["failed"] + 2 * ["passed"]
         )
 
+    def test_machine_trouble_after_another_engines_crash_stops_the_run(self):
+        done = validate("--engine", "quit", "--engine", "starved", "--threads", 7, *QUICK)
+        self.assertEqual(done.returncode, 2, done.stdout)
+        self.assertIn("while trying starved, the program cannot start its threads", done.stderr)
+
+    def test_an_engine_that_lacks_the_variant_is_left_out_after_a_crash(self):
+        engines = ["--engine", "unlisted", "--engine", "fftw"]
+        done = validate(*engines, "--variant", "own", "--threads", 5, *QUICK, "--out", "-")
+        self.assertEqual(done.returncode, 1, done.stderr)
+        self.assertEqual([entry["engine"] for entry in parse(done.stdout)["engines"]], 2 * ["unlisted"])
+
     def test_a_case_that_is_too_slow_is_a_visible_skip(self):
         done = validate("--engine", "direct", "--engine", "fftw", "--case", "output/real", "--out", self.out)
         self.assertIn("direct/f32 skipped large-output/real: too slow", done.stdout)

@@ -1,9 +1,11 @@
 // The wavebench command with more engines: one that is wrong, one that cannot run, three that end the
-// process, one that hangs, and two that share a device which the first of them ruins.
+// process, one that hangs, one that finds no room for its threads, and two that share a device which the
+// first of them ruins.
 #include <unistd.h>
 
 #include <csignal>
 #include <cstdlib>
+#include <system_error>
 
 #include "cli/commands.h"
 #include "core/error.h"
@@ -29,6 +31,12 @@ int main(int argc, char** argv) {
                    }});
   register_engine({.name = "hang", .plan = [=](const Plan& plan) {
                      while (plan.precision == Precision::f64 && plan.samples == 31) pause();
+                     return sound(plan);
+                   }});
+  register_engine({.name = "starved", .plan = [=](const Plan& plan) {
+                     if (plan.options.threads == 7)
+                       throw std::system_error(
+                           std::make_error_code(std::errc::resource_unavailable_try_again));
                      return sound(plan);
                    }});
   bool is_ruined = false;

@@ -1,9 +1,0 @@
-#pragma once
-
-#include "flags/command_line.h"
-
-namespace wavebench {
-
-int masks_command(CommandLine& line);
-
-}  // namespace wavebench
