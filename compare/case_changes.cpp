@@ -1,8 +1,10 @@
-#include "compare/case_changes.h"
-
+// list_changes(): what differs between two sets of results, apart from their times.
 #include <algorithm>
 #include <array>
-#include <unordered_map>
+
+#include "compare/verdict_rule.h"
+#include "results/case_summary.h"
+#include "results/groups.h"
 
 namespace wavebench {
 namespace {
@@ -18,43 +20,27 @@ constexpr std::array fields_that_bear_on_speed{
 
 enum class State { absent, timed, failed, skipped };
 
-class Cases {
- public:
-  explicit Cases(const ResultFile& results) {
-    for (const Entry& entry : results.benchmarks) {
-      Record& record = add(entry.name, State::timed);
-      if (const auto error = entry.counters.find("error_ratio"); error != entry.counters.end()) {
-        record.error_ratio = std::max(record.error_ratio.value_or(0), error->second);
-      }
-    }
-    for (const UntimedCase& item : results.failed) add(item.name, State::failed);
-    for (const UntimedCase& item : results.skipped) add(item.name, State::skipped);
-  }
-
-  const std::vector<std::string_view>& names() const { return names_; }
-  State state(std::string_view name) const { return record(name).state; }
-  std::optional<double> worst_error_ratio(std::string_view name) const { return record(name).error_ratio; }
-
- private:
-  struct Record {
-    State state = State::absent;
-    std::optional<double> error_ratio{};
-  };
-
-  Record& add(std::string_view name, State state) {
-    const auto [place, is_new] = records_.try_emplace(name, Record{state});
-    if (is_new) names_.push_back(name);
-    return place->second;
-  }
-
-  Record record(std::string_view name) const {
-    const auto found = records_.find(name);
-    return found == records_.end() ? Record{} : found->second;
-  }
-
-  std::vector<std::string_view> names_;
-  std::unordered_map<std::string_view, Record> records_;
+struct Record {
+  State state = State::absent;
+  std::optional<double> worst_error_ratio{};
 };
+
+Groups<Record> records_of(const ResultFile& results) {
+  Groups<Record> records;
+  const auto add = [&records](const std::string& name, State state) -> Record& {
+    Record& record = records[name];
+    if (record.state == State::absent) record.state = state;
+    return record;
+  };
+  for (const Entry& entry : results.benchmarks) {
+    std::optional<double>& worst = add(entry.name, State::timed).worst_error_ratio;
+    if (const auto error = find_in(entry.counters, "error_ratio"))
+      worst = std::max(worst.value_or(0), *error);
+  }
+  for (const UntimedCase& item : results.failed) add(item.name, State::failed);
+  for (const UntimedCase& item : results.skipped) add(item.name, State::skipped);
+  return records;
+}
 
 bool was_run(State state) { return state == State::timed || state == State::failed; }
 
@@ -72,24 +58,24 @@ std::vector<ContextDifference> differences(const Context& base, const Context& n
 
 Comparison list_changes(const ResultFile& base, const ResultFile& next, const CompareOptions& options) {
   Comparison changes{.options = options, .differences = differences(base.context, next.context)};
-  const Cases before(base);
-  const Cases now(next);
+  // Looking up a case that a side lacks gives a record that says so.
+  Groups<Record> before = records_of(base);
+  const Groups<Record> now = records_of(next);
   for (const UntimedCase& item : next.failed) {
-    (before.state(item.name) == State::failed ? changes.still_failed : changes.newly_failed).push_back(item);
+    (before[item.name].state == State::failed ? changes.still_failed : changes.newly_failed).push_back(item);
   }
   for (const UntimedCase& item : next.skipped) {
-    if (was_run(before.state(item.name))) changes.newly_skipped.push_back(item);
+    if (was_run(before[item.name].state)) changes.newly_skipped.push_back(item);
   }
-  for (const std::string_view name : before.names()) {
-    if (was_run(before.state(name)) && now.state(name) == State::absent) changes.missing.emplace_back(name);
+  for (const auto& [name, record] : before) {
+    if (was_run(record.state) && now.find(name) == nullptr) changes.missing.push_back(name);
   }
-  for (const std::string_view name : now.names()) {
-    if (now.state(name) == State::timed && before.state(name) != State::timed)
-      changes.added.emplace_back(name);
-    const std::optional<double> old_error = before.worst_error_ratio(name);
-    const double error = now.worst_error_ratio(name).value_or(0);
+  for (const auto& [name, record] : now) {
+    if (record.state == State::timed && before[name].state != State::timed) changes.added.push_back(name);
+    const std::optional<double> old_error = before[name].worst_error_ratio;
+    const double error = record.worst_error_ratio.value_or(0);
     if (old_error && error > error_worth_minding && error >= error_growth * *old_error) {
-      changes.less_accurate.push_back({std::string(name), *old_error, error});
+      changes.less_accurate.push_back({name, *old_error, error});
     }
   }
   return changes;

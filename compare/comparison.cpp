@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <array>
 
-#include "compare/verdict_rule.h"
 #include "core/text.h"
+#include "core/wording.h"
 
 namespace wavebench {
 namespace {
@@ -16,7 +16,7 @@ std::size_t count(const Comparison& comparison, SpeedVerdict verdict) {
 std::vector<std::string> causes_of_failure(const Comparison& comparison) {
   std::vector<std::string> causes;
   const auto add = [&](std::size_t cases, const std::string& what) {
-    if (cases > 0) causes.push_back(count_of(cases, "case") + " " + what);
+    if (cases > 0) causes.push_back(count_text(cases, "case") + " " + what);
   };
   add(count(comparison, SpeedVerdict::slower), "slower");
   add(comparison.newly_failed.size(), "newly failed");
@@ -39,7 +39,7 @@ std::string cause_of_doubt(const Comparison& comparison) {
         return item.gated && item.verdict == SpeedVerdict::inconclusive;
       }));
   if (open == 0 || !comparison.options.fail_on_inconclusive) return "";
-  return count_of(open, "case") + " inconclusive, under --fail-on-inconclusive";
+  return count_text(open, "case") + " inconclusive, under --fail-on-inconclusive";
 }
 
 bool decided_only_limits(const Comparison& comparison) {
@@ -78,7 +78,7 @@ std::string headline(const Comparison& comparison) {
       counts.push_back(std::to_string(cases) + " " + to_string(verdict));
     }
   }
-  return "Passed: no regression found in " + count_of(comparison.cases.size(), "case") + " (" +
+  return "Passed: no regression found in " + count_text(comparison.cases.size(), "case") + " (" +
          join(counts, ", ") + ")." +
          (decided_only_limits(comparison) ? " But only limit/ cases were decided." : "");
 }

@@ -1,8 +1,10 @@
 #include <algorithm>
-#include <unordered_map>
 
 #include "compare/comparison_output.h"
 #include "compare/comparison_wording.h"
+#include "core/text.h"
+#include "core/wording.h"
+#include "results/groups.h"
 #include "results/markup_text.h"
 
 namespace wavebench {
@@ -15,16 +17,15 @@ class TestSuite {
  public:
   // A second word on a case joins the first, since JUnit readers take a name for one test.
   void add(const std::string& name, Result result, const std::string& message) {
-    const auto [place, is_new] = index_.try_emplace(name, tests_.size());
-    if (is_new) tests_.push_back({name});
-    Test& test = tests_[place->second];
+    Test& test = tests_[name];
     test.result = std::max(test.result, result);
-    test.message += (is_new ? "" : "; ") + message;
+    test.messages.push_back(message);
   }
 
   std::string counts() const {
     const auto count = [&](Result result) {
-      return std::to_string(std::ranges::count(tests_, result, &Test::result));
+      return std::to_string(
+          std::ranges::count(tests_, result, [](const auto& named) { return named.second.result; }));
     };
     return "tests=\"" + std::to_string(tests_.size()) + "\" failures=\"" + count(Result::failure) +
            "\" errors=\"" + count(Result::error) + "\" skipped=\"" + count(Result::skipped) + "\"";
@@ -32,18 +33,17 @@ class TestSuite {
 
   std::string elements() const {
     std::string xml;
-    for (const Test& test : tests_) {
-      xml += "    <testcase classname=\"wavebench.compare\" name=\"" + xml_text(test.name) +
-             "\" time=\"0\">" + element(test.result, xml_text(test.message)) + "</testcase>\n";
+    for (const auto& [name, test] : tests_) {
+      xml += "    <testcase classname=\"wavebench.compare\" name=\"" + xml_text(name) + "\" time=\"0\">" +
+             element(test.result, xml_text(join(test.messages, "; "))) + "</testcase>\n";
     }
     return xml;
   }
 
  private:
   struct Test {
-    std::string name;
     Result result = Result::passed;
-    std::string message{};
+    std::vector<std::string> messages{};
   };
 
   // Some readers show a failure's attribute, and others its text.
@@ -54,8 +54,7 @@ class TestSuite {
     return "<" + tag + " message=\"" + message + "\">" + message + "</" + tag + ">";
   }
 
-  std::vector<Test> tests_;
-  std::unordered_map<std::string, std::size_t> index_;
+  Groups<Test> tests_;
 };
 
 Result result_of(const CaseComparison& item, const CompareOptions& options) {
@@ -67,9 +66,8 @@ Result result_of(const CaseComparison& item, const CompareOptions& options) {
 TestSuite tests_of(const Comparison& comparison) {
   TestSuite suite;
   for (const CaseComparison& item : comparison.cases) {
-    const std::string reason = item.reason.empty() ? "" : " (" + item.reason + ")";
     suite.add(item.name, result_of(item, comparison.options),
-              to_string(item.verdict) + reason + ": " + describe_change(item));
+              with_note(to_string(item.verdict), item.reason) + ": " + describe_change(item));
   }
   const Result absent = comparison.options.fail_on_missing ? Result::failure : Result::skipped;
   for (const auto& item : comparison.less_accurate) suite.add(item.name, Result::failure, describe(item));

@@ -3,6 +3,7 @@
 #include "compare/comparison_wording.h"
 #include "compare/verdict_rule.h"
 #include "core/text.h"
+#include "core/wording.h"
 #include "results/markup_text.h"
 #include "results/terminal_table.h"
 
@@ -31,12 +32,6 @@ Row cells(const CaseComparison& item) {
           item.base_samples == item.new_samples ? samples : samples + "/" + std::to_string(item.new_samples)};
 }
 
-List with_reasons(std::string title, const std::vector<UntimedCase>& cases) {
-  List list{std::move(title), {}};
-  for (const UntimedCase& item : cases) list.lines.push_back(item.name + ": " + item.reason);
-  return list;
-}
-
 List context_list(const Comparison& comparison) {
   List list{"The machine or the build differs, which may explain any change below", {}};
   for (const ContextDifference& item : comparison.differences) list.lines.push_back(describe(item));
@@ -48,21 +43,14 @@ std::vector<List> failure_lists(const Comparison& comparison) {
   for (const ErrorGrowth& item : comparison.less_accurate) {
     less_accurate.lines.push_back(item.name + ": " + describe(item));
   }
-  return {with_reasons("Newly failed", comparison.newly_failed), less_accurate};
+  return {{"Newly failed", with_reasons(comparison.newly_failed)}, less_accurate};
 }
 
 std::vector<List> other_lists(const Comparison& comparison) {
   return {{"Added", comparison.added},
           {"Missing", comparison.missing},
-          with_reasons("Newly skipped", comparison.newly_skipped),
-          with_reasons("Failed before too", comparison.still_failed)};
-}
-
-std::string terminal_list(const List& list) {
-  if (list.lines.empty()) return "";
-  std::string text = list.title + ":\n";
-  for (const std::string& line : list.lines) text += "  " + plain_text(line) + "\n";
-  return text + "\n";
+          {"Newly skipped", with_reasons(comparison.newly_skipped)},
+          {"Failed before too", with_reasons(comparison.still_failed)}};
 }
 
 std::string terminal_cases(const Comparison& comparison) {
@@ -73,7 +61,7 @@ std::string terminal_cases(const Comparison& comparison) {
     rows.push_back(cells(item));
     rows.back().front() = plain_text(item.name);
     const std::string verdict = item.verdict == SpeedVerdict::slower ? "SLOWER" : to_string(item.verdict);
-    verdicts.push_back(item.reason.empty() ? verdict : verdict + " (" + item.reason + ")");
+    verdicts.push_back(with_note(verdict, item.reason));
   }
   const std::string aligned = align_columns(rows);
   const std::vector<std::string_view> lines = split(aligned, '\n');
@@ -101,10 +89,8 @@ std::string markdown_cell(const std::string& text) {
 
 std::string markdown_list(const List& list) {
   if (list.lines.empty()) return "";
-  std::vector<std::string> lines;
-  lines.reserve(list.lines.size());
-  for (const std::string& line : list.lines) lines.push_back("- " + markdown_cell(std::string(trim(line))));
-  return "**" + list.title + "**\n\n" + fitted(lines);
+  const auto item = [](const std::string& line) { return "- " + markdown_cell(std::string(trim(line))); };
+  return "**" + list.title + "**\n\n" + fitted(texts_of(list.lines, item));
 }
 
 std::string markdown_cases(const Comparison& comparison, SpeedVerdict verdict, const std::string& title) {
@@ -121,22 +107,20 @@ std::string markdown_cases(const Comparison& comparison, SpeedVerdict verdict, c
   const std::string table = "| " + join(headings(), " | ") + (has_reasons ? " | why |\n" : " |\n") +
                             "|---|--:|--:|--:|--:|--:|" + (has_reasons ? "---|\n" : "\n") + fitted(lines);
   if (verdict != SpeedVerdict::unchanged) return "**" + title + "**\n\n" + table;
-  return "<details><summary>" + title + ": " + count_of(cases.size(), "case") + "</summary>\n\n" + table +
+  return "<details><summary>" + title + ": " + count_text(cases.size(), "case") + "</summary>\n\n" + table +
          "</details>\n\n";
 }
 
 }  // namespace
 
 std::string comparison_table(const Comparison& comparison) {
-  std::string text = terminal_list(context_list(comparison)) + terminal_cases(comparison);
-  for (const List& list : other_lists(comparison)) text += terminal_list(list);
+  const List context = context_list(comparison);
+  std::string text = terminal_list(context.title, context.lines) + terminal_cases(comparison);
+  for (const List& list : other_lists(comparison)) text += terminal_list(list.title, list.lines);
   // What fails the gate comes last, where the end of a log shows it.
-  List slower{"Slower", {}};
-  for (const CaseComparison* item : cases_judged(comparison, SpeedVerdict::slower)) {
-    slower.lines.push_back(item->name + ": " + describe_change(*item));
-  }
-  text += terminal_list(slower);
-  for (const List& list : failure_lists(comparison)) text += terminal_list(list);
+  const auto change = [](const CaseComparison* item) { return item->name + ": " + describe_change(*item); };
+  text += terminal_list("Slower", texts_of(cases_judged(comparison, SpeedVerdict::slower), change));
+  for (const List& list : failure_lists(comparison)) text += terminal_list(list.title, list.lines);
   for (const std::string& sentence : comparison.advice) text += sentence + "\n\n";
   return text + headline(comparison) + "\n";
 }

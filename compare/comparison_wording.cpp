@@ -1,34 +1,24 @@
 #include "compare/comparison_wording.h"
 
 #include <algorithm>
-#include <array>
-#include <cstdio>
 
 #include "compare/verdict_rule.h"
+#include "core/wording.h"
 #include "results/terminal_table.h"
 
 namespace wavebench {
-namespace {
-
-std::string with_digits(double value, int digits) {
-  std::array<char, 32> text{};
-  std::snprintf(text.data(), text.size(), "%.*g", digits, value);
-  return text.data();
-}
-
-}  // namespace
 
 std::string describe(const ContextDifference& difference) {
   return difference.field + ": " + difference.base_value + " in base, " + difference.new_value + " in new";
 }
 
 std::string describe(const ErrorGrowth& growth) {
-  return "its error ratio grew from " + with_digits(growth.base_error_ratio, 2) + " to " +
-         with_digits(growth.new_error_ratio, 2);
+  return "its error ratio grew from " + printed("%.2g", growth.base_error_ratio) + " to " +
+         printed("%.2g", growth.new_error_ratio);
 }
 
 std::string describe_change(const CaseComparison& item) {
-  return format_change(item.ratio) + (item.interval ? " (" + describe_interval(item) + ")" : "") + ", from " +
+  return with_note(format_change(item.ratio), describe_interval(item)) + ", from " +
          format_seconds(item.base_seconds) + " to " + format_seconds(item.new_seconds);
 }
 
@@ -38,7 +28,7 @@ std::string describe_interval(const CaseComparison& item) {
 
 std::string describe_method(const Comparison& comparison) {
   return std::string(comparison.interleaved ? "Interleaved pairs" : "Separate recordings") +
-         "; changes within " + with_digits(100 * comparison.options.threshold, 6) +
+         "; changes within " + printed("%.6g", 100 * comparison.options.threshold) +
          "% do not count; intervals are 95%.";
 }
 

@@ -3,13 +3,12 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
-#include <unordered_map>
 
-#include "compare/case_changes.h"
 #include "compare/comparison.h"
 #include "compare/verdict_rule.h"
 #include "core/median.h"
-#include "results/case_summary.h"
+#include "core/wording.h"
+#include "results/groups.h"
 
 namespace wavebench {
 namespace {
@@ -30,10 +29,8 @@ struct Samples {
   }
 };
 
-using SamplesByName = std::unordered_map<std::string_view, Samples>;
-
-SamplesByName samples_of(const ResultFile& results) {
-  SamplesByName cases;
+Groups<Samples> samples_of(const ResultFile& results) {
+  Groups<Samples> cases;
   for (const Entry& entry : results.benchmarks) {
     Samples& samples = cases[entry.name];
     samples.launches[entry.launch].push_back(entry.real_seconds);
@@ -48,17 +45,15 @@ std::vector<double> logarithms(std::vector<double> values) {
 }
 
 std::vector<CaseComparison> test_common_cases(const ResultFile& base, const ResultFile& next) {
-  const SamplesByName before = samples_of(base);
-  SamplesByName left = samples_of(next);
+  const Groups<Samples> before = samples_of(base);
   std::vector<CaseComparison> cases;
-  for (const Entry& entry : next.benchmarks) {
-    const auto now = left.extract(entry.name);
-    const auto then = before.find(entry.name);
-    if (now.empty() || then == before.end()) continue;
-    const std::vector<double> old_times = then->second.seconds();
-    const std::vector<double> new_times = now.mapped().seconds();
-    CaseComparison& item = cases.emplace_back(describe_samples(
-        entry.name, old_times, new_times, then->second.oversubscribed || now.mapped().oversubscribed));
+  for (const auto& [name, now] : samples_of(next)) {
+    const Samples* then = before.find(name);
+    if (then == nullptr) continue;
+    const std::vector<double> old_times = then->seconds();
+    const std::vector<double> new_times = now.seconds();
+    CaseComparison& item = cases.emplace_back(
+        describe_samples(name, old_times, new_times, then->oversubscribed || now.oversubscribed));
     if (item.reason.empty()) set_ratio(item, rank_sum_test(logarithms(old_times), logarithms(new_times)));
   }
   return cases;
@@ -161,7 +156,7 @@ void advise(Comparison& comparison) {
   if (needed > 0) {
     const std::string better = std::to_string(needed + spare_samples);
     comparison.advice.push_back(
-        "A verdict among " + count_of(comparison.cases.size(), "case") + " needs at least " +
+        "A verdict among " + count_text(comparison.cases.size(), "case") + " needs at least " +
         std::to_string(needed) + " samples a side. Record both files with 'wavebench run --launches " +
         better + "', or plain Google Benchmark files with --benchmark_repetitions=" + better +
         " and without --benchmark_report_aggregates_only. Or use --ab, which launches what it needs.");

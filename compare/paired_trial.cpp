@@ -10,7 +10,6 @@
 #include <random>
 #include <set>
 
-#include "compare/case_changes.h"
 #include "compare/verdict_rule.h"
 #include "core/median.h"
 #include "results/case_summary.h"
@@ -77,10 +76,7 @@ class Side {
   }
 
  private:
-  static double error_of(const Entry& entry) {
-    const auto error = entry.counters.find("error_ratio");
-    return error == entry.counters.end() ? 0 : error->second;
-  }
+  static double error_of(const Entry& entry) { return find_in(entry.counters, "error_ratio").value_or(0); }
 
   const Contender& contender_;
   ResultFile untimed_;

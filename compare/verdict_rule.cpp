@@ -1,11 +1,10 @@
 #include "compare/verdict_rule.h"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
-#include <cstdio>
 
 #include "core/median.h"
+#include "core/wording.h"
 #include "results/case_summary.h"
 
 namespace wavebench {
@@ -19,10 +18,7 @@ double ratio_of(double logarithm) { return std::exp(std::clamp(logarithm, -700.0
 
 }  // namespace
 
-bool is_oversubscribed(const Entry& entry) {
-  const auto label = entry.labels.find("oversubscribed");
-  return label != entry.labels.end() && label->second == "true";
-}
+bool is_oversubscribed(const Entry& entry) { return find_in(entry.labels, "oversubscribed") == "true"; }
 
 CaseComparison describe_samples(std::string name, const std::vector<double>& base,
                                 const std::vector<double>& next, bool oversubscribed) {
@@ -73,14 +69,7 @@ void set_too_few(CaseComparison& item, std::int64_t needed) {
 std::string format_change(double ratio) {
   const double percent = 100 * (ratio - 1);
   if (std::abs(percent) < 0.05) return "0.0%";
-  std::array<char, 32> text{};
-  std::snprintf(text.data(), text.size(), percent < 99.95 ? "%+.1f%%" : "%+.6g%%",
-                percent < 99.95 ? percent : std::round(percent));
-  return text.data();
-}
-
-std::string count_of(std::size_t count, const std::string& noun) {
-  return std::to_string(count) + " " + noun + (count == 1 ? "" : "s");
+  return percent < 99.95 ? printed("%+.1f%%", percent) : printed("%+.6g%%", std::round(percent));
 }
 
 }  // namespace wavebench

@@ -1,4 +1,4 @@
-// From a case's samples to its verdict: the steps that separate files and interleaved pairs share.
+// From results to verdicts: the steps that separate files and interleaved pairs share.
 #pragma once
 
 #include <string>
@@ -11,6 +11,10 @@ namespace wavebench {
 
 /// The most that a comparison may risk calling any case slower or faster by chance.
 inline constexpr double false_alarm_rate = 0.05;
+
+/// All of a comparison that needs no statistics: how the contexts differ, which cases came, went, failed or
+/// were skipped, and which lost accuracy.
+Comparison list_changes(const ResultFile& base, const ResultFile& next, const CompareOptions& options);
 
 /// Whether more ranks than cores shared the machine, so that the time is the scheduler's.
 bool is_oversubscribed(const Entry& entry);
@@ -31,8 +35,5 @@ void set_too_few(CaseComparison& item, std::int64_t needed);
 
 /// "+12.3%" for a ratio of 1.123.
 std::string format_change(double ratio);
-
-/// "1 case" or "2 cases".
-std::string count_of(std::size_t count, const std::string& noun);
 
 }  // namespace wavebench

@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "core/text.h"
+#include "core/wording.h"
 
 namespace wavebench {
 namespace {
@@ -164,9 +165,7 @@ std::string npy_header_bytes(Precision precision, bool is_complex, const std::ve
 }
 
 std::string shape_text(const std::vector<std::int64_t>& shape) {
-  std::vector<std::string> sizes;
-  sizes.reserve(shape.size());
-  for (const std::int64_t size : shape) sizes.push_back(std::to_string(size));
+  const auto sizes = texts_of(shape, [](std::int64_t size) { return std::to_string(size); });
   return "(" + join(sizes, ", ") + (shape.size() == 1 ? ",)" : ")");
 }
 

@@ -7,7 +7,7 @@ add_custom_command(
 
 wavebench_library(
   report
-  SOURCES chart_table.cpp contests.cpp document.cpp doubts.cpp figures.cpp markdown_page.cpp report.cpp run.cpp
+  SOURCES chart_table.cpp contests.cpp doubts.cpp figures.cpp markdown_page.cpp report.cpp run.cpp
           html/axis_scale.cpp html/chart_marks.cpp html/html.cpp html/html_page.cpp html/html_plot.cpp
           html/html_row_chart.cpp html/html_table.cpp sections/case_sections.cpp sections/check_sections.cpp
           sections/comparison_section.cpp sections/engine_sections.cpp sections/gpu_section.cpp

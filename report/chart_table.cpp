@@ -5,6 +5,11 @@
 namespace wavebench::page {
 namespace {
 
+/// The value, with the spread as its note.
+Cell range_cell(const Range& range, const Format& format) {
+  return {format(range.value), range.value, spread_text(range, format)};
+}
+
 Table scatter_table(const Plot& plot) {
   Table table{plot.title,
               {{"engine", Column::name}, {"workload", Column::name}, {plot.x.title}, {plot.y.title}}};
@@ -25,8 +30,8 @@ std::string spread_text(const Range& range, const Format& format) {
   return range.low == range.high ? "" : format(range.low) + " to " + format(range.high);
 }
 
-Cell range_cell(const Range& range, const Format& format) {
-  return {format(range.value), range.value, spread_text(range, format)};
+std::string range_text(const Range& range, const Format& format) {
+  return with_note(format(range.value), spread_text(range, format));
 }
 
 std::string place_text(const Axis& axis, double value) {

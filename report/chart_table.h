@@ -10,8 +10,8 @@ namespace wavebench::page {
 /// "12.1 ms to 13.0 ms", or "" if there is no spread.
 std::string spread_text(const Range& range, const Format& format);
 
-/// The value, with the spread as its note.
-Cell range_cell(const Range& range, const Format& format);
+/// "12.5 ms (12.1 ms to 13.0 ms)".
+std::string range_text(const Range& range, const Format& format);
 
 /// The name of a place on the axis.
 std::string place_text(const Axis& axis, double value);

@@ -87,11 +87,10 @@ std::string threads_caption(const Cases& cases) {
     if (threads && std::ranges::count(contenders[*threads], name) == 0) contenders[*threads].push_back(name);
   }
   if (contenders.size() < 2) return "";
-  std::vector<std::string> parts;
-  parts.reserve(contenders.size());
-  for (const auto& [threads, names] : contenders)
-    parts.push_back(threads_text(threads) + " for " + list_text(names, 3));
-  return "Not like for like: " + join(parts, "; ") + ".";
+  const auto part = [](const auto& group) {
+    return threads_text(group.first) + " for " + list_text(group.second, 3);
+  };
+  return "Not like for like: " + join(texts_of(contenders, part), "; ") + ".";
 }
 
 std::string borrowing_caption(const Cases& cases) {
@@ -103,9 +102,10 @@ std::string borrowing_caption(const Cases& cases) {
     std::vector<std::string>& known = places[item->id.subject + " " + item->ran_note()];
     if (std::ranges::count(known, place) == 0) known.push_back(place);
   }
-  std::vector<std::string> sentences;
-  for (const auto& [claim, where] : places) sentences.push_back(claim + " on " + list_text(where, 4) + ".");
-  return join(sentences, " ");
+  const auto sentence = [](const auto& claim) {
+    return claim.first + " on " + list_text(claim.second, 4) + ".";
+  };
+  return join(texts_of(places, sentence), " ");
 }
 
 bool is_end_to_end(const CaseId& id) { return id.setting("timing") == "end-to-end"; }

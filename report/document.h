@@ -106,9 +106,7 @@ struct Plot {
 using Chart = std::variant<RowChart, Plot>;
 
 /// Shown side by side where there is room.
-struct Charts {
-  std::vector<Chart> charts;
-};
+using Charts = std::vector<Chart>;
 
 struct Note {
   std::string title;
@@ -119,9 +117,7 @@ struct Note {
   std::string preview{};             ///< Stands for the items while they are folded away.
 };
 
-struct Notes {
-  std::vector<Note> notes;
-};
+using Notes = std::vector<Note>;
 
 using Block = std::variant<Table, Charts, Notes>;
 
@@ -129,12 +125,7 @@ struct Section {
   std::string id;
   std::string title;
   std::string introduction{};
-  std::vector<Block> blocks{};  ///< A section without any is left out.
-
-  /// Each adds nothing if it is given nothing.
-  void add(Table table);
-  void add(Charts block);
-  void add(Notes block);
+  std::vector<Block> blocks{};  ///< Empty ones are left out, and so is a section without any others.
 };
 
 struct Answer {

@@ -23,11 +23,9 @@ void add_wrong_data(Doubts& doubts, const Findings& findings) {
     if (is_wrong_data(name, detail)) names.push_back(name);
   }
   if (names.empty()) return;
-  doubts.push_back(
-      {"MPI returns wrong data",
-       {"The MPI library returns wrong data",
-        list_text(names, most_named) + ": wavebench works round that, but your code may not.", Tone::warning},
-       "findings"});
+  doubts.push_back({"MPI returns wrong data", "The MPI library returns wrong data",
+                    list_text(names, most_named) + ": wavebench works round that, but your code may not.",
+                    "findings"});
 }
 
 void add_implausible(Doubts& doubts, const Cases& cases) {
@@ -35,19 +33,15 @@ void add_implausible(Doubts& doubts, const Cases& cases) {
   for (const Case* item : cases) names.push_back(item->name + " at " + times_text(*item->floor_ratio));
   if (names.empty()) return;
   doubts.push_back(
-      {"Too fast to believe",
-       {count_text(names.size(), "case") + " far below the floor, and so not ranked",
-        list_text(names, most_named) + ". That is too fast to have written the output.", Tone::warning},
-       "cases"});
+      {"Too fast to believe", count_text(names.size(), "case") + " far below the floor, and so not ranked",
+       list_text(names, most_named) + ". That is too fast to have written the output.", "cases"});
 }
 
 void add_weakly_checked(Doubts& doubts, const Cases& cases) {
   if (cases.empty()) return;
   doubts.push_back(
-      {"Proves little",
-       {count_text(cases.size(), "case") + " passed a limit that is too wide for the signal",
-        "An offset or a spike hides errors as large as the output. Remove it, or time f64 or noise.",
-        Tone::warning},
+      {"Proves little", count_text(cases.size(), "case") + " passed a limit that is too wide for the signal",
+       "An offset or a spike hides errors as large as the output. Remove it, or time f64 or noise.",
        "cases"});
 }
 
@@ -61,26 +55,20 @@ void add_incomplete(Doubts& doubts, std::span<const ValidatedEngine> engines) {
         (engine.delegated > 0 ? " and left " + std::to_string(engine.delegated) + " to another engine" : ""));
   }
   if (names.empty()) return;
-  doubts.push_back({"Incomplete",
-                    {"Validation is incomplete: most cases did not reach the engine's own code",
-                     list_text(names, most_named) + ".", Tone::warning},
-                    "conformance"});
+  doubts.push_back({"Incomplete", "Validation is incomplete: most cases did not reach the engine's own code",
+                    list_text(names, most_named) + ".", "conformance"});
 }
 
 void add_lenient(Doubts& doubts, const ValidatedEngine& engine) {
   if (engine.passed == 0) return;
   if (!engine.warning.empty()) {
-    doubts.push_back({"Proves little",
-                      {engine.name + " passed a limit that is too wide for its signal",
-                       "The check says that " + engine.warning + ".", Tone::warning},
-                      "conformance"});
+    doubts.push_back({"Proves little", engine.name + " passed a limit that is too wide for its signal",
+                      "The check says that " + engine.warning + ".", "conformance"});
   }
   if (engine.tolerance > 1) {
     const std::string factor = format_number(engine.tolerance);
-    doubts.push_back({"With tolerance " + factor,
-                      {engine.name + " was judged with --tolerance " + factor,
-                       "Its limits were " + factor + " times those of the accuracy rule.", Tone::warning},
-                      "conformance"});
+    doubts.push_back({"With tolerance " + factor, engine.name + " was judged with --tolerance " + factor,
+                      "Its limits were " + factor + " times those of the accuracy rule.", "conformance"});
   }
 }
 
@@ -92,15 +80,10 @@ Doubts find_doubts(const Run& run, std::span<const Validation> validations) {
   add_implausible(doubts, run.where(&Case::is_implausible));
   add_weakly_checked(doubts, run.where(&Case::proves_little));
   if (run.is_partial) {
-    doubts.push_back(
-        {"Partial run",
-         {"The run was interrupted, so its results are partial",
-          "Cases and launches may be missing. wavebench run --resume finishes it.", Tone::warning},
-         "cases"});
+    doubts.push_back({"Partial run", "The run was interrupted, so its results are partial",
+                      "Cases and launches may be missing. wavebench run --resume finishes it.", "cases"});
   }
-  std::vector<ValidatedEngine> engines;
-  for (const Validation& validation : validations)
-    engines.insert(engines.end(), validation.engines.begin(), validation.engines.end());
+  const std::vector<ValidatedEngine> engines = all_engines(validations);
   add_incomplete(doubts, engines);
   for (const ValidatedEngine& engine : engines) add_lenient(doubts, engine);
   return doubts;
@@ -111,6 +94,13 @@ Doubts doubts_about(const ValidatedEngine& engine, const Validation& validation)
   if (engine.name == mpi_entry) add_wrong_data(doubts, validation.findings);
   add_lenient(doubts, engine);
   return doubts;
+}
+
+std::vector<ValidatedEngine> all_engines(std::span<const Validation> validations) {
+  std::vector<ValidatedEngine> engines;
+  for (const Validation& validation : validations)
+    engines.insert(engines.end(), validation.engines.begin(), validation.engines.end());
+  return engines;
 }
 
 Groups<std::string> all_findings(const Run& run, std::span<const Validation> validations) {

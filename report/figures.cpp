@@ -2,19 +2,12 @@
 
 #include <array>
 #include <cmath>
-#include <cstdio>
 
 #include "core/text.h"
 #include "results/terminal_table.h"
 
 namespace wavebench::page {
 namespace {
-
-std::string printed(const char* pattern, double value) {
-  std::array<char, 32> text{};
-  std::snprintf(text.data(), text.size(), pattern, value);
-  return text.data();
-}
 
 // Past this, whole numbers are too long to read.
 constexpr double largest_in_full = 1e9;
@@ -84,11 +77,6 @@ std::string without_trailing_zeros(std::string figure) {
   const std::size_t last = figure.find_last_not_of('0', end - 1);
   const std::size_t keep = last == point ? point : last + 1;
   return figure.erase(keep, end - keep);
-}
-
-std::string count_text(std::size_t count, const std::string& noun) {
-  const char* plural = noun.ends_with("ch") ? "es" : "s";
-  return std::to_string(count) + " " + noun + (count == 1 ? "" : plural);
 }
 
 std::string threads_text(double threads) {

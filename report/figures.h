@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "core/wording.h"
+
 namespace wavebench::page {
 
 using Format = std::function<std::string(double)>;
@@ -25,9 +27,6 @@ Format rate_format(const std::string& unit);
 
 /// For an axis: "10 ms" for "10.0 ms".
 std::string without_trailing_zeros(std::string figure);
-
-/// "1 case", "2 cases".
-std::string count_text(std::size_t count, const std::string& noun);
 
 /// "1 thread", "2 threads".
 std::string threads_text(double threads);

@@ -24,6 +24,10 @@ std::string bold(Tone tone, const std::string& text) {
 
 std::string paragraph(const std::string& text) { return text.empty() ? "" : escaped(text) + "\n\n"; }
 
+std::string cell_markdown(const Cell& cell) {
+  return sign(cell.tone) + escaped(with_note(cell.text, cell.note));
+}
+
 std::string table_line(const std::vector<std::string>& cells) { return "| " + join(cells, " | ") + " |\n"; }
 
 std::string block_markdown(const Table& table) {
@@ -34,21 +38,13 @@ std::string block_markdown(const Table& table) {
     rules.emplace_back(column.kind == Column::number ? "--:" : "---");
   }
   std::string text = table_line(titles) + table_line(rules);
-  for (const std::vector<Cell>& row : table.rows) {
-    std::vector<std::string> cells;
-    cells.reserve(row.size());
-    for (const Cell& cell : row) {
-      cells.push_back(sign(cell.tone) +
-                      escaped(cell.text + (cell.note.empty() ? "" : " (" + cell.note + ")")));
-    }
-    text += table_line(cells);
-  }
+  for (const std::vector<Cell>& row : table.rows) text += table_line(texts_of(row, cell_markdown));
   return text + "\n";
 }
 
 std::string block_markdown(const Notes& block) {
   std::string text;
-  for (const Note& note : block.notes) {
+  for (const Note& note : block) {
     text += "- " + bold(note.tone, note.title);
     if (!note.detail.empty()) text += ": " + escaped(note.detail);
     if (!note.command.empty()) text += " `" + note.command + "`";
@@ -72,7 +68,7 @@ std::string chart_markdown(const Plot& plot) {
 
 std::string block_markdown(const Charts& block) {
   std::string text;
-  for (const Chart& chart : block.charts) {
+  for (const Chart& chart : block) {
     text += std::visit(
         [](const auto& drawn) { return "### " + escaped(drawn.title) + "\n\n" + chart_markdown(drawn); },
         chart);
@@ -84,7 +80,7 @@ std::string block_markdown(const Charts& block) {
 
 std::string to_markdown(const Document& document) {
   std::string text = "# " + escaped(document.title) + "\n\n" + paragraph(join(document.facts, " · ")) +
-                     block_markdown(Notes{document.warnings});
+                     block_markdown(document.warnings);
   Table answers{"Answers", {{"question", Column::text}, {"answer", Column::text}, {"detail", Column::prose}}};
   for (const Answer& answer : document.answers) {
     answers.rows.push_back(

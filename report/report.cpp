@@ -48,10 +48,10 @@ bool is_noisy(const Case& item) {
 std::string stalls_text(Cases stalled) {
   std::ranges::stable_sort(stalled, {},
                            [](const Case* item) { return item->min_seconds / item->max_seconds; });
-  std::vector<std::string> texts;
-  for (const Case* item : stalled)
-    texts.push_back(item->name + " took " + spread_text(item->time(), seconds_text));
-  return list_text(texts, 2);
+  const auto took = [](const Case* item) {
+    return item->name + " took " + spread_text(item->time(), seconds_text);
+  };
+  return list_text(texts_of(stalled, took), 2);
 }
 
 /// What makes the run's times misleading.
@@ -101,16 +101,21 @@ Section absent_section(const std::vector<Section>& sections) {
   Notes block;
   for (const Recipe& recipe : recipes) {
     if (std::ranges::count(sections, recipe.id, &Section::id) > 0) continue;
-    block.notes.push_back({.title = recipe.chart, .detail = recipe.how, .command = recipe.command});
+    block.push_back({.title = recipe.chart, .detail = recipe.how, .command = recipe.command});
   }
-  Section section{
-      "absent", "Not charted",
-      "The run has no cases for these charts. wavebench report --merge puts several files on one page."};
-  section.add(std::move(block));
-  return section;
+  return {"absent",
+          "Not charted",
+          "The run has no cases for these charts. wavebench report --merge puts several files on one page.",
+          {block}};
 }
 
+bool is_empty(const Table& table) { return table.rows.empty(); }
+bool is_empty(const auto& items) { return items.empty(); }
+
 void append(std::vector<Section>& sections, Section section) {
+  std::erase_if(section.blocks, [](const Block& block) {
+    return std::visit([](const auto& content) { return is_empty(content); }, block);
+  });
   if (!section.blocks.empty()) sections.push_back(std::move(section));
 }
 
@@ -172,7 +177,8 @@ Document make_report(const ReportInput& input) {
 
   Document document{run.is_ours || sources.empty() ? "wavebench report" : "Benchmark report",
                     facts(run.context)};
-  for (const Doubt& doubt : find_doubts(run, validations)) document.warnings.push_back(doubt.warning);
+  for (const Doubt& doubt : find_doubts(run, validations))
+    document.warnings.push_back({doubt.title, doubt.detail, Tone::warning});
   extend(document.warnings, run_warnings(run));
   if (sources.size() > 1 && input.merge) warn_of_unlike_parts(document, sources);
   document.answers.push_back(validation_answer(run, validations));

@@ -19,7 +19,7 @@ void add_cases(Groups<Case>& cases, const ResultFile& results, const Groups<std:
   }
   for (CaseSummary& summary : summarise(results)) {
     if (failures.find(summary.name) != nullptr) continue;
-    Groups<Range> spreads;
+    Spreads spreads;
     for (const auto& [key, values] : samples[summary.name]) {
       spreads[key] = {median(values), std::ranges::min(values), std::ranges::max(values)};
     }
@@ -30,27 +30,12 @@ void add_cases(Groups<Case>& cases, const ResultFile& results, const Groups<std:
 
 }  // namespace
 
-Case::Case(CaseSummary summary, const ResultFile& results, Groups<Range> spreads)
+Case::Case(CaseSummary summary, const ResultFile& results, Spreads spreads)
     : CaseSummary(std::move(summary)),
       id(CaseId::parse(name)),
       is_on_gpu(results.gpu_engines.contains(id.subject)),
       is_checked(is_from_wavebench(results)),
       spreads_(std::move(spreads)) {}
-
-std::optional<double> Case::counter(const std::string& key) const {
-  const auto found = counters.find(key);
-  return found == counters.end() ? std::nullopt : std::optional(found->second);
-}
-
-std::optional<Range> Case::spread(const std::string& key) const {
-  const Range* range = spreads_.find(key);
-  return range == nullptr ? std::nullopt : std::optional(*range);
-}
-
-std::string Case::label(const std::string& key) const {
-  const auto found = labels.find(key);
-  return found == labels.end() ? "" : found->second;
-}
 
 std::string Case::lender() const {
   const std::string ran = label("ran");
@@ -75,7 +60,7 @@ Run::Run(std::span<const Source> sources) {
     contexts.merge({.context = source.results.context}, 0);
     gpu_engines.insert(source.results.gpu_engines.begin(), source.results.gpu_engines.end());
     is_ours = is_ours || is_from_wavebench(source.results);
-    is_partial = is_partial || was_interrupted(source);
+    is_partial = is_partial || source.results.is_partial();
     for (const UntimedCase& item : source.results.failed) failures[item.name] = item.reason;
     for (const UntimedCase& item : source.results.skipped) skips[item.name] = item.reason;
     for (const PlatformFinding& item : source.results.findings) findings[item.name] = item.detail;
@@ -99,10 +84,6 @@ Cases Run::where(const std::function<bool(const Case&)>& holds) const {
     if (holds(item)) chosen.push_back(&item);
   }
   return chosen;
-}
-
-bool was_interrupted(const Source& source) {
-  return context_text(source.results.context, "partial") == "true";
 }
 
 }  // namespace wavebench::page

@@ -8,23 +8,25 @@
 #include <string>
 #include <vector>
 
-#include "report/groups.h"
 #include "report/report.h"
 #include "results/case_id.h"
 #include "results/case_summary.h"
+#include "results/groups.h"
 
 namespace wavebench::page {
 
 inline constexpr const char* implausible_note = "far below the floor";
 
+using Spreads = std::map<std::string, Range, std::less<>>;
+
 struct Case : CaseSummary {
   Case() = default;
-  Case(CaseSummary summary, const ResultFile& results, Groups<Range> spreads);
+  Case(CaseSummary summary, const ResultFile& results, Spreads spreads);
 
-  std::optional<double> counter(const std::string& key) const;
+  std::optional<double> counter(const std::string& key) const { return find_in(counters, key); }
   /// A counter's median and range over the samples.
-  std::optional<Range> spread(const std::string& key) const;
-  std::string label(const std::string& key) const;
+  std::optional<Range> spread(const std::string& key) const { return find_in(spreads_, key); }
+  std::string label(const std::string& key) const { return find_in(labels, key).value_or(""); }
 
   Range time() const { return {median_seconds, min_seconds, max_seconds}; }
   /// Items a second, or else bytes a second.
@@ -46,7 +48,7 @@ struct Case : CaseSummary {
   bool is_checked = false;  ///< False for a plain Google Benchmark file, whose names mean nothing to us.
 
  private:
-  Groups<Range> spreads_;
+  Spreads spreads_;
 };
 
 using Cases = std::vector<const Case*>;
@@ -70,7 +72,5 @@ struct Run {
   std::vector<UntimedCase> skipped;
   Groups<std::string> findings;
 };
-
-bool was_interrupted(const Source& source);
 
 }  // namespace wavebench::page

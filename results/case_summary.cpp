@@ -4,6 +4,7 @@
 #include <map>
 
 #include "core/median.h"
+#include "results/groups.h"
 
 namespace wavebench {
 namespace {
@@ -47,20 +48,14 @@ CaseSummary summarise_case(const Entries& entries) {
 }  // namespace
 
 std::vector<CaseSummary> summarise(const ResultFile& results) {
-  std::vector<std::string_view> order;
-  std::map<std::string_view, Entries> cases;
-  for (const Entry& entry : results.benchmarks) {
-    Entries& entries = cases[entry.name];
-    if (entries.empty()) order.emplace_back(entry.name);
-    entries.push_back(&entry);
-  }
+  Groups<Entries> cases;
+  for (const Entry& entry : results.benchmarks) cases[entry.name].push_back(&entry);
   std::vector<CaseSummary> summaries;
-  for (const std::string_view name : order) {
-    CaseSummary& summary = summaries.emplace_back(summarise_case(cases.at(name)));
-    const auto floor = summary.labels.find("floor");
-    if (floor != summary.labels.end() && cases.contains(floor->second)) {
-      summary.floor_ratio = floor_ratio(cases.at(name), cases.at(floor->second));
-    }
+  for (const auto& [name, entries] : cases) {
+    CaseSummary& summary = summaries.emplace_back(summarise_case(entries));
+    const auto label = find_in(summary.labels, "floor");
+    if (const Entries* floor = label ? cases.find(*label) : nullptr)
+      summary.floor_ratio = floor_ratio(entries, *floor);
   }
   return summaries;
 }

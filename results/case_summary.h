@@ -9,6 +9,13 @@
 
 namespace wavebench {
 
+/// What a map such as Counters or Labels holds for the key, if anything.
+template <class Map>
+std::optional<typename Map::mapped_type> find_in(const Map& map, std::string_view key) {
+  const auto found = map.find(key);
+  return found == map.end() ? std::nullopt : std::optional(found->second);
+}
+
 struct CaseSummary {
   std::string name;
   std::int64_t samples = 0;

@@ -8,17 +8,13 @@
 namespace wavebench {
 namespace {
 
-bool is_digit(char c) { return std::isdigit(static_cast<unsigned char>(c)) != 0; }
-
-bool is_letter(char c) { return std::isalpha(static_cast<unsigned char>(c)) != 0; }
-
 // GitHub finds mentions, issue numbers, addresses and emoji after it has undone escapes. Only a character in
 // between stops it.
 bool starts_a_link(std::string_view text, std::size_t i) {
   const std::string_view rest = text.substr(i + 1);
   if (rest.empty() || rest.front() == ' ') return false;
   if (text[i] == '@') return true;
-  if (text[i] == '#') return is_digit(rest.front());
+  if (text[i] == '#') return std::isdigit(static_cast<unsigned char>(rest.front())) != 0;
   if (text[i] == '.') return text.substr(0, i).ends_with("www");
   if (text[i] != ':') return false;
   const std::size_t end = rest.find_first_of(": /");
@@ -33,7 +29,7 @@ bool starts_a_block(std::string_view text, std::size_t i) {
 }
 
 bool is_inside_word(std::string_view text, std::size_t i) {
-  const auto in_word = [](char c) { return is_letter(c) || is_digit(c); };
+  const auto in_word = [](char c) { return std::isalnum(static_cast<unsigned char>(c)) != 0; };
   return i > 0 && i + 1 < text.size() && in_word(text[i - 1]) && in_word(text[i + 1]);
 }
 

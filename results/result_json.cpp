@@ -1,9 +1,9 @@
 #include "results/result_json.h"
 
+#include <algorithm>
+#include <array>
 #include <cmath>
 #include <nlohmann/json.hpp>
-
-#include "results/result_fields.h"
 
 namespace wavebench {
 namespace {
@@ -29,19 +29,21 @@ Json entry_json(const Entry& entry) {
   return json;
 }
 
-Json untimed_json(const std::vector<UntimedCase>& cases) {
+template <class Item>
+Json named_texts(const std::vector<Item>& items, const char* key) {
   Json list = Json::array();
-  for (const UntimedCase& item : cases) list.push_back({{"name", item.name}, {"reason", item.reason}});
-  return list;
-}
-
-Json findings_json(const std::vector<PlatformFinding>& findings) {
-  Json list = Json::array();
-  for (const PlatformFinding& item : findings) list.push_back({{"name", item.name}, {"detail", item.detail}});
+  for (const auto& [name, text] : items) list.push_back({{"name", name}, {key, text}});
   return list;
 }
 
 }  // namespace
+
+bool is_standard_field(std::string_view key) {
+  constexpr auto fields = std::to_array<std::string_view>(
+      {"name", "run_name", "run_type", "launch", "repetitions", "repetition_index", "iterations", "real_time",
+       "cpu_time", "time_unit", "labels", "family_index", "per_family_instance_index"});
+  return std::ranges::find(fields, key) != fields.end();
+}
 
 std::string to_json(const ResultFile& results) {
   Json context{{"wavebench_schema", result_schema}};
@@ -52,9 +54,9 @@ std::string to_json(const ResultFile& results) {
   for (const Entry& entry : results.benchmarks) benchmarks.push_back(entry_json(entry));
   const Json file{{"context", context},
                   {"benchmarks", benchmarks},
-                  {"failed", untimed_json(results.failed)},
-                  {"skipped", untimed_json(results.skipped)},
-                  {"findings", findings_json(results.findings)},
+                  {"failed", named_texts(results.failed, "reason")},
+                  {"skipped", named_texts(results.skipped, "reason")},
+                  {"findings", named_texts(results.findings, "detail")},
                   {"gpu_engines", results.gpu_engines}};
   // A reason may quote a crashed program's output, which need not be UTF-8.
   return file.dump(1, ' ', true, Json::error_handler_t::replace) + "\n";

@@ -9,6 +9,9 @@
 
 namespace wavebench {
 
+/// Every other number in an entry is a counter.
+bool is_standard_field(std::string_view key);
+
 /// Strict JSON. Counters that are not finite, or that take the name of a standard field, are left out.
 std::string to_json(const ResultFile& results);
 

@@ -11,7 +11,6 @@
 #include "core/text.h"
 #include "results/benchmark_json_text.h"
 #include "results/case_id.h"
-#include "results/result_fields.h"
 #include "results/result_json.h"
 #include "system/text_decoder.h"
 

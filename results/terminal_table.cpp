@@ -2,13 +2,12 @@
 
 #include <algorithm>
 #include <array>
-#include <cstdio>
-#include <map>
 #include <span>
-#include <utility>
 
 #include "core/text.h"
+#include "core/wording.h"
 #include "results/case_summary.h"
+#include "results/groups.h"
 #include "results/markup_text.h"
 
 namespace wavebench {
@@ -16,13 +15,9 @@ namespace {
 
 using Row = std::vector<std::string>;
 
-std::string fixed(double value, int decimals) {
-  std::array<char, 32> text{};
-  std::snprintf(text.data(), text.size(), "%.*f", decimals, value);
-  return text.data();
+std::string three_digits(double value) {
+  return printed(value < 9.995 ? "%.2f" : (value < 99.95 ? "%.1f" : "%.0f"), value);
 }
-
-std::string three_digits(double value) { return fixed(value, value < 9.995 ? 2 : (value < 99.95 ? 1 : 0)); }
 
 // Each unit is a thousand of the one before.
 std::string in_units(double value, std::span<const char* const> units) {
@@ -32,21 +27,15 @@ std::string in_units(double value, std::span<const char* const> units) {
 }
 
 std::string rate_cell(const CaseSummary& summary) {
-  if (const auto items = summary.counters.find("items_per_second"); items != summary.counters.end()) {
-    const auto item = summary.labels.find("item");
-    return format_rate(items->second,
-                       (item == summary.labels.end() ? "item" : plain_text(item->second)) + "/s");
-  }
-  const auto bytes = summary.counters.find("bytes_per_second");
-  return bytes == summary.counters.end() ? "" : format_rate(bytes->second, "B/s");
+  if (const auto items = find_in(summary.counters, "items_per_second"))
+    return format_rate(*items, plain_text(find_in(summary.labels, "item").value_or("item")) + "/s");
+  const auto bytes = find_in(summary.counters, "bytes_per_second");
+  return bytes ? format_rate(*bytes, "B/s") : "";
 }
 
 std::string error_cell(const CaseSummary& summary, std::string_view key) {
-  const auto counter = summary.counters.find(key);
-  if (counter == summary.counters.end()) return {};
-  std::array<char, 32> text{};
-  std::snprintf(text.data(), text.size(), "%.2g", counter->second);
-  return text.data();
+  const auto error = find_in(summary.counters, key);
+  return error ? printed("%.2g", *error) : "";
 }
 
 /// What a time alone does not say.
@@ -54,12 +43,10 @@ std::string notes_cell(const CaseSummary& summary) {
   std::vector<std::string> notes;
   if (summary.is_far_below_floor()) notes.emplace_back("FAR BELOW THE FLOOR");
   if (summary.labels.contains("proves_little")) notes.emplace_back("the check proves little on this signal");
-  if (const auto ran = summary.labels.find("ran"); ran != summary.labels.end())
-    notes.push_back("ran " + plain_text(ran->second));
+  if (const auto ran = find_in(summary.labels, "ran")) notes.push_back("ran " + plain_text(*ran));
   if (summary.labels.contains("oversubscribed")) notes.emplace_back("oversubscribed");
   for (const char* key : {"fairness", "speedup", "raw_ratio"}) {
-    const auto counter = summary.counters.find(key);
-    if (counter != summary.counters.end()) notes.push_back(key + (" " + fixed(counter->second, 2)));
+    if (const auto value = find_in(summary.counters, key)) notes.push_back(key + printed(" %.2f", *value));
   }
   return join(notes, ", ");
 }
@@ -69,7 +56,7 @@ Row case_row(const CaseSummary& summary) {
   const double range = summary.max_seconds - summary.min_seconds;
   return {plain_text(summary.name),
           format_seconds(summary.median_seconds),
-          has_spread ? fixed(100 * range / summary.median_seconds, 0) + "%" : "",
+          has_spread ? printed("%.0f", 100 * range / summary.median_seconds) + "%" : "",
           summary.floor_ratio ? three_digits(*summary.floor_ratio) : "",
           rate_cell(summary),
           error_cell(summary, "error_ratio"),
@@ -89,22 +76,14 @@ std::string machine_lines(const Context& context) {
   return line({"cpu", "vector_target", "threads", "gpu"}) + line({"commit", "compiler", "build_type"});
 }
 
-std::string untimed_lines(const std::string& title, const std::vector<UntimedCase>& cases) {
-  std::string text = cases.empty() ? "" : "\n" + title + ":\n";
-  for (const UntimedCase& item : cases) text += "  " + plain_text(item.name + ": " + item.reason) + "\n";
-  return text;
-}
-
 /// One missing GPU skips dozens of cases, so each reason gets one line. The result file names them all.
 std::vector<UntimedCase> one_for_each_reason(const std::vector<UntimedCase>& cases) {
-  std::map<std::string_view, std::int64_t> counts;
-  for (const UntimedCase& item : cases) ++counts[item.reason];
+  Groups<std::vector<std::string>> reasons;
+  for (const UntimedCase& item : cases) reasons[item.reason].push_back(item.name);
   std::vector<UntimedCase> lines;
-  for (const UntimedCase& item : cases) {
-    const std::int64_t count = std::exchange(counts[item.reason], 0);
-    if (count == 0) continue;
-    lines.push_back(
-        {item.name + (count > 1 ? " and " + std::to_string(count - 1) + " more" : ""), item.reason});
+  for (const auto& [reason, names] : reasons) {
+    const std::size_t more = names.size() - 1;
+    lines.push_back({names.front() + (more > 0 ? " and " + std::to_string(more) + " more" : ""), reason});
   }
   return lines;
 }
@@ -126,13 +105,11 @@ std::string result_table(const ResultFile& results) {
     text +=
         "\nWARNING: a time far below the floor is too short to have written the output. Do not trust it.\n";
   }
-  std::vector<UntimedCase> findings;
-  findings.reserve(results.findings.size());
-  for (const PlatformFinding& item : results.findings) findings.push_back({item.name, item.detail});
-  text += untimed_lines("Platform findings", findings);
-  text += untimed_lines("Skipped", one_for_each_reason(results.skipped));
-  text += untimed_lines("FAILED", results.failed);
-  return text + "\n" + std::to_string(summaries.size()) + " timed and checked, " +
+  const auto describe = [](const PlatformFinding& item) { return item.name + ": " + item.detail; };
+  text += "\n" + terminal_list("Platform findings", texts_of(results.findings, describe));
+  text += terminal_list("Skipped", with_reasons(one_for_each_reason(results.skipped)));
+  text += terminal_list("FAILED", with_reasons(results.failed));
+  return text + std::to_string(summaries.size()) + " timed and checked, " +
          std::to_string(results.skipped.size()) + " skipped, " + std::to_string(results.failed.size()) +
          " failed" + (results.is_partial() ? "; PARTIAL: the run did not do all that was asked\n" : "\n");
 }
@@ -154,6 +131,14 @@ std::string align_columns(const std::vector<std::vector<std::string>>& rows) {
     text += line + "\n";
   }
   return text;
+}
+
+std::vector<std::string> with_reasons(const std::vector<UntimedCase>& cases) {
+  return texts_of(cases, [](const UntimedCase& item) { return item.name + ": " + item.reason; });
+}
+
+std::string terminal_list(const std::string& title, const std::vector<std::string>& lines) {
+  return lines.empty() ? "" : title + ":\n  " + join(texts_of(lines, plain_text), "\n  ") + "\n\n";
 }
 
 std::string format_seconds(double seconds) {

@@ -14,6 +14,12 @@ std::string result_table(const ResultFile& results);
 /// Lines of cells in columns, the first aligned left and the others right.
 std::string align_columns(const std::vector<std::vector<std::string>>& rows);
 
+/// "name: reason" for each.
+std::vector<std::string> with_reasons(const std::vector<UntimedCase>& cases);
+
+/// The title, the lines indented under it, and a blank line. Nothing if there are no lines.
+std::string terminal_list(const std::string& title, const std::vector<std::string>& lines);
+
 /// Three significant digits in the unit that suits: "13.2 ms".
 std::string format_seconds(double seconds);
 

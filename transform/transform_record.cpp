@@ -1,12 +1,11 @@
 #include "transform/transform_record.h"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
-#include <cstdio>
 
 #include "core/pywt_table.h"
 #include "core/wavelet_band.h"
+#include "core/wording.h"
 
 namespace wavebench {
 namespace {
@@ -15,9 +14,7 @@ namespace {
 template <class Round>
 std::string three_digits(double value, const Round& round) {
   const double unit = std::pow(10, std::floor(std::log10(value)) - 2);
-  std::array<char, 32> text{};
-  std::snprintf(text.data(), text.size(), "%g", round(value / unit) * unit);
-  return text.data();
+  return printed("%g", round(value / unit) * unit);
 }
 
 double least_clean_scale(const Wavelet& wavelet) { return 2 * highest_frequency(wavelet); }

@@ -1,10 +1,10 @@
-#include "io/text/text_names.h"
-
+// name_columns(): which words of a heading name which column.
 #include <algorithm>
 #include <optional>
 
 #include "io/text/text_columns.h"
 #include "io/text/text_rows.h"
+#include "io/text/text_table.h"
 
 namespace wavebench {
 namespace {

@@ -10,7 +10,6 @@
 #include "io/text/text_columns.h"
 #include "io/text/text_dialect.h"
 #include "io/text/text_head.h"
-#include "io/text/text_names.h"
 #include "io/text/text_rows.h"
 #include "io/text/text_times.h"
 

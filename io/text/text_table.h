@@ -34,4 +34,9 @@ struct TextTable {
 /// Leaves the columns without names.
 TextTable find_table(std::span<const Cells> rows);
 
+/// Names the columns from the rows `above` the data or, without any, from `comment`: the last comment above
+/// the data, without its mark, where numpy.savetxt puts them. Names that cannot be matched to columns are
+/// left out.
+void name_columns(std::span<const Cells> above, const Cells& comment, char delimiter, TextTable& table);
+
 }  // namespace wavebench

@@ -87,16 +87,16 @@ std::string axis_title(const Axis& axis) {
   return axis.scale == Axis::linear ? axis.title : axis.title + " (log scale)";
 }
 
-bool is_cut(const AxisScale& scale, const Range& range) {
-  return range.low != range.high && (scale.cuts_off(range.low) || scale.cuts_off(range.high));
-}
-
 Html cut_mark(const std::string& direction, double x, double y) {
   return element(
       "use", {{"class", "cut"}, {"href", "#cut-" + direction}, {"x", percentage(x)}, {"y", percentage(y)}});
 }
 
-std::string with_cut_note(const std::string& caption, bool has_cut) {
+std::string with_cut_note(const std::string& caption, const AxisScale& scale,
+                          const std::vector<Range>& ranges) {
+  const bool has_cut = std::ranges::any_of(ranges, [&scale](const Range& range) {
+    return range.low != range.high && (scale.cuts_off(range.low) || scale.cuts_off(range.high));
+  });
   return join_given(
       {caption, has_cut ? "An arrowhead marks a spread that is cut off at the edge of the scale." : ""}, " ");
 }

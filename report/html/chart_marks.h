@@ -26,11 +26,11 @@ Html horizontal_axis(const Axis& axis, const AxisScale& scale);
 
 std::string axis_title(const Axis& axis);
 
-bool is_cut(const AxisScale& scale, const Range& range);
 /// An arrowhead at the edge where a spread is cut off. `direction` is "left", "right", "up" or "down".
 Html cut_mark(const std::string& direction, double x, double y);
-/// `caption`, and what the arrowheads mean if there are any.
-std::string with_cut_note(const std::string& caption, bool has_cut);
+/// `caption`, and what the arrowheads mean if the scale cuts off any of the spreads.
+std::string with_cut_note(const std::string& caption, const AxisScale& scale,
+                          const std::vector<Range>& ranges);
 
 Html figure(const char* kind, const std::string& title, const std::string& caption, const Html& content);
 

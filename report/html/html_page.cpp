@@ -2,8 +2,7 @@
 #include <map>
 
 #include "report/html/assets.h"
-#include "report/html/html_chart.h"
-#include "report/html/html_table.h"
+#include "report/html/html_blocks.h"
 #include "report/writers.h"
 
 namespace wavebench::page {
@@ -17,7 +16,7 @@ Html list_html(const char* kind, const std::vector<std::string>& items) {
 
 Html block_html(const Notes& block) {
   Html html;
-  for (const Note& note : block.notes) {
+  for (const Note& note : block) {
     const Html title = toned(note.tone, element("b", {}, note.title));
     Html body = optional_element("p", "", note.detail) + optional_element("code", "", note.command);
     if (note.items.empty()) {
@@ -30,14 +29,14 @@ Html block_html(const Notes& block) {
     }
     html += element("li", {{"class", tone_name(note.tone)}}, body);
   }
-  return block.notes.empty() ? html : element("ul", {{"class", "notes"}}, html);
+  return block.empty() ? html : element("ul", {{"class", "notes"}}, html);
 }
 
 Html block_html(const Table& table) { return table_html(table); }
 
 Html block_html(const Charts& block) {
   Html html;
-  for (const Chart& chart : block.charts) {
+  for (const Chart& chart : block) {
     html += std::visit([](const auto& drawn) { return chart_html(drawn); }, chart);
   }
   return element("div", {{"class", "charts"}}, html);
@@ -87,7 +86,7 @@ std::string to_html(const Document& document) {
   }
   return fill(page_template, {{"title", Html(document.title).markup()},
                               {"facts", list_html("facts", document.facts).markup()},
-                              {"warnings", block_html(Notes{document.warnings}).markup()},
+                              {"warnings", block_html(document.warnings).markup()},
                               {"answers", answers_html(document).markup()},
                               {"links", links.markup()},
                               {"sections", sections.markup()},

@@ -3,8 +3,7 @@
 
 #include "report/chart_table.h"
 #include "report/html/chart_marks.h"
-#include "report/html/html_chart.h"
-#include "report/html/html_table.h"
+#include "report/html/html_blocks.h"
 
 namespace wavebench::page {
 namespace {
@@ -73,9 +72,7 @@ class PlotDrawing {
         marks);
     const Html numbers = element(
         "details", {}, element("summary", {}, "Numbers" + hidden_note()) + table_html(chart_table(plot_)));
-    const bool has_cut = std::ranges::any_of(ranges_on(plot_, plot_.y),
-                                             [this](const Range& range) { return is_cut(y_, range); });
-    return figure("plot", plot_.title, with_cut_note(plot_.caption, has_cut),
+    return figure("plot", plot_.title, with_cut_note(plot_.caption, y_, ranges_on(plot_, plot_.y)),
                   element("ul", {{"class", "legend"}}, keys) +
                       element("p", {{"class", "axis-title"}}, axis_title(plot_.y)) +
                       element("div", {{"class", "inset"}}, drawing + horizontal_axis(plot_.x, x_)) + numbers);
@@ -114,10 +111,8 @@ class PlotDrawing {
   }
 
   std::string tip(const Series& series, const Point& point) const {
-    const std::string spread = spread_text(point.y, plot_.y.format);
     return series.name + (point.label.empty() ? "" : " on " + point.label) + ", " + plot_.x.title + " " +
-           place_text(plot_.x, point.x) + ": " + plot_.y.format(point.y.value) +
-           (spread.empty() ? "" : " (" + spread + ")");
+           place_text(plot_.x, point.x) + ": " + range_text(point.y, plot_.y.format);
   }
 
   Html spread_marks(double x, const Range& range) const {

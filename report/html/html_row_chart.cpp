@@ -2,7 +2,7 @@
 
 #include "report/chart_table.h"
 #include "report/html/chart_marks.h"
-#include "report/html/html_chart.h"
+#include "report/html/html_blocks.h"
 
 namespace wavebench::page {
 namespace {
@@ -47,10 +47,8 @@ class RowDrawing {
                       label + figures(row) + (row.range || row.extended ? track : Html()));
     }
     const std::vector<Range> ranges = ranges_of(chart_);
-    const bool has_cut =
-        std::ranges::any_of(ranges, [this](const Range& range) { return is_cut(scale_, range); });
     return figure(
-        "rows", chart_.title, with_cut_note(chart_.caption, has_cut),
+        "rows", chart_.title, with_cut_note(chart_.caption, scale_, ranges),
         legend() + element("div", {{"class", "body"}},
                            rows + (ranges.empty() ? Html() : horizontal_axis(chart_.axis, scale_))));
   }
@@ -121,14 +119,11 @@ class RowDrawing {
   }
 
   std::string tip(const ChartRow& row) const {
-    const auto describe = [this](const Range& range) {
-      const std::string spread = spread_text(range, chart_.axis.format);
-      return chart_.axis.format(range.value) + (spread.empty() ? "" : " (" + spread + ")");
-    };
-    std::string text = row.range ? row.label + ": " + describe(*row.range) : "";
+    const Format& format = chart_.axis.format;
+    std::string text = row.range ? row.label + ": " + range_text(*row.range, format) : "";
     if (row.extended) {
-      text +=
-          (row.range ? "; with " : row.label + " with ") + chart_.extension + ": " + describe(*row.extended);
+      text += (row.range ? "; with " : row.label + " with ") + chart_.extension + ": " +
+              range_text(*row.extended, format);
     }
     return text;
   }

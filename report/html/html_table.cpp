@@ -1,10 +1,9 @@
-#include "report/html/html_table.h"
-
 #include <array>
 #include <cmath>
 
 #include "core/text.h"
 #include "report/html/axis_scale.h"
+#include "report/html/html_blocks.h"
 
 namespace wavebench::page {
 namespace {

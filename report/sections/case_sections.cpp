@@ -36,7 +36,7 @@ std::optional<std::pair<double, std::string>> first_argument(const std::string& 
 }
 
 std::optional<Plot> argument_plot(const std::string& family, const Cases& cases) {
-  Groups<std::map<double, Range>> curves;
+  Groups<Curve> curves;
   for (const Case* item : cases) {
     const auto argument = item->is_checked ? std::nullopt : first_argument(item->name);
     if (!argument || argument->first <= 0) return std::nullopt;
@@ -46,10 +46,8 @@ std::optional<Plot> argument_plot(const std::string& family, const Cases& cases)
   const auto is_short = [](const auto& named) { return named.second.size() < least_sizes; };
   if (curves.size() > most_curves || std::ranges::any_of(curves, is_short)) return std::nullopt;
   Plot plot{family, "", {"N", size_text, Axis::sizes}, {"time", seconds_text}};
-  for (const auto& [name, curve] : curves) {
-    Series& series = plot.series.emplace_back(Series{name, static_cast<int>(plot.series.size())});
-    for (const auto& [x, time] : curve) series.points.push_back({x, time});
-  }
+  for (const auto& [name, curve] : curves)
+    plot.series.push_back(to_series(name, static_cast<int>(plot.series.size()), curve));
   return plot;
 }
 
@@ -134,24 +132,24 @@ Section other_cases_section(const Run& run) {
     if (cases.size() == 1 && !cases.front()->is_checked) {
       singles.push_back(cases.front());
     } else if (auto plot = argument_plot(family, cases)) {
-      block.charts.emplace_back(std::move(*plot));
+      block.emplace_back(std::move(*plot));
     } else {
-      block.charts.emplace_back(family_chart(family, cases, family.size() + 1));
+      block.emplace_back(family_chart(family, cases, family.size() + 1));
     }
   }
-  if (!singles.empty()) block.charts.emplace_back(family_chart("Single cases", singles, 0));
+  if (!singles.empty()) block.emplace_back(family_chart("Single cases", singles, 0));
 
   Section section{"other", "Times", "Each time is the median of the repetitions, with their range."};
   if (run.is_ours) {
     section = {"other", "Limits and set-up",
                "What the machine can do at best, and what comes before a run: making masks and planning."};
   }
-  if (block.charts.size() > most_charts) {
+  if (block.size() > most_charts) {
     section.introduction += " These are the first " + std::to_string(most_charts) + " of " +
-                            count_text(block.charts.size(), "chart") + ".";
-    block.charts.resize(most_charts);
+                            count_text(block.size(), "chart") + ".";
+    block.resize(most_charts);
   }
-  section.add(std::move(block));
+  section.blocks.emplace_back(std::move(block));
   return section;
 }
 
@@ -170,18 +168,18 @@ Section all_cases_section(const Run& run) {
                {run.is_ours ? "launches" : "repetitions"}}};
   for (const auto& [name, item] : run.cases) table.rows.push_back(case_row(item));
   drop_empty_columns(table);
-  section.add(std::move(table));
+  section.blocks.emplace_back(std::move(table));
   return section;
 }
 
 Section context_section(std::span<const Source> sources) {
   Section section{"machine", "Machine and build"};
   if (sources.empty()) return section;
-  if (sources.size() > 1) section.add(files_table(sources));
+  if (sources.size() > 1) section.blocks.emplace_back(files_table(sources));
   const Context& context = sources.back().results.context;
   Table table{section.title, {{"field", Column::name}, {"in " + sources.back().name, Column::prose}}};
   for (const auto& [key, value] : context) table.rows.push_back({{key}, {context_text(context, key)}});
-  section.add(std::move(table));
+  section.blocks.emplace_back(std::move(table));
   return section;
 }
 

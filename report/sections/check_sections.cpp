@@ -11,11 +11,9 @@ using Untimed = std::vector<UntimedCase>;
 
 /// The run's cases, and then the conformance cases under their engines' names.
 Untimed gather(Untimed cases, Validations validations, Untimed ValidatedEngine::*list) {
-  for (const Validation& validation : validations) {
-    for (const ValidatedEngine& engine : validation.engines) {
-      for (const UntimedCase& item : engine.*list) {
-        cases.push_back({"validate/" + engine.name + "/" + item.name, item.reason});
-      }
+  for (const ValidatedEngine& engine : all_engines(validations)) {
+    for (const UntimedCase& item : engine.*list) {
+      cases.push_back({"validate/" + engine.name + "/" + item.name, item.reason});
     }
   }
   return cases;
@@ -53,9 +51,7 @@ std::string worst_error(const Run& run) {
 
 std::string passes(std::size_t timed, Validations validations) {
   std::size_t conforming = 0;
-  for (const Validation& validation : validations) {
-    for (const ValidatedEngine& engine : validation.engines) conforming += engine.passed;
-  }
+  for (const ValidatedEngine& engine : all_engines(validations)) conforming += engine.passed;
   std::vector<std::string> counts;
   if (timed > 0) counts.push_back(count_text(timed, "timed case"));
   if (conforming > 0) counts.push_back(count_text(conforming, "conformance case"));
@@ -89,8 +85,7 @@ Answer validation_answer(const Run& run, Validations validations) {
   const std::string passed = passes(run.cases.size() - unchecked, validations);
   const Untimed failures = all_failures(run, validations);
   if (!failures.empty()) {
-    std::vector<std::string> names;
-    for (const UntimedCase& item : failures) names.push_back(abridged(item.name));
+    const auto names = texts_of(failures, [](const UntimedCase& item) { return abridged(item.name); });
     return {question, "No: " + std::to_string(failures.size()) + " failed",
             list_text(names, 2) + "." + (passed.empty() ? "" : " " + passed + " passed."), Tone::bad,
             "failures"};
@@ -112,7 +107,7 @@ Answer validation_answer(const Run& run, Validations validations) {
   if (doubts.empty())
     return {question, "Yes", detail, Tone::good, validations.empty() ? "cases" : "conformance"};
   std::string reasons;
-  for (const Doubt& doubt : doubts) reasons += doubt.warning.title + ". ";
+  for (const Doubt& doubt : doubts) reasons += doubt.title + ". ";
   return {question, doubts.front().answer, reasons + detail, Tone::warning, doubts.front().section};
 }
 
@@ -135,37 +130,28 @@ Answer skips_answer(const Run& run, Validations validations) {
 }
 
 Section failures_section(const Run& run, Validations validations) {
-  Section section{"failures", "Failures", "A case that failed has no time."};
-  Table table{section.title, {{"case", Column::name}, {"what went wrong", Column::prose}}};
+  Table table{"Failures", {{"case", Column::name}, {"what went wrong", Column::prose}}};
   for (const UntimedCase& item : all_failures(run, validations)) {
     table.rows.push_back({{.text = item.name, .tone = Tone::bad}, {item.reason}});
   }
-  section.add(std::move(table));
-  return section;
+  return {"failures", table.title, "A case that failed has no time.", {table}};
 }
 
 Section skips_section(const Run& run, Validations validations) {
   Notes block;
   for (const auto& [cause, cases] : skips_by_cause(run, validations)) {
-    Note& note = block.notes.emplace_back(Note{count_text(cases.size(), "case") + ": " + cause});
-    std::vector<std::string> names;
+    Note& note = block.emplace_back(Note{count_text(cases.size(), "case") + ": " + cause});
     for (const UntimedCase& item : cases) {
-      names.push_back(item.name);
       note.items.push_back(item.name +
                            (item.reason == cause || item.reason.empty() ? "" : ": " + item.reason));
     }
-    note.preview = list_text(names, 2);
+    note.preview = list_text(texts_of(cases, &UntimedCase::name), 2);
   }
-  Section section{"skipped", "Not run"};
-  section.add(std::move(block));
-  return section;
+  return {"skipped", "Not run", "", {block}};
 }
 
 Section conformance_section(Validations validations) {
-  Section section{
-      "conformance", "Conformance",
-      "From wavebench validate. The error ratio is the worst error over its limit: up to 1 passes."};
-  Table table{section.title,
+  Table table{"Conformance",
               {{"engine", Column::name},
                {"verdict", Column::text},
                {"passed"},
@@ -186,19 +172,20 @@ Section conformance_section(Validations validations) {
            {engine.error_ratio ? number_text(*engine.error_ratio) : "", engine.error_ratio, limit}});
     }
   }
-  section.add(std::move(table));
-  return section;
+  return {"conformance",
+          table.title,
+          "From wavebench validate. The error ratio is the worst error over its limit: up to 1 passes.",
+          {table}};
 }
 
 Section findings_section(const Run& run, Validations validations) {
   Notes block;
   for (const auto& [name, detail] : all_findings(run, validations))
-    block.notes.push_back({name, detail, Tone::warning});
-  Section section{
-      "findings", "Platform findings",
-      "Faults and limits of this machine's own libraries. wavebench works round them; your code may not."};
-  section.add(std::move(block));
-  return section;
+    block.push_back({name, detail, Tone::warning});
+  return {"findings",
+          "Platform findings",
+          "Faults and limits of this machine's own libraries. wavebench works round them; your code may not.",
+          {block}};
 }
 
 }  // namespace wavebench::page

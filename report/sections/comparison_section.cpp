@@ -3,6 +3,7 @@
 
 #include "core/text.h"
 #include "report/sections/sections.h"
+#include "results/terminal_table.h"
 
 namespace wavebench::page {
 namespace {
@@ -14,7 +15,7 @@ struct Judge {
   const Source& base;
   const Run& run;
 
-  bool is_partial() const { return run.is_partial || was_interrupted(base); }
+  bool is_partial() const { return run.is_partial || base.results.is_partial(); }
 
   Cell operator()(const CaseComparison& item) const {
     const std::string text = to_string(item.verdict) + (item.gated ? "" : ", not gated");
@@ -89,67 +90,50 @@ Notes other_changes(const Comparison& comparison) {
   Notes block;
   const auto add = [&](const char* what, Tone tone, const std::vector<std::string>& items) {
     if (items.empty()) return;
-    block.notes.push_back({.title = count_text(items.size(), "case") + " " + what,
-                           .tone = tone,
-                           .items = items,
-                           .preview = list_text(items, 1)});
+    block.push_back({.title = count_text(items.size(), "case") + " " + what,
+                     .tone = tone,
+                     .items = items,
+                     .preview = list_text(items, 1)});
   };
-  const auto with_reasons = [](const std::vector<UntimedCase>& cases) {
-    std::vector<std::string> items;
-    items.reserve(cases.size());
-    for (const UntimedCase& item : cases) items.push_back(item.name + ": " + item.reason);
-    return items;
+  const auto growth = [](const ErrorGrowth& item) {
+    return item.name + ": error ratio " + number_text(item.base_error_ratio) + " to " +
+           number_text(item.new_error_ratio);
   };
-  std::vector<std::string> less_accurate;
-  less_accurate.reserve(comparison.less_accurate.size());
-  for (const ErrorGrowth& item : comparison.less_accurate) {
-    less_accurate.push_back(item.name + ": error ratio " + number_text(item.base_error_ratio) + " to " +
-                            number_text(item.new_error_ratio));
-  }
   add("newly failed", Tone::bad, with_reasons(comparison.newly_failed));
-  add("less accurate", Tone::bad, less_accurate);
+  add("less accurate", Tone::bad, texts_of(comparison.less_accurate, growth));
   add("still failing", Tone::warning, with_reasons(comparison.still_failed));
   add("missing", Tone::warning, comparison.missing);
   add("newly skipped", Tone::warning, with_reasons(comparison.newly_skipped));
   add("added", Tone::plain, comparison.added);
-  if (!comparison.advice.empty()) block.notes.push_back({"Inconclusive cases", join(comparison.advice, " ")});
+  if (!comparison.advice.empty()) block.push_back({"Inconclusive cases", join(comparison.advice, " ")});
   return block;
 }
 
 }  // namespace
 
 Answer comparison_answer(const Comparison& comparison, const Source& base, const Run& run) {
-  Answer answer{"Did it get worse since " + base.name + "?", "No worse", headline(comparison), Tone::good,
-                "comparison"};
+  const auto answer = [&](const char* text, Tone tone, const char* doubt = "") {
+    return Answer{"Did it get worse since " + base.name + "?", text, doubt + headline(comparison), tone,
+                  "comparison"};
+  };
   const auto is_open = [](const CaseComparison& item) {
     return item.verdict == SpeedVerdict::inconclusive && item.gated;
   };
-  if (outcome(comparison) == GateOutcome::failed) {
-    answer.answer = "Worse";
-    answer.tone = Tone::bad;
-  } else if (outcome(comparison) == GateOutcome::undecided) {
-    answer.answer = "Cannot tell";
-    answer.tone = Tone::warning;
-  } else if (const bool is_partial = Judge{base, run}.is_partial();
-             is_partial || !run.where(&Case::is_implausible).empty()) {
-    answer.answer = "Cannot tell";
-    answer.detail =
-        (is_partial ? "One of the runs is partial. " : "A time is far below the floor. ") + answer.detail;
-    answer.tone = Tone::warning;
-  } else if (std::ranges::any_of(comparison.cases, is_open)) {
-    answer.answer = "No slowdown found";
-    answer.tone = Tone::plain;
-  }
-  return answer;
+  if (outcome(comparison) == GateOutcome::failed) return answer("Worse", Tone::bad);
+  if (outcome(comparison) == GateOutcome::undecided) return answer("Cannot tell", Tone::warning);
+  if (Judge{base, run}.is_partial())
+    return answer("Cannot tell", Tone::warning, "One of the runs is partial. ");
+  if (!run.where(&Case::is_implausible).empty())
+    return answer("Cannot tell", Tone::warning, "A time is far below the floor. ");
+  if (std::ranges::any_of(comparison.cases, is_open)) return answer("No slowdown found", Tone::plain);
+  return answer("No worse", Tone::good);
 }
 
 std::vector<Note> difference_warnings(const Comparison& comparison, const Source& base, const Source& next) {
   if (comparison.differences.empty()) return {};
-  std::vector<std::string> fields;
-  fields.reserve(comparison.differences.size());
-  for (const ContextDifference& item : comparison.differences) {
-    fields.push_back(item.field + ": " + item.base_value + " → " + item.new_value);
-  }
+  const auto fields = texts_of(comparison.differences, [](const ContextDifference& item) {
+    return item.field + ": " + item.base_value + " → " + item.new_value;
+  });
   return {{base.name + " and " + next.name + " were not recorded alike", join(fields, "; "), Tone::warning}};
 }
 
@@ -158,10 +142,10 @@ Section comparison_section(const Comparison& comparison, const Source& base, con
   Section section{"comparison", "Comparison",
                   "From " + base.name + " to " + next.name + ", by the tests of wavebench compare. " +
                       headline(comparison)};
-  section.add(other_changes(comparison));
+  section.blocks.emplace_back(other_changes(comparison));
   if (comparison.cases.empty()) return section;
-  section.add(Charts{{change_chart(comparison, {base, run})}});
-  section.add(change_table(comparison, {base, run}));
+  section.blocks.emplace_back(Charts{change_chart(comparison, {base, run})});
+  section.blocks.emplace_back(change_table(comparison, {base, run}));
   return section;
 }
 

@@ -72,14 +72,13 @@ Section engines_section(const Run& run, Contests contests, EngineStyles& styles)
   for (const Contest& contest : contests) {
     const bool is_in_crossover = lengths.size() > 1 && !taps_of(contest).empty() && contest.failed.empty() &&
                                  std::ranges::none_of(contest.unranked, &Case::is_implausible);
-    if (!is_in_crossover) block.charts.emplace_back(contest_chart(run, contest, styles));
+    if (!is_in_crossover) block.emplace_back(contest_chart(run, contest, styles));
   }
-  Section section{
-      "engines", "Engines side by side",
-      "Shorter is faster. Each time is the median of the launches, and its spread runs from the fastest "
-      "launch to the slowest."};
-  section.add(std::move(block));
-  return section;
+  return {"engines",
+          "Engines side by side",
+          "Shorter is faster. Each time is the median of the launches, and its spread runs from the fastest "
+          "launch to the slowest.",
+          {block}};
 }
 
 Section accuracy_section(Contests contests, EngineStyles& styles) {
@@ -112,13 +111,12 @@ Section accuracy_section(Contests contests, EngineStyles& styles) {
               .y = {"output coefficients a second", rate_format("/s")},
               .is_scatter = true};
     for (const auto& [name, points] : engines) plot.series.push_back({name, styles(name), points});
-    block.charts.emplace_back(std::move(plot));
+    block.emplace_back(std::move(plot));
   }
-  Section section{
-      "accuracy", "Accuracy against throughput",
-      "A point for each engine and workload: more coefficients a second and less error are better."};
-  section.add(std::move(block));
-  return section;
+  return {"accuracy",
+          "Accuracy against throughput",
+          "A point for each engine and workload: more coefficients a second and less error are better.",
+          {block}};
 }
 
 }  // namespace wavebench::page

@@ -81,14 +81,13 @@ Section gpu_section(const Run& run, EngineStyles& styles) {
                             times.is_implausible ? Tone::warning : Tone::plain, times.end_to_end});
       if (times.end_to_end) chart.extension = "transfers";
     }
-    block.charts.emplace_back(std::move(chart));
+    block.emplace_back(std::move(chart));
   }
-  Section section{
-      "gpu", "GPU kernels and transfers",
-      "The kernels' time with a cold L2 cache, and the end-to-end time, which includes the copies to and "
-      "from the device. The difference is the part of the transfers that the kernels do not hide."};
-  section.add(std::move(block));
-  return section;
+  return {"gpu",
+          "GPU kernels and transfers",
+          "The kernels' time with a cold L2 cache, and the end-to-end time, which includes the copies to and "
+          "from the device. The difference is the part of the transfers that the kernels do not hide.",
+          {block}};
 }
 
 }  // namespace wavebench::page

@@ -46,9 +46,8 @@ std::string crowding(const Cases& cases) {
   for (const Case* item : cases) {
     if (item->is_oversubscribed()) counts.insert(item->id.number("ranks").value_or(0));
   }
-  std::vector<std::string> ranks(counts.size());
-  std::ranges::transform(counts, ranks.begin(), number_text);
-  return ranks.empty() ? "" : " Oversubscribed at " + list_text(ranks, 3) + " ranks.";
+  return counts.empty() ? ""
+                        : " Oversubscribed at " + list_text(texts_of(counts, number_text), 3) + " ranks.";
 }
 
 }  // namespace
@@ -83,7 +82,7 @@ void add_plot(Charts& block, const std::string& title, const Cases& cases, const
     }
     ++style;
   }
-  if (!plot.series.empty()) block.charts.emplace_back(std::move(plot));
+  if (!plot.series.empty()) block.emplace_back(std::move(plot));
 }
 
 void add_rows(Charts& block, const std::string& title, const Cases& cases, const Measure& measure,
@@ -99,7 +98,7 @@ void add_rows(Charts& block, const std::string& title, const Cases& cases, const
     row.note += row.note.empty() ? "oversubscribed" : ", oversubscribed";
     row.tone = Tone::warning;
   }
-  if (!chart.rows.empty()) block.charts.emplace_back(std::move(chart));
+  if (!chart.rows.empty()) block.emplace_back(std::move(chart));
 }
 
 }  // namespace wavebench::page

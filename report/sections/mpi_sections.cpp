@@ -69,10 +69,7 @@ Section messages_section(const Run& run) {
     return operation == "counter" || operation == "lock" || operation == "transform" ||
            operation == "overhead";
   });
-  Section section{
-      "messages", "MPI latency and bandwidth",
-      "Each value is the median of the launches, with their range. inter is an intercommunicator."};
-  section.add(size_plots(take_curves(cases, "bytes")));
+  const Charts by_size = size_plots(take_curves(cases, "bytes"));
 
   Charts rest;
   Cases reads = cases_of(run, "shared");
@@ -84,8 +81,10 @@ Section messages_section(const Run& run) {
   add_rows(rest, "The cost of our wrappers", cases_of(run, "overhead"),
            counter_measure({"time over that of raw MPI calls", times_text}, "raw_ratio"), {},
            Reference{1, "within 5% of raw MPI", 0.05});
-  section.add(rest);
-  return section;
+  return {"messages",
+          "MPI latency and bandwidth",
+          "Each value is the median of the launches, with their range. inter is an intercommunicator.",
+          {by_size, rest}};
 }
 
 Section contention_section(const Run& run) {
@@ -105,12 +104,11 @@ Section contention_section(const Run& run) {
       "contention", "MPI counters and locks",
       "Fairness is the fewest operations that a rank completed over the most: 1 is fair, and 0 is "
       "starvation."};
-  if (plots.charts.empty()) {
+  if (plots.empty()) {
     section.introduction +=
         " For scaling curves, give wavebench report --merge the files of several --ranks.";
   }
-  section.add(plots);
-  section.add(rows);
+  section.blocks = {plots, rows};
   return section;
 }
 
@@ -126,9 +124,7 @@ Section distributed_section(const Run& run) {
            counter_measure(
                {"speed over that of one rank, with plans kept and no file written", times_text, Axis::linear},
                "speedup"));
-  Section section{"distributed", "Distributed transform"};
-  section.add(block);
-  return section;
+  return {"distributed", "Distributed transform", "", {block}};
 }
 
 }  // namespace wavebench::page

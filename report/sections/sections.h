@@ -1,4 +1,4 @@
-// The parts of a report. A section that its run has nothing for has no blocks.
+// The parts of a report. A section that its run has nothing for has only empty blocks.
 #pragma once
 
 #include <optional>
@@ -11,6 +11,14 @@ namespace wavebench::page {
 
 using Contests = std::span<const Contest>;
 using Validations = std::span<const Validation>;
+
+using Curve = std::map<double, Range>;
+
+inline Series to_series(const std::string& name, int style, const Curve& curve) {
+  Series series{name, style};
+  for (const auto& [x, time] : curve) series.points.push_back({x, time});
+  return series;
+}
 
 // check_sections.cpp: whether the results can be believed, and what they leave out.
 Answer validation_answer(const Run& run, Validations validations);

@@ -19,15 +19,7 @@ constexpr std::array sweeps{Sweep{"taps", "max_taps", "by mask length", "taps in
                             Sweep{"masks", "masks", "by number of masks", "masks"},
                             Sweep{"threads", "threads", "by threads", "threads"}};
 
-using Curve = std::map<double, Range>;
-
 std::string without(const CaseId& id, const Sweep& sweep) { return id.without({sweep.setting}).name(); }
-
-Series to_series(const std::string& name, int style, const Curve& curve) {
-  Series series{name, style};
-  for (const auto& [x, time] : curve) series.points.push_back({x, time});
-  return series;
-}
 
 // A change of lead counts only between values at which the launches of the two do not overlap.
 void add_crossings(std::vector<std::string>& found, const std::pair<std::string, Curve>& first,
@@ -98,13 +90,13 @@ Section sweep_section(const Run& run, EngineStyles& styles) {
         jobs[without(job_of(item->id), sweep)].push_back(item);
     }
     for (const auto& [job, cases] : jobs) {
-      if (auto plot = sweep_plot(run, job, cases, sweep, styles)) block.charts.emplace_back(std::move(*plot));
+      if (auto plot = sweep_plot(run, job, cases, sweep, styles)) block.emplace_back(std::move(*plot));
     }
   }
-  Section section{"crossover", "Crossover and scaling",
-                  "Lower is faster. Each time is the median of the launches, with their range."};
-  section.add(std::move(block));
-  return section;
+  return {"crossover",
+          "Crossover and scaling",
+          "Lower is faster. Each time is the median of the launches, with their range.",
+          {block}};
 }
 
 }  // namespace wavebench::page

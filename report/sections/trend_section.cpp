@@ -149,7 +149,7 @@ Section trend_section(std::span<const Source> sources, EngineStyles& styles) {
   const Axis files = file_axis(sources);
   Charts block;
   for (const std::string& name : cases_to_plot(runs.back(), histories)) {
-    block.charts.emplace_back(history_plot(name, histories, files, styles));
+    block.emplace_back(history_plot(name, histories, files, styles));
   }
   section.blocks = {std::move(block), trend_table(histories)};
   return section;

@@ -157,10 +157,7 @@ std::vector<Answer> speed_answers(const Run& run, Contests contests) {
 }
 
 Section winners_section(Contests contests) {
-  Section section{"fastest", "Fastest engines",
-                  "The floor is the time of just writing the output, in the same launch. Machines drift: "
-                  "trust the ratio to it more than the time."};
-  Table table{section.title,
+  Table table{"Fastest engines",
               {{"workload", Column::name},
                {"fastest", Column::name},
                {"over floor"},
@@ -170,8 +167,11 @@ Section winners_section(Contests contests) {
                {"runner-up", Column::name},
                {"lead"}}};
   for (const Contest& contest : contests) table.rows.push_back(winner_row(contest));
-  section.add(std::move(table));
-  return section;
+  return {"fastest",
+          table.title,
+          "The floor is the time of just writing the output, in the same launch. Machines drift: "
+          "trust the ratio to it more than the time.",
+          {table}};
 }
 
 }  // namespace wavebench::page

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/axis_ticks.h"
+#include "core/wording.h"
 #include "transform/picture/colour_map.h"
 
 namespace wavebench {
@@ -164,9 +165,8 @@ void draw_colour_bar(Image& image, double full_scale) {
 
 void draw_heading(Image& image, const TransformRecord& record) {
   constexpr double y = plot_box.top / 2.0;
-  const std::int64_t rows = record.plan.bank.size();
   const std::string count =
-      std::to_string(rows) + (record.spec ? " scale" : " mask") + (rows == 1 ? "" : "s");
+      count_text(static_cast<std::size_t>(record.plan.bank.size()), record.spec ? "scale" : "mask");
   const std::string title = record.spec ? record.spec->wavelet.name() + " wavelet, " + count + ", " +
                                               std::string(to_string(record.spec->recipe)) + " masks"
                                         : count + " from a file";

@@ -1,3 +1,4 @@
+// Tables and charts as HTML.
 #pragma once
 
 #include "report/html/html.h"
@@ -6,5 +7,9 @@ namespace wavebench::page {
 
 /// A complete table, to which assets/page.js adds sorting and a filter.
 Html table_html(const Table& table);
+
+/// Charts are SVG whose coordinates are percentages. They fit any width at one size of type, with no script.
+Html chart_html(const RowChart& chart);
+Html chart_html(const Plot& plot);
 
 }  // namespace wavebench::page

@@ -2,12 +2,12 @@
 
 #include <algorithm>
 #include <functional>
-#include <map>
 #include <string>
+#include <unordered_map>
 #include <utility>
 #include <vector>
 
-namespace wavebench::page {
+namespace wavebench {
 
 /// A map that keeps its keys in the order of their first use, which is the order in which cases ran.
 template <class T>
@@ -37,7 +37,7 @@ class Groups {
 
  private:
   std::vector<std::pair<std::string, T>> items_;
-  std::map<std::string, std::size_t> places_;
+  std::unordered_map<std::string, std::size_t> places_;
 };
 
-}  // namespace wavebench::page
+}  // namespace wavebench
