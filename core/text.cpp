@@ -68,7 +68,7 @@ Character first_character(std::string_view text) {
   const auto* bytes = reinterpret_cast<const std::uint8_t*>(text.data());
   std::size_t size = 0;
   UChar32 code = 0;
-  U8_NEXT(bytes, size, text.size(), code);
+  U8_NEXT(bytes, size, text.size(), code);  // NOLINT(bugprone-inc-dec-in-conditions): in ICU's macro.
   const bool barred_from_xml = code == 0xfffe || code == 0xffff;
   if (code < 0 || barred_from_xml) return {0, 0};
   return {static_cast<char32_t>(code), size};

@@ -21,6 +21,8 @@ class ShapeFlags {
   const MaskFlags& masks() const { return masks_; }
   /// Whether the mask flags or --freqs choose a bank.
   bool has_own_masks() const { return !masks_.arguments().empty() || !masks_.frequencies().empty(); }
+  /// Whether the standard workloads give way to those masks, or to a sweep.
+  bool has_own_bank() const { return has_own_masks() || !taps_.empty(); }
   /// As masks().spec(), with the scales of --freqs.
   MaskSpec spec() const { return masks_.spec_at(rate_of_input()); }
   const InputFlags& input() const { return input_; }
@@ -33,9 +35,7 @@ class ShapeFlags {
   std::optional<double> max_gmac() const { return max_gmac_; }
 
   /// Whether the user chose a bank or a signal, as against how the standard ones are run.
-  bool has_own_shape() const {
-    return has_own_masks() || !taps_.empty() || !samples_.empty() || !input_.path().empty();
-  }
+  bool has_own_shape() const { return has_own_bank() || !samples_.empty() || !input_.path().empty(); }
   /// What no output may replace. Those not given are empty.
   std::vector<std::string> input_files() const { return {input_.path(), masks_.file()}; }
 

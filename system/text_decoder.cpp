@@ -30,7 +30,7 @@ constexpr std::pair<std::string_view, const char*> other_formats[] = {
 
 /// The Unicode encoding that ICU finds in `bytes`, or Windows-1252. ICU tells code pages apart by the
 /// statistics of prose, which a table of numbers lacks, so its guesses among them are not used.
-std::string detected_encoding(std::string_view bytes) {
+std::string detected_encoding(std::span<const char> bytes) {
   constexpr int doubtful = 25;  // ICU's confidence in UTF-8 that has invalid bytes.
   const auto size = static_cast<std::int32_t>(bytes.size());
   UErrorCode status = U_ZERO_ERROR;

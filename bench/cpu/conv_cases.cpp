@@ -23,8 +23,6 @@ std::vector<T> or_default(const std::vector<T>& list, T value) {
   return list.empty() ? std::vector<T>{value} : list;
 }
 
-bool has_own_bank(const ShapeFlags& shapes) { return shapes.has_own_masks() || !shapes.taps().empty(); }
-
 Workload workload_of(const ShapeFlags& shapes) {
   const MaskFlags& masks = shapes.masks();
   if (masks.oversample() != 1 && shapes.input().signal() == nullptr) {
@@ -74,7 +72,7 @@ class CaseList {
       : setups_(engine_setups(engines, shapes.variants())),
         threads_(or_default<std::int64_t>(shapes.threads(), 0)),
         max_gmac_(shapes.max_gmac().value_or(suite == Suite::quick ? quick_gmac : full_gmac)),
-        own_bank_(has_own_bank(shapes)),
+        own_bank_(shapes.has_own_bank()),
         suite_(suite) {}
 
   std::vector<Case> take() { return std::move(cases_); }
@@ -214,7 +212,7 @@ std::vector<Workload> chosen_workloads(const ShapeFlags& shapes) {
     throw InputError("--mask-count sets the size of a sweep: give --taps as well");
   }
   std::vector<Workload> banks;
-  if (!has_own_bank(shapes)) banks = standard_workloads();
+  if (!shapes.has_own_bank()) banks = standard_workloads();
   if (shapes.has_own_masks()) banks.push_back(workload_of(shapes));
   for (const std::int64_t masks : or_default(shapes.mask_counts(), standard_sweep_masks)) {
     for (const std::int64_t taps : shapes.taps()) banks.push_back(sweep_workload(taps, masks));
@@ -234,10 +232,10 @@ std::vector<Workload> chosen_workloads(const ShapeFlags& shapes) {
 
 std::vector<Case> conv_cases(const std::vector<EngineInfo>& engines, const ShapeFlags& shapes, Suite suite) {
   CaseList list(engines, shapes, suite);
-  if (!has_own_bank(shapes)) list.add_peak();
+  if (!shapes.has_own_bank()) list.add_peak();
   for (Workload& workload : chosen_workloads(shapes))
     list.add(std::make_shared<const Workload>(std::move(workload)));
-  if (!has_own_bank(shapes) && shapes.samples().empty() && shapes.input().signal() == nullptr) {
+  if (!shapes.has_own_bank() && shapes.samples().empty() && shapes.input().signal() == nullptr) {
     for (Workload& point : standard_sweep()) list.add(std::make_shared<const Workload>(std::move(point)));
   }
   return list.take();

@@ -43,7 +43,7 @@ class CaseList {
  public:
   CaseList(const ShapeFlags& shapes, const EngineOptions& options)
       : options_(options),
-        own_bank_(!shapes.masks().arguments().empty() || !shapes.taps().empty()),
+        own_bank_(shapes.has_own_bank()),
         max_gmac_(shapes.max_gmac().value_or(
             options.device == Device::host ? host_gmac : std::numeric_limits<double>::infinity())) {
     if (!own_bank_) add_limits();

@@ -119,6 +119,10 @@ class Benchmarks(Case):
         )
         self.assertFalse(self.out.exists())
 
+    def test_frequencies_alone_choose_a_bank_for_the_quick_suite(self):
+        flags = ["--suite", "quick", "--freqs", "10:100:3", "--fs", "1000", "--benchmark_list_tests"]
+        self.assertIn("conv/gpu-tiered/custom-", self.call(BENCH_GPU, *flags).stdout)
+
     def test_the_host_layer_checks_every_kind_of_case_and_times_none(self):
         flags = ["--device", "host", "--benchmark_min_time=2x", f"--benchmark_out={self.out}"]
         self.call(BENCH_GPU, *flags, "--benchmark_filter=tiny/f32|fma|copy|load")
