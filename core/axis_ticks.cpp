@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <cstdio>
+
+#include "core/wording.h"
 
 namespace wavebench {
 
@@ -44,9 +45,7 @@ std::vector<double> log_ticks(double low, double high, int most) {
 }
 
 std::string tick_label(double value) {
-  std::array<char, 32> digits{};
-  std::snprintf(digits.data(), digits.size(), "%.8g", value);
-  std::string text = digits.data();
+  std::string text = printed("%.8g", value);
   const auto exponent = text.find('e');
   if (exponent == std::string::npos) return text;
   return text.substr(0, exponent + 1) + std::to_string(std::stoi(text.substr(exponent + 1)));
