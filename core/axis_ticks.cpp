@@ -1,7 +1,6 @@
 #include "core/axis_ticks.h"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 
 #include "core/wording.h"

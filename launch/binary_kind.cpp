@@ -9,7 +9,6 @@
 #include "core/error.h"
 #include "core/text.h"
 #include "system/child_process.h"
-#include "system/exit_status.h"
 
 namespace wavebench {
 namespace {
@@ -18,13 +17,18 @@ namespace {
 constexpr double answer_seconds = 30;
 
 /// For a program without --describe, such as those of version 0.1.0.
-BinaryKind kind_by_help(const ProcessOutcome& help) {
-  const auto says = [&](const char* text) { return help.output.find(text) != std::string::npos; };
+BinaryKind kind_by_help(const std::string& help, const std::string& file_name) {
+  const auto says = [&](const char* text) { return help.find(text) != std::string::npos; };
   if (says("Usage: wavebench COMMAND")) return BinaryKind::command;
-  if (!says("--checkpoint") || !says("--case"))
-    return help.exit_status == exit_ok ? BinaryKind::plain : BinaryKind::unknown;
-  if (says("--names-only")) return BinaryKind::mpi;
-  return says("--require-gpu") ? BinaryKind::gpu : BinaryKind::cpu;
+  if (says("--checkpoint") && says("--case")) {
+    if (says("--names-only")) return BinaryKind::mpi;
+    return says("--require-gpu") ? BinaryKind::gpu : BinaryKind::cpu;
+  }
+  if (says("--benchmark_list_tests")) return BinaryKind::plain;
+  // It did not answer. Version 0.1.0 promised that a wrapper with a built-in name is launched as that binary.
+  if (file_name.starts_with("bench_mpi")) return BinaryKind::mpi;
+  if (file_name == "bench_gpu") return BinaryKind::gpu;
+  return file_name == "bench_conv" ? BinaryKind::cpu : BinaryKind::plain;
 }
 
 }  // namespace
@@ -45,7 +49,7 @@ BinaryDescription describe_binary(const std::filesystem::path& path) {
                                     : BinaryKind::cpu,
             json["pins_threads"] == true};
   }
-  return {kind_by_help(answer)};
+  return {kind_by_help(answer.output, path.filename().string())};
 }
 
 // An ELF file's string tables name its symbols and the shared libraries that it needs. Of a static Google

@@ -1,5 +1,5 @@
-// Asks a program what kind of benchmark binary it is. Its file name plays no part, so a copy, a link or a
-// wrapper script is launched as the original would be.
+// Asks a program what kind of benchmark binary it is. So a copy, a link or a wrapper script is launched as
+// the original would be. The file's name counts only if the program gives no answer.
 #pragma once
 
 #include <filesystem>
@@ -8,15 +8,14 @@ namespace wavebench {
 
 enum class BinaryKind {
   cpu,
-  gpu,      ///< It takes --require-gpu.
-  mpi,      ///< It goes behind an MPI launcher, and takes --ranks and --names-only.
-  plain,    ///< Not built on our harness: presumably any project's Google Benchmark binary.
-  command,  ///< The wavebench command, which has no cases.
-  unknown   ///< It failed to answer. Listing its cases will show why.
+  gpu,     ///< It takes --require-gpu.
+  mpi,     ///< It goes behind an MPI launcher, and takes --ranks and --names-only.
+  plain,   ///< Not built on our harness: presumably any project's Google Benchmark binary.
+  command  ///< The wavebench command, which has no cases.
 };
 
 struct BinaryDescription {
-  BinaryKind kind = BinaryKind::unknown;
+  BinaryKind kind = BinaryKind::plain;
   /// Whether it would start again with pinned threads, unless its parent has pinned them.
   bool pins_threads = false;
 

@@ -26,11 +26,9 @@ BenchmarkBinary find_binary(const fs::path& name, bool built_in, double timeout_
   return {.path = path, .description = describe_binary(path), .timeout_seconds = timeout_seconds};
 }
 
-/// A binary that failed to answer may be of that kind, and its own failure says more.
 bool lacks(const std::vector<BenchmarkBinary>& binaries, BinaryKind kind) {
-  return std::ranges::none_of(binaries, [kind](const BenchmarkBinary& binary) {
-    return binary.description.kind == kind || binary.description.kind == BinaryKind::unknown;
-  });
+  return std::ranges::none_of(
+      binaries, [kind](const BenchmarkBinary& binary) { return binary.description.kind == kind; });
 }
 
 std::vector<BenchmarkBinary> choose_binaries(const RunOptions& options, const ShapeFlags& shapes) {

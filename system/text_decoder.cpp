@@ -1,10 +1,10 @@
 #include "system/text_decoder.h"
 
 #include <unicode/ucnv.h>
+#include <unicode/ucnv_cb.h>
 #include <unicode/ucsdet.h>
 #include <unicode/unistr.h>
 
-#include <algorithm>
 #include <array>
 #include <span>
 #include <utility>
@@ -16,7 +16,7 @@ namespace wavebench {
 namespace {
 
 constexpr std::size_t piece_size = std::size_t{1} << 16;
-constexpr std::size_t detection_size = std::size_t{1} << 20;
+constexpr std::size_t detection_size = 64;
 
 /// Formats that people may take for a signal file, and what to do about each.
 constexpr std::pair<std::string_view, const char*> other_formats[] = {
@@ -28,28 +28,33 @@ constexpr std::pair<std::string_view, const char*> other_formats[] = {
     {"ID3\x04", "is MP3 audio: convert it to WAV or FLAC"},
     {"\x89HDF", "is an HDF5 file: save the signal as CSV or NPY"}};
 
-/// The Unicode encoding that ICU finds in `bytes`, or Windows-1252. ICU tells code pages apart by the
-/// statistics of prose, which a table of numbers lacks, so its guesses among them are not used.
-std::string detected_encoding(std::span<const char> bytes) {
-  constexpr int doubtful = 25;  // ICU's confidence in UTF-8 that has invalid bytes.
-  const auto size = static_cast<std::int32_t>(bytes.size());
+/// The Unicode encoding that ICU finds in `start`. It tells code pages apart by the statistics of prose,
+/// which a table of numbers lacks, so its guesses among them are not used.
+std::string detected_encoding(std::span<const char> start) {
+  constexpr int doubtful =
+      25;  // Any text is UTF-16 with a confidence of 10, and of 10 more for a Latin letter.
+  const auto size = static_cast<std::int32_t>(start.size());
   UErrorCode status = U_ZERO_ERROR;
-  if (const char* marked = ucnv_detectUnicodeSignature(bytes.data(), size, nullptr, &status)) return marked;
+  if (const char* marked = ucnv_detectUnicodeSignature(start.data(), size, nullptr, &status)) return marked;
   const icu::LocalUCharsetDetectorPointer detector(ucsdet_open(&status));
-  ucsdet_setText(detector.getAlias(), bytes.data(), size, &status);
+  ucsdet_setText(detector.getAlias(), start.data(), size, &status);
   std::int32_t count = 0;
   const UCharsetMatch** matches = ucsdet_detectAll(detector.getAlias(), &count, &status);
   for (const UCharsetMatch* match : std::span(matches, static_cast<std::size_t>(count))) {
     std::string name = ucsdet_getName(match, &status);
-    if ((name == "UTF-8" || name.starts_with("UTF-16")) && ucsdet_getConfidence(match, &status) > doubtful)
-      return name;
+    if (name.starts_with("UTF-16") && ucsdet_getConfidence(match, &status) > doubtful) return name;
   }
-  return "windows-1252";
+  return "UTF-8";
 }
 
-/// Counting vectorises, and searching does not.
-bool is_ascii_text(std::string_view bytes) {
-  return std::ranges::count_if(bytes, [](char c) { return static_cast<signed char>(c) <= 0; }) == 0;
+/// What ICU does with bytes that are not UTF-8. It reads Western files, and those that two programs wrote to.
+void read_as_windows_1252(const void*, UConverterToUnicodeArgs* output, const char* bytes, std::int32_t size,
+                          UConverterCallbackReason reason, UErrorCode* status) {
+  if (reason > UCNV_IRREGULAR) return;
+  const icu::UnicodeString text(bytes, size, "windows-1252");
+  if (text.isBogus() != 0) return;
+  *status = U_ZERO_ERROR;
+  ucnv_cbToUWriteUChars(output, text.getBuffer(), text.length(), 0, status);
 }
 
 }  // namespace
@@ -57,13 +62,12 @@ bool is_ascii_text(std::string_view bytes) {
 /// ICU's state between pieces, which may end inside a character.
 class TextDecoder::Converter {
  public:
-  /// Unless it `is_strict`, an invalid byte becomes U+FFFD.
-  Converter(std::string encoding, bool is_strict) : encoding_(std::move(encoding)) {
+  Converter(std::string encoding, UConverterToUCallback on_invalid) : encoding_(std::move(encoding)) {
     UErrorCode status = U_ZERO_ERROR;
     from_.adoptInstead(ucnv_open(encoding_.c_str(), &status));
     to_.adoptInstead(ucnv_open("UTF-8", &status));
-    if (is_strict)
-      ucnv_setToUCallBack(from_.getAlias(), UCNV_TO_U_CALLBACK_STOP, nullptr, nullptr, nullptr, &status);
+
+    ucnv_setToUCallBack(from_.getAlias(), on_invalid, nullptr, nullptr, nullptr, &status);
     if (status > U_ZERO_ERROR) {
       throw InputError("unknown encoding " + quote(encoding_) +
                        ": give --encoding a name such as utf-8, utf-16le, windows-1252 or shift_jis");
@@ -104,27 +108,23 @@ TextDecoder::TextDecoder(InputFile& file, const std::string& encoding) : file_(f
   for (const auto& [signature, problem] : other_formats) {
     if (file.peek(signature.size()) == signature) file.refuse(problem);
   }
-  if (!encoding.empty()) converter_ = std::make_unique<Converter>(encoding, true);
+  const std::string name = encoding.empty() ? detected_encoding(file.peek(detection_size)) : encoding;
+  const bool may_be_western = encoding.empty() && name == "UTF-8";
+  converter_ =
+      std::make_unique<Converter>(name, may_be_western ? read_as_windows_1252 : UCNV_TO_U_CALLBACK_STOP);
 }
 
 TextDecoder::~TextDecoder() = default;
 
 bool TextDecoder::append_to(std::string& text) {
-  if (!converter_ && !is_ascii_text(file_.peek(piece_size))) {
-    const std::string encoding = detected_encoding(file_.peek(detection_size));
-    // A stray byte in UTF-8 spoils only its own cell, which may be a remark that nothing reads.
-    converter_ = std::make_unique<Converter>(encoding, encoding != "UTF-8");
-  }
   const std::size_t before = text.size();
   const std::string_view bytes = file_.read(piece_size);
-  if (converter_) {
-    converter_->append(bytes, text, file_);
-  } else {
-    text += bytes;
-  }
+  converter_->append(bytes, text, file_);
   if (std::exchange(at_start_, false) && text.compare(before, 3, "\ufeff") == 0) text.erase(before, 3);
   if (text.find('\0', before) != std::string::npos)
-    file_.refuse("is not text, NPY, WAV or FLAC: it has zero bytes");
+    file_.refuse(
+        "is not text, NPY, WAV or FLAC: it has zero bytes. If it is UTF-16, save it with a BOM or give "
+        "--encoding");
   return !bytes.empty();
 }
 

@@ -24,7 +24,7 @@ class TextDecoder {
   class Converter;
 
   InputFile& file_;
-  std::unique_ptr<Converter> converter_;  ///< Null while the text is ASCII, which tells nothing.
+  std::unique_ptr<Converter> converter_;
   bool at_start_ = true;
 };
 

@@ -89,6 +89,12 @@ TEST(TextEncoding, AStrayByteInUtf8SpoilsOnlyItsOwnCell) {
   EXPECT_THAT(refusal_of(start + "2\3513,ok\n4,ok\n", {.column = "µV"}), HasSubstr("line 3"));
 }
 
+TEST(TextEncoding, Utf8AndWindows1252MayBeMixed) {
+  EXPECT_THAT(samples_in("t,Höhe\n7,1\n3,5\n# 20 \260C\n", {.column = "Höhe"}), ElementsAre(1, 5));
+  EXPECT_THAT(samples_in("\ufefft,H\366he\n7,1\n3,5\n", {.column = "höhe"}), ElementsAre(1, 5));
+  EXPECT_EQ(samples_in("# \260C\n" + repeated("\u22120.5\n", 20000)), std::vector(20000, -0.5));
+}
+
 TEST(TextEncoding, LongTextStreamsThroughWhole) {
   const std::string expected = repeated("€1😀\n", 200000);
   std::u16string wide = u"\ufeff";

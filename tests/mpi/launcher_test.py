@@ -156,6 +156,14 @@ class Kinds(LauncherCase):
                 results = self.results(*self.run_command(REAL, "--binary", binary, "--ranks", "2"))
                 self.assertEqual(list(by_name(results["benchmarks"])), ["mpi/scatter/ranks:2/bytes:8"])
 
+    def test_a_wrapper_that_does_not_answer_goes_by_its_name_and_never_loses_the_ranks(self):
+        for status in (0, 1):
+            text = f'[ "$1" = --help ] && exit {status}\nexec {shlex.quote(BENCH_MPI)} "$@"'
+            named, other = self.script("bench_mpi_site", text), self.script("other", text)
+            results = self.results(*self.run_command(REAL, "--binary", named, "--ranks", "2"))
+            self.assertEqual(list(by_name(results["benchmarks"])), ["mpi/scatter/ranks:2/bytes:8"])
+            self.assert_refused(self.run_command(REAL, "--binary", other, "--ranks", "2"), "need bench_mpi")
+
     def test_its_name_puts_no_other_program_there(self):
         link = self.folder / "bench_mpi"
         link.symlink_to(Path(BENCH_MPI).with_name("bench_conv"))
