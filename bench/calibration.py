@@ -144,7 +144,7 @@ PARTS = {
 
 
 def make_bursts(parent: int) -> None:
-    """Copies memory on the last core while the parent lives, in spells and pauses of 20 ms to 2 s."""
+    """Copies memory on the last core while the parent lives, in bursts and pauses of 20 ms to 2 s."""
     os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
     source, target = bytearray(1 << 25), bytearray(1 << 25)
     while os.getppid() == parent:

@@ -130,7 +130,7 @@ SignalFile read_audio_signal(InputFile& file, std::optional<int> channel) {
   if (wav.stray_bytes > 0 && (!wav.promises_none || signal.samples.empty())) {
     const std::string stray = "has " + std::to_string(wav.stray_bytes) +
                               " bytes after the samples that its header promises: if the recording was cut "
-                              "off, mend it with sox --ignore-length";
+                              "off, fix it with sox --ignore-length";
     if (signal.samples.empty()) file.refuse(stray);
     signal.notes.push_back("the file " + stray);
   }

@@ -75,7 +75,7 @@ void fill_gaps(SignalFile& signal, Fill fill, const InputFile& file) {
   if (first == samples.end()) return;
   if (fill == Fill::refuse) {
     file.refuse("has " + format_number(*first) + " at index " + std::to_string(first - samples.begin()) +
-                ": mend it, or give --fill linear or --fill zero");
+                ": fix it, or give --fill linear or --fill zero");
   }
   const auto good = std::count_if(samples.begin(), samples.end(), is_finite);
   if (good == 0) file.refuse("has no samples: every value is missing");

@@ -54,7 +54,7 @@ class SampleParser {
     if (fill_ == Fill::refuse) {
       refuse(line, (cell.empty() ? "has a missing sample"
                                  : "has " + quote_cell(cell) + ", which is not a finite sample") +
-                       ": mend it, or give --fill linear or --fill zero");
+                       ": fix it, or give --fill linear or --fill zero");
     }
     return std::numeric_limits<double>::quiet_NaN();
   }
@@ -223,7 +223,7 @@ std::optional<std::string> doubt_about_heading(const Head& head, std::span<const
   if (above.size() > 1 && kind_in(above.back()) == CellKind::number) {
     const Cells& before = above[above.size() - 2];
     if (before.size() == above.back().size() && kind_in(before) == CellKind::text) {
-      file.refuse(place + "is neither a heading nor a row like the others: mend it, or start it with #");
+      file.refuse(place + "is neither a heading nor a row like the others: fix it, or start it with #");
     }
   }
   return place + "was taken for a heading";
