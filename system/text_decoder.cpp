@@ -31,8 +31,8 @@ constexpr std::pair<std::string_view, const char*> other_formats[] = {
 /// The Unicode encoding that ICU finds in `start`. It tells code pages apart by the statistics of prose,
 /// which a table of numbers lacks, so its guesses among them are not used.
 std::string detected_encoding(std::span<const char> start) {
-  constexpr int doubtful =
-      25;  // Any text is UTF-16 with a confidence of 10, and of 10 more for a Latin letter.
+  // ICU's confidence in UTF-16 starts at 10, and grows by 10 with each Latin character.
+  constexpr int doubtful = 25;
   const auto size = static_cast<std::int32_t>(start.size());
   UErrorCode status = U_ZERO_ERROR;
   if (const char* marked = ucnv_detectUnicodeSignature(start.data(), size, nullptr, &status)) return marked;
@@ -66,7 +66,6 @@ class TextDecoder::Converter {
     UErrorCode status = U_ZERO_ERROR;
     from_.adoptInstead(ucnv_open(encoding_.c_str(), &status));
     to_.adoptInstead(ucnv_open("UTF-8", &status));
-
     ucnv_setToUCallBack(from_.getAlias(), on_invalid, nullptr, nullptr, nullptr, &status);
     if (status > U_ZERO_ERROR) {
       throw InputError("unknown encoding " + quote(encoding_) +
