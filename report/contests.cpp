@@ -42,15 +42,17 @@ std::vector<Contest> find_contests(const Run& run) {
   for (const Case* item : cases) contest_of(groups, run, item->id);  // Keeps the order in which they ran.
   std::ranges::stable_partition(cases, [](const Case* item) { return item->lender().empty(); });
   for (const Case* item : cases) enter(contest_of(groups, run, item->id), *item);
-  for (const auto& [untimed, list] :
-       {std::pair{&run.failed, &Contest::failed}, {&run.skipped, &Contest::skipped}}) {
-    for (const UntimedCase& item : *untimed) {
-      const CaseId id = CaseId::parse(item.name);
-      if (!run.is_ours || !competes(id)) continue;
-      Contest& contest = contest_of(groups, run, id);
-      if (untimed == &run.failed || contest.on_gpu || !run.gpu_engines.contains(id.subject))
-        (contest.*list).push_back(contender_of(id).name());
-    }
+  for (const UntimedCase& item : run.failed) {
+    const CaseId id = CaseId::parse(item.name);
+    if (run.is_ours && competes(id)) contest_of(groups, run, id).failed.push_back(contender_of(id).name());
+  }
+  for (const UntimedCase& item : run.skipped) {
+    const CaseId id = CaseId::parse(item.name);
+    if (!run.is_ours || !competes(id)) continue;
+    Contest& contest = contest_of(groups, run, id);
+    // Without a GPU, every chart would otherwise list every GPU engine.
+    if (contest.on_gpu || !run.gpu_engines.contains(id.subject))
+      contest.skipped.push_back(contender_of(id).name());
   }
   std::vector<Contest> contests;
   for (const auto& [key, contest] : groups) {

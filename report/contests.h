@@ -16,8 +16,7 @@ struct Contest {
   Cases ranking{};   ///< Fastest first. Empty only if an engine failed or is unranked.
   Cases unranked{};  ///< Implausible times, and kernels that are in the ranking under another name.
   std::vector<std::string> failed{};
-  std::vector<std::string>
-      skipped{};  ///< Without GPU engines unless `on_gpu`, or every chart would list them.
+  std::vector<std::string> skipped{};  ///< Has GPU engines only if `on_gpu`.
 
   const Case& winner() const { return *ranking.front(); }
   std::string full_title() const { return job.name() + (on_gpu ? ", GPU kernels" : ""); }

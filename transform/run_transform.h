@@ -1,8 +1,9 @@
 // The transform driver: from a request to an array, its record and a picture, in one process or on the ranks
 // of an MPI job. It prints nothing, so that any front end can call it.
 //
-//     run_transform(engine, {.input = "in.csv", .spec = {.scales = parse_scales("1:64")}, .paths =
-//     {"out.npy"}});
+//     run_transform(engine, {.input = "in.csv",
+//                            .spec = {.scales = parse_scales("1:64")},
+//                            .paths = {"out.npy"}});
 #pragma once
 
 #include <functional>

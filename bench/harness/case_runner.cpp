@@ -14,6 +14,7 @@
 
 #include "bench/harness/rounds.h"
 #include "results/case_id.h"
+#include "results/case_summary.h"
 #include "system/machine_trouble.h"
 
 namespace wavebench {
@@ -37,7 +38,7 @@ class CaseRunner {
   void repetition(const Case& item, benchmark::State& state) {
     if (&item != current_) {
       measurement_.reset();
-      if (item.labels.contains("device") && item.labels.at("device") == "gpu")
+      if (find_in(item.labels, "device") == "gpu")
         results_.gpu_engines.insert(CaseId::parse(item.name).subject);
       before_case_(results_, item);
       current_ = &item;
