@@ -303,7 +303,7 @@ class Trial {
                                   " s. Raise --budget or leave it out, or choose fewer cases with --filter.");
     } else if (noisy) {
       comparison.advice.push_back("To decide the inconclusive cases, raise --budget above " +
-                                  std::to_string(std::llround(budget_)) +
+                                  std::to_string(std::llround(std::ceil(budget_))) +
                                   " s, choose them with --filter, or raise --threshold.");
     }
     return comparison;

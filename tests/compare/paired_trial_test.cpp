@@ -38,14 +38,14 @@ TEST(PairedTrial, SpendsTheRestOfTheBudgetOnlyOnUndecidedCases) {
                            if (name == "crowded") file.benchmarks[0].labels["oversubscribed"] = "true";
                            return file;
                          }};
-  const Comparison comparison = builds.compare(300);
+  const Comparison comparison = builds.compare(300.25);
   EXPECT_LE(builds.now, 300);
   EXPECT_EQ(comparison.cases.at(0).new_samples, 10);
   EXPECT_EQ(comparison.cases.at(1).new_samples, 124);
   EXPECT_EQ(comparison.cases.at(1).verdict, SpeedVerdict::inconclusive);
   EXPECT_EQ(comparison.cases.at(2).new_samples, 1);
   EXPECT_FALSE(comparison.cases.at(2).gated);
-  EXPECT_THAT(comparison.advice, ElementsAre(HasSubstr("--budget")));
+  EXPECT_THAT(comparison.advice, ElementsAre(HasSubstr("raise --budget above 301 s")));
 }
 
 TEST(PairedTrial, GivesNoVerdictThatTheBudgetCannotPayFor) {
