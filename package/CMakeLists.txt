@@ -95,7 +95,7 @@ install(DIRECTORY "${include_dir}/wavebench" TYPE INCLUDE)
 install(DIRECTORY "${PROJECT_SOURCE_DIR}/docs" "${PROJECT_SOURCE_DIR}/examples" TYPE DOC PATTERN build EXCLUDE)
 install(FILES "${PROJECT_SOURCE_DIR}/README.md" TYPE DOC)
 file(GLOB schemas CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/results/*schema.json")
-install(FILES ${schemas} DESTINATION "${CMAKE_INSTALL_DOCDIR}/results")
+install(FILES ${schemas} "${PROJECT_SOURCE_DIR}/results/reference.json" DESTINATION "${CMAKE_INSTALL_DOCDIR}/results")
 
 set(config_dir "${CMAKE_INSTALL_LIBDIR}/cmake/wavebench")
 install(EXPORT wavebench NAMESPACE wavebench:: FILE wavebench-config.cmake DESTINATION "${config_dir}")

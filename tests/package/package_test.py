@@ -3,6 +3,7 @@
 import json
 import math
 import os
+import re
 import shutil
 import subprocess
 import tempfile
@@ -21,6 +22,12 @@ def call(*command, status=0, stream="stdout", **options):
     done = subprocess.run(command, capture_output=True, text=True, timeout=500, check=False, **options)
     assert done.returncode == status, f"{command} gave {done.returncode}:\n{done.stdout}{done.stderr}"
     return getattr(done, stream)
+
+
+def anchors(page):
+    """What a link may name after its #, as GitHub makes it from each heading."""
+    headings = re.findall(r"^#+ (.*)", page.read_text(), re.MULTILINE)
+    return [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
 
 
 class Programs(unittest.TestCase):
@@ -107,6 +114,20 @@ class Installed(unittest.TestCase):
         for path in files:
             for folder in (SOURCE, BUILD):
                 self.assertNotIn(bytes(folder) + b"/", path.read_bytes(), path)
+
+    def test_every_link_in_the_manual_leads_to_an_installed_file_and_heading(self):
+        links = [
+            (page, *link)
+            for page in (self.prefix / "share/doc/wavebench").rglob("*.md")
+            for link in re.findall(r"\]\((?!https?:)([^)#\s]*)#?([^)\s]*)\)", page.read_text())
+        ]
+        self.assertGreater(len(links), 100)
+        for page, path, anchor in links:
+            with self.subTest(page=page.name, path=path, anchor=anchor):
+                target = page.parent / path if path else page
+                self.assertTrue(target.exists())
+                if anchor:
+                    self.assertIn(anchor, anchors(target))
 
     def test_an_outside_engine_is_validated_timed_compared_and_reported(self):
         build, wavebench = self.build_example("custom_engine"), self.prefix / "bin/wavebench"
