@@ -17,7 +17,7 @@ namespace {
 
 void declare_options(CommandLine& line, RunOptions& options) {
   const auto set_suite = [&options](const std::string& text) { options.suite = parse_suite(text); };
-  line.option_with("--suite", "NAME", set_suite, "quick (about a minute) or full (hours)")
+  line.option_with("--suite", "NAME", set_suite, "quick (a minute or two) or full (hours)")
       .shows_default("quick");
   line.option("--filter", "REGEX", options.filter,
               "Runs the cases that match; without --suite, from any suite");
@@ -141,6 +141,8 @@ int run_command(CommandLine& line) {
   if (batches.empty() && results.failed.empty()) {
     if (!results.skipped.empty())
       throw InputError("no MPI case can be run: " + results.skipped.front().reason);
+    if (options.filter.empty())
+      throw InputError("no binary listed a case: --binary takes a program built on wavebench's harness");
     throw InputError("no case in the " + to_string(options.cases()) + " suite matches the filter " +
                      quote(options.filter) + ": 'wavebench run --suite full --list' shows them all");
   }

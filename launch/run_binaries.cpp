@@ -19,10 +19,11 @@ constexpr double mpi_share_of_min_time = 0.4;
 BenchmarkBinary find_binary(const fs::path& name, bool built_in, double timeout_seconds) {
   const bool beside = built_in || (!name.has_parent_path() && !fs::exists(name));
   const fs::path path = beside ? executable_directory() / name : name;
-  if (!fs::is_regular_file(path) || access(path.c_str(), X_OK) != 0) {
-    throw InputError("there is no benchmark binary at " + quote(path.string()) +
-                     ": build it, or use --binary");
-  }
+  const std::string problem = "there is no benchmark binary at " + quote(path.string()) + ": ";
+  if (fs::is_directory(path)) throw InputError(problem + "that is a folder, so name a program in it");
+  if (!fs::is_regular_file(path))
+    throw InputError(problem + (built_in ? "build it, or use --binary" : "there is no such file"));
+  if (access(path.c_str(), X_OK) != 0) throw InputError(problem + "the file is not executable");
   return {.path = path, .description = describe_binary(path), .timeout_seconds = timeout_seconds};
 }
 
@@ -53,6 +54,8 @@ std::vector<BenchmarkBinary> choose_binaries(const RunOptions& options, const Sh
   }
   if (options.require_gpu && lacks(binaries, BinaryKind::gpu))
     throw InputError("--require-gpu needs bench_gpu among the binaries");
+  if (!lacks(binaries, BinaryKind::command))
+    throw InputError("--binary takes a benchmark binary, such as bench_conv, not the wavebench command");
   return binaries;
 }
 

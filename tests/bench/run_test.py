@@ -113,6 +113,11 @@ class RunTest(ProgramCase):
             (["--scales", "1e12"], "scale"),
             (["--wavelet", "haar"], "wavelet"),
             (["--binary", "bench_none"], "no benchmark binary"),
+            (["--binary", "bench_none"], "no such file"),
+            (["--binary", str(self.folder)], "is a folder"),
+            (["--binary", str(self.out)], "not executable"),
+            (["--binary", WAVEBENCH], "not the wavebench command"),
+            (["--binary", "/bin/true"], "no binary listed a case"),
         ):
             self.assert_refused(self.command(*flags), cause)
         self.assert_refused([WAVEBENCH, "run"], "--out is required")
