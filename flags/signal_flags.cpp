@@ -47,7 +47,7 @@ void add_signal_flags(CommandLine& line, SignalOptions& options) {
       "Fills missing samples, which are otherwise refused");
   line.option_with(
       "--delimiter", "NAME", [&options](Text text) { options.delimiter = parse_delimiter(text); },
-      "comma, semicolon, tab or space, if the file is ambiguous");
+      "comma, semicolon, tab, space or one character, if the file is ambiguous");
   line.option_with(
       "--decimal", "point|comma", [&options](Text text) { options.decimal = parse_decimal(text); },
       "The decimal mark, if the file is ambiguous");

@@ -1,5 +1,6 @@
 #include "system/text_decoder.h"
 
+#include <unicode/normalizer2.h>
 #include <unicode/ucnv.h>
 #include <unicode/ucnv_cb.h>
 #include <unicode/ucsdet.h>
@@ -123,7 +124,7 @@ bool TextDecoder::append_to(std::string& text) {
   if (text.find('\0', before) != std::string::npos)
     file_.refuse(
         "is not text, NPY, WAV or FLAC: it has zero bytes. If it is UTF-16, save it with a BOM or give "
-        "--encoding");
+        "--encoding utf-16le or utf-16be");
   return !bytes.empty();
 }
 
@@ -143,8 +144,10 @@ std::string as_utf8(std::string_view bytes) {
 }
 
 std::string fold_case(std::string_view text) {
+  UErrorCode status = U_ZERO_ERROR;
+  const icu::Normalizer2* composer = icu::Normalizer2::getNFCInstance(status);
   std::string folded;
-  return icu::UnicodeString::fromUTF8(text).foldCase().toUTF8String(folded);
+  return composer->normalize(icu::UnicodeString::fromUTF8(text).foldCase(), status).toUTF8String(folded);
 }
 
 }  // namespace wavebench

@@ -34,7 +34,7 @@ std::string read_text(InputFile& file, std::size_t max_size);
 /// The same for bytes in memory. Messages call them "it".
 std::string as_utf8(std::string_view bytes);
 
-/// UTF-8 `text` in a form that is the same for capital and small letters.
+/// UTF-8 `text` in a form that is the same for capital and small letters, and however accents are stored.
 std::string fold_case(std::string_view text);
 
 }  // namespace wavebench

@@ -115,7 +115,9 @@ std::size_t wanted_column(const TextTable& table, const std::string& wanted, con
                 std::to_string(table.columns.size()) + " columns, so it is unclear which is " +
                 quote(wanted) + ": give --column its number");
   }
-  file.refuse("has no column " + quote(wanted) + ": its columns are " + all_columns(table));
+  const bool is_ascii = std::ranges::all_of(wanted, [](unsigned char byte) { return byte < 0x80; });
+  file.refuse("has no column " + quote(wanted) + ": its columns are " + all_columns(table) +
+              (is_ascii ? "" : ". If the names are garbled, give --encoding"));
 }
 
 }  // namespace

@@ -119,7 +119,17 @@ TEST(TextEncoding, ANamedEncodingIsUsed) {
   EXPECT_THAT(samples_in("\ufeff1.5\n", {.encoding = "utf8"}), ElementsAre(1.5));
 }
 
+TEST(TextEncoding, AnAccentMatchesWhetherComposedOrNot) {
+  EXPECT_THAT(samples_in("a,Dure\u0301e\n7,1.5\n", {.column = "DUR\u00c9E"}), ElementsAre(1.5));
+  EXPECT_THAT(samples_in("a,Dur\u00e9e\n7,1.5\n", {.column = "dure\u0301e"}), ElementsAre(1.5));
+  EXPECT_THAT(samples_in("x2,x\u00b2\n7,1.5\n", {.column = "x\u00b2"}), ElementsAre(1.5));
+}
+
 TEST(TextEncoding, SaysWhatIsWrongAndWhatToDo) {
+  EXPECT_THAT(refusal_of("a,\xd2\xee\xea\n7,1.5\n", {.column = "Ток"}), HasSubstr("give --encoding"));
+  EXPECT_EQ(refusal_of("a,b\n7,1.5\n", {.column = "c"}), "f has no column 'c': its columns are 1 'a', 2 'b'");
+  EXPECT_THAT(refusal_of(bytes_of(u"1\n2\n"s, false), {.encoding = "utf-8"}),
+              HasSubstr("--encoding utf-16le or utf-16be"));
   EXPECT_THAT(refusal_of("1\n", {.encoding = "klingon"}),
               HasSubstr("unknown encoding 'klingon': give --encoding a name such as utf-8"));
   EXPECT_EQ(refusal_of("\265V\n1\n", {.encoding = "utf-8"}),
