@@ -9,6 +9,7 @@
 
 #include "core/mask_bank.h"
 #include "core/precision.h"
+#include "core/settings.h"
 
 namespace wavebench {
 
@@ -20,6 +21,7 @@ struct EngineOptions {
   Device device = Device::gpu;
   int device_index = 0;   ///< Which GPU, modulo their number.
   std::string variant{};  ///< One of EngineInfo::variants, such as a vector target. Empty: the best.
+  Settings settings{};    ///< Some of EngineInfo::settings. The others have their defaults.
 };
 
 /// What an engine is planned for.

@@ -1,8 +1,5 @@
 #include "core/registry.h"
 
-#include <algorithm>
-#include <cctype>
-
 #include "core/error.h"
 #include "core/text.h"
 
@@ -16,13 +13,25 @@ std::vector<EngineInfo>& registry() {
 
 }  // namespace
 
+std::vector<std::string> EngineInfo::workers_for(const std::vector<std::int64_t>& lengths,
+                                                 const Settings& given) const {
+  if (workers_by_settings) return workers_by_settings(lengths, complete_settings(name, settings, given));
+  return workers ? workers(lengths) : std::vector{name};
+}
+
+void check_registration(const std::string& name, bool has_planner) {
+  const std::string what = "cannot register engine " + quote(name);
+  if (!is_plain_name(name)) throw InputError(what + ": use letters, digits, '-' and '_'");
+  if (!has_planner) throw InputError(what + ": set its plan function");
+}
+
+void refuse_repeated_name(const std::string& name) {
+  throw InputError("two engines are named " + quote(name) + ": give yours another name");
+}
+
 bool register_engine(EngineInfo engine) {
-  const auto allowed = [](unsigned char c) { return std::isalnum(c) != 0 || c == '-' || c == '_'; };
-  if (engine.name.empty() || !std::all_of(engine.name.begin(), engine.name.end(), allowed)) {
-    throw InputError("cannot register engine " + quote(engine.name) + ": use letters, digits, '-' and '_'");
-  }
-  if (!engine.plan)
-    throw InputError("cannot register engine " + quote(engine.name) + ": set its plan function");
+  check_registration(engine.name, static_cast<bool>(engine.plan));
+  check_declared_settings(engine.name, engine.settings);
   registry().push_back(std::move(engine));
   return true;
 }

@@ -27,6 +27,14 @@ struct EngineInfo {
   /// For an engine that hands some masks to another: the names of those that work on masks of these lengths.
   /// Results then say what really ran. May be unset.
   std::function<std::vector<std::string>(const std::vector<std::int64_t>& lengths)> workers{};
+  /// What EngineOptions::settings may hold.
+  std::vector<SettingInfo> settings{};
+  /// In place of `workers`, where they depend on the settings. It is given all of those.
+  std::function<std::vector<std::string>(const std::vector<std::int64_t>& lengths, const Settings&)>
+      workers_by_settings{};
+
+  /// The engines that work on masks of these lengths, with these settings: usually just this one.
+  std::vector<std::string> workers_for(const std::vector<std::int64_t>& lengths, const Settings& given) const;
 };
 
 /// An EngineInfo::plan for a class template whose instances derive from EngineOf<T>.
@@ -42,5 +50,9 @@ bool register_engine(EngineInfo engine);
 
 /// What register_engine was given, in order.
 const std::vector<EngineInfo>& registered_engines();
+
+/// The rules of every list of engines. Both throw InputError: the first for a bad name or no planner.
+void check_registration(const std::string& name, bool has_planner);
+[[noreturn]] void refuse_repeated_name(const std::string& name);
 
 }  // namespace wavebench

@@ -2,7 +2,9 @@
 
 #include <unicode/utf8.h>
 
+#include <algorithm>
 #include <array>
+#include <cctype>
 #include <charconv>
 #include <cstdint>
 #include <cstdio>
@@ -22,6 +24,11 @@ std::string lower_case(std::string_view text) {
   std::string lower(text);
   std::use_facet<std::ctype<char>>(std::locale::classic()).tolower(lower.data(), lower.data() + lower.size());
   return lower;
+}
+
+bool is_plain_name(std::string_view text) {
+  const auto allowed = [](unsigned char c) { return std::isalnum(c) != 0 || c == '-' || c == '_'; };
+  return !text.empty() && std::ranges::all_of(text, allowed);
 }
 
 std::vector<std::string_view> split(std::string_view text, char separator) {

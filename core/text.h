@@ -14,6 +14,9 @@ std::string_view trim(std::string_view text);
 /// With its ASCII capitals made small.
 std::string lower_case(std::string_view text);
 
+/// Whether it is made of ASCII letters, digits, '-' and '_', and so can be part of a case's name.
+bool is_plain_name(std::string_view text);
+
 /// Every part between separators, empty ones too.
 std::vector<std::string_view> split(std::string_view text, char separator);
 

@@ -10,25 +10,16 @@
 #include "reference/fftw_engine.h"
 
 namespace wavebench {
-namespace {
-
-std::vector<EngineInfo> built_in_engines() {
-  std::vector<EngineInfo> engines{direct_engine(), fftw_engine(), cpu::cpu_engine()};
-  for (const EngineInfo& engine : gpu::gpu_engines()) engines.push_back(engine);
-  return engines;
-}
-
-}  // namespace
 
 const std::vector<EngineInfo>& all_engines() {
   static const std::vector<EngineInfo> engines = [] {
-    std::vector<EngineInfo> list = built_in_engines();
-    for (const EngineInfo& engine : registered_engines()) {
-      if (std::any_of(list.begin(), list.end(), [&](const EngineInfo& e) { return e.name == engine.name; })) {
-        throw InputError("two engines are named " + quote(engine.name) + ": give yours another name");
-      }
+    std::vector<EngineInfo> list{direct_engine(), fftw_engine(), cpu::cpu_engine()};
+    const auto add = [&](const EngineInfo& engine) {
+      if (std::ranges::count(list, engine.name, &EngineInfo::name) > 0) refuse_repeated_name(engine.name);
       list.push_back(engine);
-    }
+    };
+    std::ranges::for_each(gpu::gpu_engines(), add);
+    std::ranges::for_each(registered_engines(), add);
     return list;
   }();
   return engines;

@@ -9,7 +9,8 @@
 
 namespace wavebench {
 
-/// The built-in engines, then those given to register_engine. Throws InputError if two share a name.
+/// The built-in engines, then those given to gpu::register_device_engine and to register_engine. Throws
+/// InputError if two share a name.
 const std::vector<EngineInfo>& all_engines();
 
 /// Throws InputError, listing the engines, if there is none of that name.

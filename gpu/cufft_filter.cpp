@@ -12,20 +12,20 @@
 namespace wavebench::gpu {
 namespace {
 
-// A transform of this many masks' length keeps at least three quarters of its points.
-constexpr std::int64_t masks_per_transform = 4;
-// Memory traffic and not arithmetic sets cuFFT's speed at this size, so a smaller one would only waste
-// points.
-constexpr std::int64_t least_size = 4096;
+constexpr const char* pass_name = "pass-mib";
+constexpr const char* least_size_name = "least-fft-size";
+constexpr const char* ratio_name = "fft-to-mask";
+
 constexpr std::int64_t greatest_size = std::int64_t{1} << 29;
-// The products of one pass. Each kernel then runs for far longer than its launch takes.
-constexpr std::int64_t most_work_bytes = std::int64_t{128} << 20;
 
 using Direction = BatchedFft::Direction;
 
-int transform_size(std::int64_t length, std::int64_t samples, int components) {
-  const std::int64_t efficient = std::max(masks_per_transform * (length - 1), least_size);
-  const std::int64_t whole_signal = divide_up(samples, tile_samples(1, components)) + warp_threads + length;
+template <Real T>
+int transform_size(std::int64_t length, const DevicePlan<T>& plan) {
+  const std::int64_t efficient =
+      std::max(plan.settings.at(ratio_name) * (length - 1), plan.settings.at(least_size_name));
+  const std::int64_t whole_signal =
+      divide_up(plan.samples, tile_samples(1, plan.bank.components())) + warp_threads + length;
   const std::int64_t size = std::max<std::int64_t>(std::min(efficient, whole_signal), slice_points);
   if (size > greatest_size) {
     throw Unavailable("a mask of " + std::to_string(length) + " taps is too long for gpu-cufft: use gpu-fft");
@@ -116,18 +116,17 @@ class CufftSizeClass {
 template <Real T>
 class CufftFilter : public DeviceFilter<T> {
  public:
-  CufftFilter(const DeviceBank<T>& bank, const MaskList& masks, std::int64_t samples)
-      : DeviceFilter<T>(bank) {
+  CufftFilter(const DevicePlan<T>& plan, const MaskList& masks) : DeviceFilter<T>(plan.bank) {
+    const DeviceBank<T>& bank = plan.bank;
     std::map<int, MaskList> by_size;
-    for (const std::int64_t mask : masks) {
-      by_size[transform_size(bank.length(mask), samples, bank.components())].push_back(mask);
-    }
+    for (const std::int64_t mask : masks) by_size[transform_size(bank.length(mask), plan)].push_back(mask);
     // On a small device, most of the memory must stay free for the output.
-    const std::int64_t work_bytes = std::min(most_work_bytes, bank.runtime()->free_bytes() / 8);
+    const std::int64_t work_bytes =
+        std::min(plan.settings.at(pass_name) << 20, bank.runtime()->free_bytes() / 8);
     std::int64_t tile_points = 0;
     std::int64_t product_points = 0;
     for (const auto& [size, members] : by_size) {
-      classes_.emplace_back(bank, size, members, samples, work_bytes / std::int64_t{sizeof(Complex<T>)});
+      classes_.emplace_back(bank, size, members, plan.samples, work_bytes / std::int64_t{sizeof(Complex<T>)});
       tile_points = std::max(tile_points, classes_.back().tile_points());
       product_points = std::max(product_points, classes_.back().product_points());
     }
@@ -149,15 +148,36 @@ class CufftFilter : public DeviceFilter<T> {
 
 }  // namespace
 
-template <Real T>
-std::unique_ptr<DeviceFilter<T>> plan_cufft(const DeviceBank<T>& bank, const MaskList& masks,
-                                            std::int64_t samples) {
-  return std::make_unique<CufftFilter<T>>(bank, masks, samples);
+std::vector<SettingInfo> cufft_settings() {
+  return {// By default each kernel runs for far longer than its launch takes. Smaller passes may stay in L2.
+          {.name = pass_name,
+           .description = "MiB of products in one pass, up to an eighth of the free memory",
+           .default_value = 128,
+           .least = 1,
+           .most = 2048,
+           .sweep = {4, 8, 16, 32, 64, 512}},
+          // Memory traffic and not arithmetic sets cuFFT's speed at the default size, so a smaller one should
+          // only waste points.
+          {.name = least_size_name,
+           .description = "the fewest points of an FFT, unless the signal is shorter",
+           .default_value = 4096,
+           .choices = {1024, 2048, 4096, 8192, 16384, 32768, 65536},
+           .sweep = {1024, 2048, 8192, 16384}},
+          // By default a transform keeps at least three quarters of its points.
+          {.name = ratio_name,
+           .description = "an FFT is at least this many times as long as its masks",
+           .default_value = 4,
+           .least = 2,
+           .most = 64,
+           .sweep = {2, 8, 16}}};
 }
 
-template std::unique_ptr<DeviceFilter<float>> plan_cufft(const DeviceBank<float>&, const MaskList&,
-                                                         std::int64_t);
-template std::unique_ptr<DeviceFilter<double>> plan_cufft(const DeviceBank<double>&, const MaskList&,
-                                                          std::int64_t);
+template <Real T>
+std::unique_ptr<DeviceFilter<T>> plan_cufft(const DevicePlan<T>& plan, const MaskList& masks) {
+  return std::make_unique<CufftFilter<T>>(plan, masks);
+}
+
+template std::unique_ptr<DeviceFilter<float>> plan_cufft(const DevicePlan<float>&, const MaskList&);
+template std::unique_ptr<DeviceFilter<double>> plan_cufft(const DevicePlan<double>&, const MaskList&);
 
 }  // namespace wavebench::gpu

@@ -46,10 +46,10 @@ class DeviceFilter {
   std::int64_t max_length_;
 };
 
-/// Plans `gpu-naive`, `gpu-tiered`, `gpu-fft` or `gpu-cufft`, for ranges of any size but at its best for
-/// those of `samples`. The filter no longer needs the bank. Throws InputError for another name.
+/// Plans one of device_engines(), such as `gpu-fft`, for ranges of any size but at its best for those of
+/// `samples`. The filter no longer needs the bank. Throws InputError for an unknown name or a bad setting.
 template <Real T>
 std::unique_ptr<DeviceFilter<T>> plan_filter(std::string_view engine, const DeviceBank<T>& bank,
-                                             std::int64_t samples);
+                                             std::int64_t samples, const Settings& settings = {});
 
 }  // namespace wavebench::gpu

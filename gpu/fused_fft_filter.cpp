@@ -128,10 +128,10 @@ class FusedFftFilter : public DeviceFilter<T> {
 }  // namespace
 
 template <Real T>
-std::unique_ptr<DeviceFilter<T>> plan_fused_fft(const DeviceBank<T>& bank, const MaskList& masks,
-                                                std::int64_t samples) {
+std::unique_ptr<DeviceFilter<T>> plan_fused_fft(const DevicePlan<T>& plan, const MaskList& masks) {
+  const DeviceBank<T>& bank = plan.bank;
   const DeviceProperties& device = bank.runtime()->properties();
-  FftProblem problem{{}, bank.components(), samples, {small_fft_size}, device.multiprocessors};
+  FftProblem problem{{}, bank.components(), plan.samples, {small_fft_size}, device.multiprocessors};
   for (const std::int64_t mask : masks) problem.lengths.push_back(bank.length(mask));
   // Only sm_75 in f64 falls short.
   if (fft_shared_bytes(large_fft_size, sizeof(T)) <= device.max_shared_bytes) {
@@ -144,9 +144,7 @@ std::unique_ptr<DeviceFilter<T>> plan_fused_fft(const DeviceBank<T>& bank, const
   return std::make_unique<FusedFftFilter<T>>(bank, groups);
 }
 
-template std::unique_ptr<DeviceFilter<float>> plan_fused_fft(const DeviceBank<float>&, const MaskList&,
-                                                             std::int64_t);
-template std::unique_ptr<DeviceFilter<double>> plan_fused_fft(const DeviceBank<double>&, const MaskList&,
-                                                              std::int64_t);
+template std::unique_ptr<DeviceFilter<float>> plan_fused_fft(const DevicePlan<float>&, const MaskList&);
+template std::unique_ptr<DeviceFilter<double>> plan_fused_fft(const DevicePlan<double>&, const MaskList&);
 
 }  // namespace wavebench::gpu

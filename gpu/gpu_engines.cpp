@@ -1,6 +1,6 @@
 #include "gpu/gpu_engines.h"
 
-#include "gpu/filters.h"
+#include "gpu/device_registry.h"
 #include "gpu/host/host_runtime.h"
 #include "gpu/pipeline.h"
 
@@ -10,10 +10,9 @@ namespace {
 template <Real T>
 class GpuEngine : public EngineOf<T> {
  public:
-  GpuEngine(const std::string& name, const Plan& plan)
+  GpuEngine(const std::string& name, const Plan& plan, const PipelineOptions& options)
       : EngineOf<T>(plan),
-        pipeline_(name, DeviceBank<T>(open_runtime(plan.options), plan.bank), plan.samples,
-                  {.threads = plan.options.threads}) {}
+        pipeline_(name, DeviceBank<T>(open_runtime(plan.options), plan.bank), plan.samples, options) {}
 
   void compute(const Job<T>& job) override {
     const MaskBank& bank = this->plan().bank;
@@ -26,32 +25,44 @@ class GpuEngine : public EngineOf<T> {
   Pipeline<T> pipeline_;
 };
 
-EngineInfo describe(const std::string& name, const std::string& description, bool cost_per_tap) {
-  const auto plan = [name](const Plan& wanted) {
+EngineInfo behind_pipeline(const DeviceEngineInfo& engine) {
+  std::vector<SettingInfo> settings = engine.settings;
+  for (const SettingInfo& setting : pipeline_settings()) settings.push_back(setting);
+  check_declared_settings(engine.name, settings);
+
+  const auto plan = [engine, settings](const Plan& wanted) {
+    const Settings values = complete_settings(engine.name, settings, wanted.options.settings);
+    PipelineOptions options = pipeline_options(values);
+    options.threads = wanted.options.threads;
+    options.settings = select_settings(engine.settings, values);
+    require_build(engine, wanted.options.device);
     return with_precision(wanted.precision, [&]<Real T>(T) -> std::unique_ptr<Engine> {
-      return std::make_unique<GpuEngine<T>>(name, wanted);
+      return std::make_unique<GpuEngine<T>>(engine.name, wanted, options);
     });
   };
-  const auto variants = [](const EngineOptions& options) {
-    return options.device == Device::host ? host::order_names() : std::vector<std::string>{};
+  const auto variants = [only_on = engine.only_on](const EngineOptions& options) {
+    const bool on_host = options.device == Device::host && only_on != Device::gpu;
+    return on_host ? host::order_names() : std::vector<std::string>{};
   };
-  return {.name = name,
-          .description = description,
-          .plan = plan,
-          .variants = variants,
-          .uses_gpu = true,
-          .cost_per_tap = cost_per_tap,
-          .workers = std::bind_front(kernels_for, name)};
+  EngineInfo info{.name = engine.name,
+                  .description = engine.description,
+                  .plan = plan,
+                  .variants = variants,
+                  .uses_gpu = true,
+                  .cost_per_tap = engine.cost_per_tap,
+                  .settings = settings,
+                  .workers_by_settings = engine.workers};
+  // For callers that know of no settings.
+  info.workers = [info](const std::vector<std::int64_t>& lengths) { return info.workers_for(lengths, {}); };
+  return info;
 }
 
 }  // namespace
 
 std::vector<EngineInfo> gpu_engines() {
-  return {
-      describe("gpu-naive", "CUDA baseline: a thread for each output, reading global memory", true),
-      describe("gpu-tiered", "CUDA direct sums from shared memory, long masks as centre and sidelobes", true),
-      describe("gpu-fft", "CUDA overlap-save, fused into one kernel", false),
-      describe("gpu-cufft", "CUDA baseline: batched overlap-save on cuFFT (on the host layer, FFTW)", false)};
+  std::vector<EngineInfo> engines;
+  for (const DeviceEngineInfo& engine : device_engines()) engines.push_back(behind_pipeline(engine));
+  return engines;
 }
 
 }  // namespace wavebench::gpu

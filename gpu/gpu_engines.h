@@ -6,7 +6,8 @@
 
 namespace wavebench::gpu {
 
-/// `gpu-naive`, `gpu-tiered`, `gpu-fft` and `gpu-cufft`. With Device::host, their variants are thread orders.
+/// Each of device_engines() behind a Pipeline, whose settings it has beside its own. With Device::host, the
+/// variants are thread orders.
 std::vector<EngineInfo> gpu_engines();
 
 }  // namespace wavebench::gpu

@@ -60,13 +60,32 @@ struct RowCopy {
 
 }  // namespace
 
+std::vector<SettingInfo> pipeline_settings() {
+  const PipelineOptions defaults;
+  return {{.name = "chunk-samples",
+           .description = "the most samples in a chunk",
+           .default_value = defaults.chunk_samples,
+           .least = 1,
+           .sweep = {1 << 16, 1 << 18}},
+          {.name = "staging-kib",
+           .description = "KiB in each pinned buffer that the output passes through",
+           .default_value = defaults.staging_bytes >> 10,
+           .least = 1,
+           .most = 1 << 20,
+           .sweep = {512, 2048, 32768}}};
+}
+
+PipelineOptions pipeline_options(const Settings& settings) {
+  return {.chunk_samples = settings.at("chunk-samples"), .staging_bytes = settings.at("staging-kib") << 10};
+}
+
 template <Real T>
 Pipeline<T>::Pipeline(std::string_view engine, const DeviceBank<T>& bank, std::int64_t samples,
                       const PipelineOptions& options)
     : chunk_samples_(fitting_chunk(bank, samples, options)),
       threads_(options.threads > 0 ? options.threads : omp_get_max_threads()),
       chunks_in_flight_(chunk_samples_ < samples ? 2 : 1),
-      filter_(plan_filter(engine, bank, chunk_samples_)),
+      filter_(plan_filter(engine, bank, chunk_samples_, options.settings)),
       upload_(bank.runtime()->make_stream()),
       compute_(bank.runtime()->make_stream()),
       download_(bank.runtime()->make_stream()) {

@@ -19,8 +19,14 @@ struct PipelineOptions {
   /// The size of each of the two pinned buffers that the output passes through. It is far above the size at
   /// which a copy reaches the bus's full rate, and small enough to still be in cache when it is copied on.
   std::int64_t staging_bytes = std::int64_t{8} << 20;
-  int threads = 0;  ///< That copy out of those buffers. 0: all that OpenMP offers.
+  int threads = 0;      ///< That copy out of those buffers. 0: all that OpenMP offers.
+  Settings settings{};  ///< The engine's own, as for plan_filter.
 };
+
+/// The options that every device engine offers as settings. They matter only to runs from host memory.
+std::vector<SettingInfo> pipeline_settings();
+/// `settings` has a value for each of pipeline_settings().
+PipelineOptions pipeline_options(const Settings& settings);
 
 /// While one chunk's output comes back, the next is uploaded and computed, each on a stream of its own.
 template <Real T>

@@ -14,6 +14,7 @@ set(public_headers
     core/registry.h
     core/rounding.h
     core/scales.h
+    core/settings.h
     core/signal.h
     core/wavelet.h
     core/wavelet_formula.h
@@ -22,6 +23,7 @@ set(public_headers
     gpu/device_bank.h
     gpu/device_buffer.h
     gpu/device_filter.h
+    gpu/device_registry.h
     gpu/device_span.h
     gpu/kernel_code.h
     gpu/pipeline.h

@@ -58,6 +58,7 @@ void try_candidate(Candidate& candidate, const ConformanceCase& conformance_case
   const EngineInfo& engine = *candidate.engine;
   ConformanceResult& result = candidate.result;
   options.variant = result.variant;
+  options.settings = select_settings(engine.settings, options.settings);
   for (const int threads : thread_counts(engine, conformance_case, options.threads)) {
     options.threads = threads;
     TrialOutcome outcome;
@@ -81,8 +82,8 @@ void try_candidate(Candidate& candidate, const ConformanceCase& conformance_case
     }
   }
   ++result.passed;
-  if (!engine.workers) return;
-  const std::vector<std::string> workers = engine.workers(conformance_case.bank.lengths());
+  const std::vector<std::string> workers =
+      engine.workers_for(conformance_case.bank.lengths(), options.settings);
   if (std::ranges::count(workers, engine.name) == 0) {
     result.delegated.push_back({conformance_case.name, "only " + join(workers, " and ") + " ran"});
   }
