@@ -28,6 +28,32 @@ void Stream::check_launch(const KernelCode& kernel, const LaunchShape& shape, co
   }
 }
 
+bool Stream::has_noted(const void* entry, int dynamic_shared_bytes) const {
+  const auto place = noted_places_.find(entry);
+  return place != noted_places_.end() && noted_[place->second].dynamic_shared_bytes >= dynamic_shared_bytes;
+}
+
+void Stream::note_kernel(const void* entry, KernelUse use) {
+  if (has_noted(entry, use.dynamic_shared_bytes)) return;
+  const auto [place, is_new] = noted_places_.try_emplace(entry, noted_.size());
+  if (is_new) noted_.emplace_back();
+  noted_[place->second] = std::move(use);
+}
+
+void Stream::note_launch(const KernelCode& kernel, const LaunchShape& shape) {
+  const auto* entry = reinterpret_cast<const void*>(kernel.entry);
+  if (has_noted(entry, shape.shared_bytes)) return;
+  KernelUse use = loaded_code(kernel);
+  use.dynamic_shared_bytes = shape.shared_bytes;
+  note_kernel(entry, std::move(use));
+}
+
+int Stream::most_shared_bytes() const {
+  int most = 0;
+  for (const KernelUse& use : noted_) most = std::max(most, use.dynamic_shared_bytes);
+  return most;
+}
+
 std::shared_ptr<Runtime> open_runtime(const EngineOptions& options) {
   if (options.device == Device::host) return host::open({.order = host::parse_order(options.variant)});
   if (!options.variant.empty()) {

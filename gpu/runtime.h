@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <string>
 #include <type_traits>
@@ -25,6 +26,21 @@ struct DeviceProperties {
   std::int64_t memory_bytes = 0;
   std::int64_t l2_bytes = 0;
   std::string driver_version{};
+  /// What the built-in kernels' machine code is for, as the driver loaded it. It can be older than the
+  /// device.
+  int code_architecture = 0;
+};
+
+/// A kernel that was launched, as the driver loaded it: the figures of cudaFuncGetAttributes. They hold even
+/// if the driver compiled it from PTX. The host layer knows only the name and the dynamic shared memory.
+struct KernelUse {
+  std::string name;
+  int registers = 0;             ///< Of one thread.
+  int static_shared_bytes = 0;   ///< Of one block.
+  int dynamic_shared_bytes = 0;  ///< The most that a launch asked for.
+  int local_bytes = 0;           ///< Of one thread: its stack and its spills.
+  int architecture = 0;          ///< Of the machine code: 90 for sm_90.
+  int ptx_architecture = 0;      ///< Of the PTX from which that was compiled: 80 for compute_80.
 };
 
 enum class Memory { device, pinned };
@@ -62,7 +78,7 @@ class Stream {
   void launch(const KernelCode& kernel, const LaunchShape& shape, const Arguments& arguments) {
     static_assert(std::is_trivially_copyable_v<Arguments> && sizeof(Arguments) <= 4096, "CUDA's limits");
     check_launch(kernel, shape, typeid(Arguments));
-    most_shared_bytes_ = std::max(most_shared_bytes_, shape.shared_bytes);
+    note_launch(kernel, shape);
     queue_kernel(kernel, shape, &arguments, sizeof arguments);
   }
 
@@ -76,17 +92,31 @@ class Stream {
   virtual void wait(Event& event) = 0;
   virtual void synchronize() = 0;
 
+  /// The cudaStream_t, with its device made current.
+  virtual CUstream_st* native() { return nullptr; }
+
+  /// Whether the kernel at that address has been noted, with at least that much dynamic shared memory. It is
+  /// cheap enough to ask at every launch.
+  bool has_noted(const void* entry, int dynamic_shared_bytes = 0) const;
+  /// Records that the kernel at that address was launched here. launch() does so for built-in kernels.
+  void note_kernel(const void* entry, KernelUse use);
+  /// Each kernel that was noted, once, in the order of their first launches.
+  const std::vector<KernelUse>& noted_kernels() const { return noted_; }
   /// The most dynamic shared memory that a launch has asked for.
-  int most_shared_bytes() const { return most_shared_bytes_; }
+  int most_shared_bytes() const;
 
  private:
   const KernelCode& find_kernel(const std::type_info& arguments) const;
   static void check_launch(const KernelCode& kernel, const LaunchShape& shape, const std::type_info& given);
   virtual void queue_kernel(const KernelCode& kernel, const LaunchShape& shape, const void* arguments,
                             std::size_t bytes) = 0;
+  void note_launch(const KernelCode& kernel, const LaunchShape& shape);
+  /// What the device says of a built-in kernel.
+  virtual KernelUse loaded_code(const KernelCode& kernel) { return {.name = kernel.name}; }
 
   const std::vector<KernelCode>& kernels_;
-  int most_shared_bytes_ = 0;
+  std::vector<KernelUse> noted_;
+  std::map<const void*, std::size_t> noted_places_;  ///< In noted_, by the kernel's address.
 };
 
 /// Unscaled complex transforms of consecutive arrays, in place: cuFFT, or FFTW on the host layer.

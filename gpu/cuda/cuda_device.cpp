@@ -55,6 +55,7 @@ class CudaRuntime : public Runtime {
     check(cudaFuncGetAttributes(&attributes,
                                 reinterpret_cast<const void*>(all_kernels<CudaBuild>().front().entry)),
           "loading the kernels for sm_" + std::to_string(properties_.architecture));
+    properties_.code_architecture = attributes.binaryVersion;
   }
 
   const DeviceProperties& properties() const override { return properties_; }

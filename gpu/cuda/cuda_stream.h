@@ -31,7 +31,7 @@ class CudaEvent : public Event {
 
 class CudaStream : public Stream {
  public:
-  /// A new stream, which does not wait for CUDA's default one.
+  /// A new stream, which keeps in order with CUDA's legacy default one.
   CudaStream(int device, int max_shared_bytes);
   /// The caller's stream.
   CudaStream(int device, int max_shared_bytes, cudaStream_t borrowed);
@@ -46,10 +46,12 @@ class CudaStream : public Stream {
   void record(Event& event) override;
   void wait(Event& event) override;
   void synchronize() override;
+  CUstream_st* native() override { return selected(); }
 
  private:
   void queue_kernel(const KernelCode& kernel, const LaunchShape& shape, const void* arguments,
                     std::size_t bytes) override;
+  KernelUse loaded_code(const KernelCode& kernel) override;
 
   int device_;
   int max_shared_bytes_;
