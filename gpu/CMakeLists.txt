@@ -28,7 +28,7 @@ if(WAVEBENCH_HAS_CUDA)
   wavebench_cuda_kernels(wavebench_gpu ${kernels})
   # The static runtime opens the driver only when it is called, so programs start on machines without one.
   target_link_libraries(wavebench_gpu PRIVATE CUDA::cudart_static ${CMAKE_DL_LIBS})
-  target_sources(wavebench_gpu PRIVATE cuda/cuda_device.cpp cuda/cuda_stream.cpp)
+  target_sources(wavebench_gpu PRIVATE cuda/cuda_device.cpp cuda/cuda_stream.cpp cuda/pinned_memory.cpp)
   find_file(WAVEBENCH_CUFFT_HEADER cufft.h PATHS ${WAVEBENCH_CUDA_INCLUDE_DIRS} NO_DEFAULT_PATH)
   if(WAVEBENCH_CUFFT_HEADER)
     target_sources(wavebench_gpu PRIVATE cuda/cufft_plan.cpp)

@@ -54,6 +54,13 @@ int Stream::most_shared_bytes() const {
   return most;
 }
 
+void Stream::copy_rows(void* to, const void* from, const RowShape& shape, Copy direction) {
+  for (std::int64_t row = 0; row < shape.rows; ++row) {
+    copy(static_cast<std::byte*>(to) + row * shape.to_pitch,
+         static_cast<const std::byte*>(from) + row * shape.from_pitch, shape.row_bytes, direction);
+  }
+}
+
 std::shared_ptr<Runtime> open_runtime(const EngineOptions& options) {
   if (options.device == Device::host) return host::open({.order = host::parse_order(options.variant)});
   if (!options.variant.empty()) {

@@ -46,6 +46,14 @@ struct KernelUse {
 enum class Memory { device, pinned };
 enum class Copy { to_device, to_host, within_device };
 
+/// Rows of equal length. A pitch is the bytes from one row's start to the next, and at least a row's.
+struct RowShape {
+  std::int64_t rows = 0;
+  std::int64_t row_bytes = 0;
+  std::int64_t to_pitch = 0;
+  std::int64_t from_pitch = 0;
+};
+
 /// A point in a stream's work.
 class Event {
  public:
@@ -84,6 +92,8 @@ class Stream {
 
   /// The host's side must be pinned, and stay as it is until the copy has run.
   virtual void copy(void* to, const void* from, std::int64_t bytes, Copy direction) = 0;
+  /// As `copy`, for each row. Nothing between the rows is touched.
+  virtual void copy_rows(void* to, const void* from, const RowShape& shape, Copy direction);
   /// Copies from or to any host memory, after the work queued so far, and waits for that.
   virtual void copy_now(void* to, const void* from, std::int64_t bytes, Copy direction) = 0;
   virtual void fill(void* device_memory, unsigned char byte, std::int64_t bytes) = 0;
@@ -147,6 +157,9 @@ class Runtime {
   /// For DeviceBuffer and PinnedBuffer. Releasing waits for all queued work.
   virtual void* allocate(Memory kind, std::int64_t bytes) = 0;
   virtual void release(Memory kind, void* memory) noexcept = 0;
+  /// Whether these bytes of host memory, at least one, all lie in one pinned allocation. On a GPU that may
+  /// come from cudaHostAlloc or cudaHostRegister.
+  virtual bool is_pinned(const void* /*memory*/, std::int64_t /*bytes*/) { return false; }
 
   /// Like any stream from cudaStreamCreate, it keeps in order with CUDA's legacy default stream.
   virtual std::unique_ptr<Stream> make_stream() = 0;

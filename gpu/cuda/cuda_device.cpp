@@ -5,6 +5,7 @@
 #include "gpu/cuda/cuda_build.h"
 #include "gpu/cuda/cuda_stream.h"
 #include "gpu/cuda/cufft_plan.h"
+#include "gpu/cuda/pinned_memory.h"
 #include "gpu/kernels/kernel_list.h"
 
 namespace wavebench::gpu::cuda {
@@ -83,6 +84,11 @@ class CudaRuntime : public Runtime {
     cudaSetDevice(device_);
     cudaDeviceSynchronize();
     (kind == Memory::pinned ? cudaFreeHost : cudaFree)(memory);
+  }
+
+  bool is_pinned(const void* memory, std::int64_t bytes) override {
+    select_device(device_);
+    return in_one_pinned_allocation(memory, bytes);
   }
 
   std::unique_ptr<Stream> make_stream() override {

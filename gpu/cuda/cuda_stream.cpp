@@ -81,6 +81,19 @@ void CudaStream::copy(void* to, const void* from, std::int64_t bytes, Copy direc
         "cudaMemcpyAsync");
 }
 
+void CudaStream::copy_rows(void* to, const void* from, const RowShape& shape, Copy direction) {
+  int max_pitch = 0;
+  check(cudaDeviceGetAttribute(&max_pitch, cudaDevAttrMaxPitch, device_), "cudaDeviceGetAttribute");
+  if (shape.to_pitch > max_pitch || shape.from_pitch > max_pitch) {
+    return Stream::copy_rows(to, from, shape, direction);
+  }
+  check(
+      cudaMemcpy2DAsync(to, static_cast<std::size_t>(shape.to_pitch), from,
+                        static_cast<std::size_t>(shape.from_pitch), static_cast<std::size_t>(shape.row_bytes),
+                        static_cast<std::size_t>(shape.rows), kind_of(direction), selected()),
+      "cudaMemcpy2DAsync");
+}
+
 void CudaStream::copy_now(void* to, const void* from, std::int64_t bytes, Copy direction) {
   copy(to, from, bytes, direction);
   synchronize();

@@ -41,6 +41,7 @@ class CudaStream : public Stream {
   cudaStream_t selected() const;
 
   void copy(void* to, const void* from, std::int64_t bytes, Copy direction) override;
+  void copy_rows(void* to, const void* from, const RowShape& shape, Copy direction) override;
   void copy_now(void* to, const void* from, std::int64_t bytes, Copy direction) override;
   void fill(void* device_memory, unsigned char byte, std::int64_t bytes) override;
   void record(Event& event) override;

@@ -22,6 +22,9 @@ class HostMemory {
   void* allocate(Memory kind, std::int64_t bytes);
   void release(void* memory) noexcept;
 
+  bool holds(Memory kind, const void* address, std::int64_t bytes) {
+    return find(kind, address, bytes) != nullptr;
+  }
   /// Throws Error unless the bytes lie within one allocation of that kind.
   void require(Memory kind, const void* address, std::int64_t bytes);
 

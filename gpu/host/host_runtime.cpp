@@ -172,6 +172,10 @@ class HostRuntime : public Runtime {
     device_.memory.release(memory);
   }
 
+  bool is_pinned(const void* memory, std::int64_t bytes) override {
+    return device_.memory.holds(Memory::pinned, memory, bytes);
+  }
+
   std::unique_ptr<Stream> make_stream() override { return std::make_unique<HostStream>(device_); }
 
   std::unique_ptr<Stream> borrow_stream(CUstream_st* /*stream*/) override {
