@@ -4,23 +4,39 @@
 
 #include <algorithm>
 #include <string>
+#include <utility>
 
 namespace wavebench::gpu {
 namespace {
 
 // Values that one thread copies at a time: less would not repay waking it.
 constexpr std::int64_t copy_share = std::int64_t{1} << 17;
+// The values in a cache line of the device.
+constexpr std::int64_t line_values = 32;
+// A chunk is uploaded with a halo as long as the longest mask. Cutting for overlap keeps that to an eighth.
+constexpr std::int64_t least_halos_per_chunk = 8;
 
 /// The values from one row to the next on the device. Rows that are long enough start on a cache line.
 std::int64_t device_stride(std::int64_t row_values) {
-  constexpr std::int64_t line = 32;
-  return row_values < line * line ? row_values : round_up(row_values, line);
+  return row_values < line_values * line_values ? row_values : round_up(row_values, line_values);
+}
+
+/// The samples of each chunk when a run is cut for overlap alone. Chunks then start on a cache line.
+template <Real T>
+std::int64_t overlapping_chunk(const DeviceBank<T>& bank, std::int64_t samples,
+                               const PipelineOptions& options) {
+  const std::int64_t sample_bytes = bank.size() * bank.components() * std::int64_t{sizeof(T)};
+  const std::int64_t least =
+      std::max(1 + (options.least_chunk_bytes - 1) / sample_bytes, least_halos_per_chunk * bank.max_length());
+  const std::int64_t chunks = std::min(samples / least, options.overlap_chunks);
+  return chunks < 2 ? samples : round_up(divide_up(samples, chunks), line_values);
 }
 
 template <Real T>
 std::int64_t fitting_chunk(const DeviceBank<T>& bank, std::int64_t samples, const PipelineOptions& options) {
   if (samples < 1 || options.chunk_samples < 1 || options.memory_budget < 0 || options.threads < 0 ||
-      options.staging_bytes < std::int64_t{sizeof(T)}) {
+      options.staging_bytes < std::int64_t{sizeof(T)} || options.overlap_chunks < 1 ||
+      options.least_chunk_bytes < 1) {
     throw InputError("a pipeline needs samples, chunks and staging above zero, and nothing below zero");
   }
   const std::int64_t budget =
@@ -30,7 +46,7 @@ std::int64_t fitting_chunk(const DeviceBank<T>& bank, std::int64_t samples, cons
         chunk + bank.max_length() - 1 + bank.size() * device_stride(chunk * bank.components());
     return (chunk < samples ? 2 : 1) * values * std::int64_t{sizeof(T)};
   };
-  std::int64_t chunk = std::min(samples, options.chunk_samples);
+  std::int64_t chunk = std::min({samples, options.chunk_samples, overlapping_chunk(bank, samples, options)});
   while (chunk > 1 && bytes_for(chunk) > budget) chunk = divide_up(chunk, 2);
   if (bytes_for(chunk) > budget) {
     throw Unavailable("this bank needs " + std::to_string(bytes_for(chunk)) +
@@ -39,44 +55,40 @@ std::int64_t fitting_chunk(const DeviceBank<T>& bank, std::int64_t samples, cons
   return chunk;
 }
 
-/// Rows on their way from the device's layout to the caller's.
-template <Real T>
-struct RowCopy {
-  std::int64_t row_values;
-  std::int64_t from_stride;
-  T* to;
-  std::int64_t to_stride;
-
-  /// `from` holds values first..end-1 of the device's output.
-  void operator()(const T* from, std::int64_t first, std::int64_t end) const {
-    for (std::int64_t row = first / from_stride; row * from_stride < end; ++row) {
-      const std::int64_t start = row * from_stride;
-      const std::int64_t begin = std::max(first, start);
-      const std::int64_t count = std::min(end, start + row_values) - begin;
-      if (count > 0) std::copy_n(from + (begin - first), count, to + row * to_stride + (begin - start));
-    }
-  }
-};
-
 }  // namespace
 
 std::vector<SettingInfo> pipeline_settings() {
   const PipelineOptions defaults;
-  return {{.name = "chunk-samples",
-           .description = "the most samples in a chunk",
-           .default_value = defaults.chunk_samples,
-           .least = 1,
-           .sweep = {1 << 16, 1 << 18}},
-          {.name = "staging-kib",
-           .description = "KiB in each pinned buffer that the output passes through",
-           .default_value = defaults.staging_bytes >> 10,
-           .least = 1,
-           .most = 1 << 20,
-           .sweep = {512, 2048, 32768}}};
+  return {
+      {.name = "chunk-samples",
+       .description = "the most samples in a chunk",
+       .default_value = defaults.chunk_samples,
+       .least = 1,
+       .sweep = {1 << 15, 1 << 16}},
+      {.name = "staging-kib",
+       .description = "KiB in each pinned buffer that the output passes through",
+       .default_value = defaults.staging_bytes >> 10,
+       .least = 1,
+       .most = 1 << 20,
+       .sweep = {512, 2048, 32768}},
+      {.name = "overlap-chunks",
+       .description = "the chunks that a run is cut into, if they are large enough, to overlap its download",
+       .default_value = defaults.overlap_chunks,
+       .least = 1,
+       .sweep = {1, 4, 16}},
+      {.name = "least-chunk-kib",
+       .description = "KiB of output in the smallest chunk that is cut off for that",
+       .default_value = defaults.least_chunk_bytes >> 10,
+       .least = 1,
+       .most = 1 << 30,
+       .sweep = {4096, 65536}}};
 }
 
 PipelineOptions pipeline_options(const Settings& settings) {
-  return {.chunk_samples = settings.at("chunk-samples"), .staging_bytes = settings.at("staging-kib") << 10};
+  return {.chunk_samples = settings.at("chunk-samples"),
+          .staging_bytes = settings.at("staging-kib") << 10,
+          .overlap_chunks = settings.at("overlap-chunks"),
+          .least_chunk_bytes = settings.at("least-chunk-kib") << 10};
 }
 
 template <Real T>
@@ -93,11 +105,8 @@ Pipeline<T>::Pipeline(std::string_view engine, const DeviceBank<T>& bank, std::i
   const std::int64_t window = chunk_samples_ + bank.max_length() - 1;
   const std::int64_t output = bank.size() * device_stride(chunk_samples_ * bank.components());
   for (Chunk& chunk : std::span(chunks_).first(chunks_in_flight_)) {
-    chunk = {{runtime, window},
-             {runtime, window},
-             {runtime, output},
-             runtime->make_event(),
-             runtime->make_event()};
+    chunk = {{runtime, window},     {runtime, window},     {runtime, output},
+             runtime->make_event(), runtime->make_event(), runtime->make_event()};
   }
   for (Staging& staging : staging_) {
     staging = {{runtime, std::min(output, options.staging_bytes / std::int64_t{sizeof(T)})},
@@ -106,66 +115,113 @@ Pipeline<T>::Pipeline(std::string_view engine, const DeviceBank<T>& bank, std::i
 }
 
 template <Real T>
-void Pipeline<T>::run(std::span<const T> signal, SampleRange range, std::span<T> output,
-                      std::int64_t row_stride) {
+PipelineCounts Pipeline<T>::run(std::span<const T> signal, SampleRange range, std::span<T> output,
+                                std::int64_t row_stride) {
   filter_->check_layout(std::ssize(signal), range, std::ssize(output), row_stride);
+  if (range.size() == 0) return {};
+  const std::int64_t masks = filter_->masks();
+  const int components = filter_->components();
+  const std::int64_t extent = (masks - 1) * row_stride + range.size() * components;
+  const bool is_pinned = filter_->runtime()->is_pinned(output.data(), extent * std::int64_t{sizeof(T)});
   const auto range_of = [&](std::int64_t chunk) {
     const std::int64_t begin = range.begin + chunk * chunk_samples_;
     return SampleRange{begin, std::min(begin + chunk_samples_, range.end)};
   };
-  // finish() waits for all of a chunk's work, so its buffers are free when start() next takes them.
-  const std::int64_t count = divide_up(range.size(), chunk_samples_);
-  for (std::int64_t started = 0, done = 0; done < count; ++done) {
-    for (; started < std::min(count, done + chunks_in_flight_); ++started) {
-      start(chunks_[started % chunks_in_flight_], signal, range_of(started));
+
+  PipelineCounts counts{.chunks = divide_up(range.size(), chunk_samples_)};
+  try {
+    for (std::int64_t started = 0, next = 0; next < counts.chunks; ++next) {
+      for (; started < std::min(counts.chunks, next + chunks_in_flight_); ++started) {
+        start(chunks_[started % chunks_in_flight_], signal, range_of(started));
+      }
+      const Chunk& chunk = chunks_[next % chunks_in_flight_];
+      const std::int64_t length = range_of(next).size() * components;
+      const Rows rows{masks, length, device_stride(length),
+                      output.data() + next * chunk_samples_ * components, masks > 1 ? row_stride : length};
+      download_->wait(*chunk.computed);
+      if (is_pinned) {
+        download_straight(chunk, rows);
+      } else {
+        counts.staged_bytes += download_staged(chunk, rows);
+      }
+      download_->record(*chunk.downloaded);
     }
-    finish(chunks_[done % chunks_in_flight_], range_of(done).size(),
-           output.data() + done * chunk_samples_ * filter_->components(), row_stride);
+    empty(staging_.back());
+  } catch (...) {
+    // Nothing may reach this output once the caller has it back.
+    for (Staging& staging : staging_) staging.end = staging.first;
+    download_->synchronize();
+    throw;
   }
+  download_->synchronize();
+  return counts;
 }
 
+/// Each of the chunk's buffers is taken as soon as the chunk that had it before is done with that one.
 template <Real T>
 void Pipeline<T>::start(Chunk& chunk, std::span<const T> signal, SampleRange range) {
   const std::int64_t length = filter_->max_length();
   const std::int64_t first = std::max<std::int64_t>(range.begin - length / 2, 0);
   const std::int64_t count = std::min(range.end + (length - 1) / 2, std::ssize(signal)) - first;
+  chunk.uploaded->synchronize();
   std::copy_n(signal.data() + first, count, chunk.pinned_signal.data());
+  upload_->wait(*chunk.computed);
   upload_->copy(chunk.signal.data(), chunk.pinned_signal.data(), count * std::int64_t{sizeof(T)},
                 Copy::to_device);
   upload_->record(*chunk.uploaded);
 
   compute_->wait(*chunk.uploaded);
+  compute_->wait(*chunk.downloaded);
   filter_->enqueue({{chunk.signal.data(), count}, first}, range, chunk.output.span(),
                    device_stride(range.size() * filter_->components()), *compute_);
   compute_->record(*chunk.computed);
 }
 
-/// The device fills one staging buffer while the threads empty the other.
 template <Real T>
-void Pipeline<T>::finish(Chunk& chunk, std::int64_t samples, T* output, std::int64_t row_stride) {
-  const std::int64_t row_values = samples * filter_->components();
-  const RowCopy<T> copy_rows{row_values, device_stride(row_values), output, row_stride};
-  const std::int64_t total = (filter_->masks() - 1) * copy_rows.from_stride + row_values;
-  const std::int64_t piece = staging_.front().values.size();
-  const auto fetch = [&](std::int64_t first) {
-    Staging& staging = staging_[first / piece % 2];
-    download_->copy(staging.values.data(), chunk.output.data() + first,
-                    std::min(piece, total - first) * std::int64_t{sizeof(T)}, Copy::to_host);
-    download_->record(*staging.filled);
-  };
+void Pipeline<T>::download_straight(const Chunk& chunk, const Rows& rows) {
+  constexpr std::int64_t bytes = sizeof(T);
+  download_->copy_rows(rows.to, chunk.output.data(),
+                       {rows.count, rows.length * bytes, rows.to_stride * bytes, rows.from_stride * bytes},
+                       Copy::to_host);
+}
 
-  download_->wait(*chunk.computed);
-  fetch(0);
-  for (std::int64_t first = 0; first < total; first += piece) {
-    const std::int64_t end = std::min(first + piece, total);
-    if (end < total) fetch(end);
-    const Staging& staging = staging_[first / piece % 2];
-    staging.filled->synchronize();
-#pragma omp parallel for num_threads(threads_) if (end - first > copy_share)
-    for (std::int64_t begin = first; begin < end; begin += copy_share) {
-      copy_rows(staging.values.data() + (begin - first), begin, std::min(begin + copy_share, end));
+/// The device fills one staging buffer while the threads empty the other, which may hold the end of the chunk
+/// before. So the bus does not rest between chunks.
+template <Real T>
+std::int64_t Pipeline<T>::download_staged(const Chunk& chunk, const Rows& rows) {
+  const std::int64_t total = (rows.count - 1) * rows.from_stride + rows.length;
+  auto& [emptying, filling] = staging_;
+  for (std::int64_t first = 0; first < total; first = filling.end) {
+    std::swap(emptying, filling);
+    filling.rows = rows;
+    filling.first = first;
+    filling.end = std::min(first + filling.values.size(), total);
+    download_->copy(filling.values.data(), chunk.output.data() + first,
+                    (filling.end - first) * std::int64_t{sizeof(T)}, Copy::to_host);
+    download_->record(*filling.filled);
+    empty(emptying);
+  }
+  return total * std::int64_t{sizeof(T)};
+}
+
+template <Real T>
+void Pipeline<T>::empty(Staging& staging) {
+  if (staging.first == staging.end) return;
+  staging.filled->synchronize();
+  const Rows& rows = staging.rows;
+#pragma omp parallel for num_threads(threads_) if (staging.end - staging.first > copy_share)
+  for (std::int64_t share = staging.first; share < staging.end; share += copy_share) {
+    const std::int64_t end = std::min(share + copy_share, staging.end);
+    for (std::int64_t row = share / rows.from_stride; row * rows.from_stride < end; ++row) {
+      const std::int64_t start = row * rows.from_stride;
+      const std::int64_t begin = std::max(share, start);
+      const std::int64_t count = std::min(end, start + rows.length) - begin;
+      if (count <= 0) continue;
+      std::copy_n(staging.values.data() + (begin - staging.first), count,
+                  rows.to + row * rows.to_stride + (begin - start));
     }
   }
+  staging.end = staging.first;
 }
 
 template class Pipeline<float>;

@@ -21,6 +21,17 @@ struct PipelineOptions {
   std::int64_t staging_bytes = std::int64_t{8} << 20;
   int threads = 0;      ///< That copy out of those buffers. 0: all that OpenMP offers.
   Settings settings{};  ///< The engine's own, as for plan_filter.
+  /// A run is cut into at least this many chunks, so that only the first one's kernels run while nothing is
+  /// downloaded. It gets fewer if they would be short beside the longest mask, or under `least_chunk_bytes`.
+  std::int64_t overlap_chunks = 8;
+  /// The output of the smallest chunk that is worth cutting off: millions of values, which fill a large GPU.
+  std::int64_t least_chunk_bytes = std::int64_t{16} << 20;
+};
+
+/// What one run did.
+struct PipelineCounts {
+  std::int64_t chunks = 0;
+  std::int64_t staged_bytes = 0;  ///< That passed through the staging buffers: none for a pinned output.
 };
 
 /// The options that every device engine offers as settings. They matter only to runs from host memory.
@@ -37,8 +48,9 @@ class Pipeline {
   Pipeline(std::string_view engine, const DeviceBank<T>& bank, std::int64_t samples,
            const PipelineOptions& options = {});
 
-  /// As Engine::run, for a signal of any length.
-  void run(std::span<const T> signal, SampleRange range, std::span<T> output, std::int64_t row_stride);
+  /// As Engine::run, for a signal of any length. The device copies straight into an output that is pinned.
+  PipelineCounts run(std::span<const T> signal, SampleRange range, std::span<T> output,
+                     std::int64_t row_stride);
 
   std::int64_t chunk_samples() const { return chunk_samples_; }
 
@@ -49,15 +61,33 @@ class Pipeline {
     DeviceBuffer<T> output;
     std::unique_ptr<Event> uploaded;
     std::unique_ptr<Event> computed;
+    std::unique_ptr<Event> downloaded;
   };
 
+  /// A chunk's rows, on their way from the device's layout to the caller's. Sizes are in values.
+  struct Rows {
+    std::int64_t count = 0;
+    std::int64_t length = 0;
+    std::int64_t from_stride = 0;
+    T* to = nullptr;
+    std::int64_t to_stride = 0;
+  };
+
+  /// Holds values first..end-1 of a chunk's output on the device, from when it is filled until it is emptied.
   struct Staging {
     PinnedBuffer<T> values;
     std::unique_ptr<Event> filled;
+    Rows rows{};
+    std::int64_t first = 0;
+    std::int64_t end = 0;
   };
 
   void start(Chunk& chunk, std::span<const T> signal, SampleRange range);
-  void finish(Chunk& chunk, std::int64_t samples, T* output, std::int64_t row_stride);
+  /// Queues the copies to a pinned output.
+  void download_straight(const Chunk& chunk, const Rows& rows);
+  /// Leaves the last piece on its way, and returns the bytes of them all.
+  std::int64_t download_staged(const Chunk& chunk, const Rows& rows);
+  void empty(Staging& staging);
 
   std::int64_t chunk_samples_;
   int threads_;

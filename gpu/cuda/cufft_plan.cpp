@@ -44,9 +44,18 @@ const Cufft& cufft() {
   return functions;
 }
 
-void check_cufft(cufftResult status, const char* call) {
+// CUFFT_MISSING_DEPENDENCY. The library that is loaded may be newer than a header that lacks the name.
+constexpr int missing_dependency = 0x11;
+
+void check_cufft(int status, const char* call) {
   if (status == CUFFT_SUCCESS) return;
   if (status == CUFFT_ALLOC_FAILED) throw Unavailable(std::string(call) + " failed: out of GPU memory");
+  if (status == missing_dependency) {
+    throw Unavailable(
+        std::string(call) +
+        " failed: cuFFT cannot load libnvJitLink or libnvrtc, with which it builds some kernels. "
+        "Put those of its own CUDA version beside libcufft, or add their folder to LD_LIBRARY_PATH");
+  }
   throw Error(std::string(call) + " failed with cufftResult " + std::to_string(status));
 }
 

@@ -117,9 +117,9 @@ TEST_P(Filters, RefuseBadArguments) {
 
 TEST_P(Filters, ChunksKeepToTheBudget) {
   const DeviceBank<float> bank(runtime, random_bank(Lengths(9, 1), false, 1));
-  EXPECT_EQ(Pipeline<float>("gpu-naive", bank, 5 << 20).chunk_samples(), 1 << 20);
+  EXPECT_EQ(Pipeline<float>("gpu-naive", bank, 9 << 20).chunk_samples(), 1 << 20);
   // Two chunks, each a signal and nine rows.
-  EXPECT_EQ(Pipeline<float>("gpu-naive", bank, 5 << 20, {.memory_budget = 80 << 12}).chunk_samples(),
+  EXPECT_EQ(Pipeline<float>("gpu-naive", bank, 9 << 20, {.memory_budget = 80 << 12}).chunk_samples(),
             1 << 12);
 }
 
