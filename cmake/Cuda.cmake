@@ -1,7 +1,7 @@
 # Finds the CUDA Toolkit, and sets WAVEBENCH_HAS_CUDA. Kernels are compiled by a custom command and not through
 # CMake's CUDA language, since the build needs what ptxas says of them, and CMake before 3.26 has no C++20 for nvcc.
 
-set(WAVEBENCH_CUDA_ARCHITECTURES "75;80;86;89;90" CACHE STRING
+set(WAVEBENCH_CUDA_ARCHITECTURES "75;80;86;89;90;100;120" CACHE STRING
     "Compute capabilities to build for, of those that the toolkit supports. The newest gets PTX too")
 
 function(wavebench_find_cuda)
@@ -38,10 +38,18 @@ function(wavebench_find_cuda)
   endif()
 
   # An architecture shares the PTX of the oldest in its family, which saves running the front end again.
+  # Machine code runs only within its family, and PTX on any later GPU. So a family's PTX is kept if it is the
+  # newest, or if GPUs could lie between it and the next: sm_110 runs compute_100, and cannot run compute_120.
   set(family "")
   foreach(architecture IN LISTS architectures)
     math(EXPR major "${architecture} / 10")
     if(NOT major STREQUAL family)
+      if(family)
+        math(EXPR successor "(${family} + 1) * 10")
+        if(architecture GREATER successor)
+          list(APPEND nvcc "-gencode=arch=compute_${virtual},code=compute_${virtual}")
+        endif()
+      endif()
       set(family ${major})
       set(virtual ${architecture})
     endif()
