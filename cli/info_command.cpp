@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <iomanip>
 #include <iostream>
 
@@ -5,6 +6,7 @@
 #include "cli/commands.h"
 #include "core/error.h"
 #include "core/text.h"
+#include "core/wording.h"
 #include "engines/engines.h"
 #include "gpu/cuda/cuda_build.h"
 #include "mpi/job.h"
@@ -28,8 +30,27 @@ void print_engine(const EngineInfo& engine) {
   } catch (const Error& error) {
     print_row("", std::string("failed to plan: ") + error.what());
   }
-  if (engine.uses_gpu && engine.variants) {
-    print_row("", "variants with --device host: " + join(engine.variants({.device = Device::host}), ", "));
+  const auto on_host = engine.uses_gpu && engine.variants ? engine.variants({.device = Device::host})
+                                                          : std::vector<std::string>{};
+  if (!on_host.empty()) print_row("", "variants with --device host: " + join(on_host, ", "));
+}
+
+/// Each setting once, with the engines that declare it alike.
+void print_settings() {
+  std::vector<std::pair<SettingInfo, std::vector<std::string>>> settings;
+  for (const EngineInfo& engine : all_engines()) {
+    for (const SettingInfo& setting : engine.settings) {
+      auto known = std::ranges::find_if(settings, [&](const auto& item) { return item.first == setting; });
+      if (known == settings.end()) known = settings.insert(known, {setting, {}});
+      known->second.push_back(engine.name);
+    }
+  }
+  for (const auto& [setting, engines] : settings) {
+    const auto swept = texts_of(setting.swept_values(), [](auto value) { return std::to_string(value); });
+    print_row(setting.name,
+              join(engines, ", ") + (setting.description.empty() ? "" : ": ") + setting.description);
+    print_row("", "default " + std::to_string(setting.default_value) + "; takes " + setting.allowed_text() +
+                      (swept.empty() ? "" : "; --sweep tries " + join(swept, ", ")));
   }
 }
 
@@ -59,6 +80,8 @@ int info_command(CommandLine& line) {
   print_gpu();
   std::cout << "\nEngines:\n";
   for (const EngineInfo& engine : all_engines()) print_engine(engine);
+  std::cout << "\nSettings, for --set NAME=N:\n";
+  print_settings();
   return exit_ok;
 }
 

@@ -2,9 +2,11 @@
 
 #include "bench/harness/context.h"
 #include "cli/commands.h"
+#include "flags/gpu_flags.h"
 #include "flags/output_name.h"
 #include "launch/run.h"
 #include "mpi/job.h"
+#include "results/host_check.h"
 #include "results/result_json.h"
 #include "results/terminal_table.h"
 #include "results/untimed_shape.h"
@@ -30,7 +32,6 @@ void declare_options(CommandLine& line, RunOptions& options) {
       .shows_default("120; with --filter or full: 1800");
   line.option("--binary", "PATH", options.binaries,
               "A benchmark binary, in place of the built-in ones; repeatable");
-  line.flag("--require-gpu", options.require_gpu, "Makes it an error to have no GPU, and not a skip");
   line.flag("--resume", options.resume,
             "Continues a run that was stopped, from the partial file beside --out");
   line.flag("--list", options.list, "Lists the cases and runs nothing");
@@ -41,6 +42,7 @@ void declare_options(CommandLine& line, RunOptions& options) {
       "  wavebench run --wavelet mexh --scales 1:64 --samples 100000 --out mine.json\n"
       "  wavebench run --input examples/nino3.csv --scales 1:128 --out nino3.json\n"
       "  wavebench run --filter ^mpi/ --ranks 16 --launcher srun --out mpi.json\n"
+      "  wavebench run --binary bench_gpu --sweep --out tuning.json\n"
       "  wavebench run --taps 8,32,128,512 --out crossover.json");
 }
 
@@ -107,10 +109,12 @@ int measure(const CommandLine& line, const RunOptions& options, const ShapeFlags
   } catch (const Stopped& stop) {
     stop_short(results, identity, options.out, was_resumed, stop.what());
   }
-  if (results.benchmarks.empty() && results.failed.empty()) {
+  if (results.benchmarks.empty() && results.failed.empty() && count_right_on_host(results.skipped) == 0) {
     const UntimedCase& first = results.skipped.front();
+    const bool lacks_gpu = first.reason.starts_with("no GPU");
     throw InputError("nothing could be run: every case was skipped, such as " + first.name + " (" +
-                     first.reason + ")");
+                     first.reason + ")" +
+                     (lacks_gpu ? "; --device host checks them on the CPU, untimed" : ""));
   }
   if (const auto cause = untimed_shape(results, shapes.has_own_shape()); cause && results.failed.empty())
     stop_short(results, identity, options.out, was_resumed, *cause);
@@ -128,8 +132,10 @@ int run_command(CommandLine& line) {
   RunOptions options;
   declare_options(line, options);
   const ShapeFlags shapes(line);
+  const GpuFlags gpu(line);
   LauncherFlags launcher(line);
   line.parse();
+  options.gpu_arguments = gpu.arguments();
   check_options(options);
   check_not_an_input("--out", options.out, shapes.input_files());
   check_output_name("--out", options.out, "JSON");

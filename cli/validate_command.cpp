@@ -90,6 +90,9 @@ std::string repeat_command(const ConformanceResult& result, const CaseNote& fail
   if (result.on_host) words.insert(words.end(), {"--device", "host"});
   if (options.engine.threads != 0)
     words.insert(words.end(), {"--threads", to_string(options.engine.threads)});
+  for (const auto& [name, value] :
+       select_settings(find_engine(result.engine).settings, options.engine.settings))
+    words.insert(words.end(), {"--set", name + "=" + to_string(value)});
   if (options.seed != 0) words.insert(words.end(), {"--seed", to_string(options.seed)});
   if (!failure.name.empty()) words.insert(words.end(), {"--case", failure.name});
   return own_command(words);
@@ -147,12 +150,14 @@ int validate_command(CommandLine& line) {
 
   if (!(timeout.value_or(1) > 0)) throw InputError("--timeout must be above 0 seconds");
   const std::vector<EngineInfo> engines = chosen_engines(names);
+  for (const auto& [name, value] : options.engine.settings) check_setting(engines, name, value);
   if (path) {
     check_output_name("--out", *path, "JSON");
     check_writable(*path);
   }
   const std::optional<PlatformResult> checked =
-      mpi.run(!names.empty() || !options.case_filter.empty() || !options.engine.variant.empty(),
+      mpi.run(!names.empty() || !options.case_filter.empty() || !options.engine.variant.empty() ||
+                  !options.engine.settings.empty(),
               timeout.value_or(mpi_job_seconds));
   if (const std::optional<int> status = mpi.early_exit()) return *status;
   const PlatformResult* platform = checked ? &*checked : nullptr;

@@ -1,5 +1,7 @@
 #include "core/registry.h"
 
+#include <set>
+
 #include "core/error.h"
 #include "core/text.h"
 
@@ -17,6 +19,18 @@ std::vector<std::string> EngineInfo::workers_for(const std::vector<std::int64_t>
                                                  const Settings& given) const {
   if (workers_by_settings) return workers_by_settings(lengths, complete_settings(name, settings, given));
   return workers ? workers(lengths) : std::vector{name};
+}
+
+void check_setting(std::span<const EngineInfo> engines, const std::string& name, std::int64_t value) {
+  std::set<std::string> names;
+  for (const EngineInfo& engine : engines) {
+    complete_settings(engine.name, engine.settings, select_settings(engine.settings, {{name, value}}));
+    for (const SettingInfo& setting : engine.settings) names.insert(setting.name);
+  }
+  if (names.contains(name)) return;
+  throw InputError(
+      "no chosen engine has a setting " + quote(name) + ": " +
+      (names.empty() ? "leave out --set" : "use one of " + join({names.begin(), names.end()}, ", ")));
 }
 
 void check_registration(const std::string& name, bool has_planner) {

@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <memory>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -36,6 +37,10 @@ struct EngineInfo {
   /// The engines that work on masks of these lengths, with these settings: usually just this one.
   std::vector<std::string> workers_for(const std::vector<std::int64_t>& lengths, const Settings& given) const;
 };
+
+/// Throws InputError, saying what there is, unless one of the engines has that setting, and all that have it
+/// allow the value.
+void check_setting(std::span<const EngineInfo> engines, const std::string& name, std::int64_t value);
 
 /// An EngineInfo::plan for a class template whose instances derive from EngineOf<T>.
 template <template <class> class Implementation>

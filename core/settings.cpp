@@ -39,6 +39,8 @@ void check_declared_settings(const std::string& engine, const std::vector<Settin
   for (const SettingInfo& setting : declared) {
     const std::string what = engine + " cannot declare the setting " + quote(setting.name);
     if (!is_plain_name(setting.name)) throw InputError(what + ": use letters, digits, '-' and '_'");
+    if (std::ranges::count(reserved_setting_names, setting.name) > 0)
+      throw InputError(what + ", which has another meaning in the names of cases: choose another name");
     if (std::ranges::count(declared, setting.name, &SettingInfo::name) > 1)
       throw InputError(what + ": it already has one of that name");
     check_value(engine, setting, setting.default_value);

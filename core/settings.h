@@ -1,16 +1,22 @@
 // Tuning constants that an engine takes at run time, so that trying other values needs no rebuild.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <limits>
 #include <map>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace wavebench {
 
 /// Values by name, such as {{"pass-mib", 16}}.
 using Settings = std::map<std::string, std::int64_t>;
+
+/// These have other meanings in the names of cases, so no setting may be named so.
+inline constexpr std::array<std::string_view, 9> reserved_setting_names{
+    "cache", "device", "input", "masks", "samples", "taps", "threads", "timing", "variant"};
 
 /// One setting, as its engine declares it. Every value that it allows must give right output.
 struct SettingInfo {
@@ -34,7 +40,7 @@ struct SettingInfo {
   std::vector<std::int64_t> swept_values() const;
 };
 
-/// Throws InputError for a bad or repeated name, or a default or sweep value that is not allowed.
+/// Throws InputError for a bad, reserved or repeated name, or a default or sweep value that is not allowed.
 void check_declared_settings(const std::string& engine, const std::vector<SettingInfo>& declared);
 
 /// Every declared setting, with its given value or else its default. Throws InputError, saying what there is,

@@ -25,6 +25,15 @@ const std::vector<EngineInfo>& all_engines() {
   return engines;
 }
 
+const std::vector<EngineInfo>& engines_outside_bench_gpu() {
+  static const std::vector<EngineInfo> engines = [] {
+    std::vector<EngineInfo> list = all_engines();
+    std::erase_if(list, [](const EngineInfo& engine) { return gpu::is_built_in_device_engine(engine.name); });
+    return list;
+  }();
+  return engines;
+}
+
 const EngineInfo& find_engine(std::string_view name) {
   std::vector<std::string> names;
   for (const EngineInfo& engine : all_engines()) {

@@ -13,6 +13,10 @@ namespace wavebench {
 /// InputError if two share a name.
 const std::vector<EngineInfo>& all_engines();
 
+/// Those of all_engines() that a benchmark binary without GPU cases accounts for: all but the built-in GPU
+/// engines, whose cases are bench_gpu's.
+const std::vector<EngineInfo>& engines_outside_bench_gpu();
+
 /// Throws InputError, listing the engines, if there is none of that name.
 const EngineInfo& find_engine(std::string_view name);
 

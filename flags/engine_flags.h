@@ -7,7 +7,7 @@ namespace wavebench {
 
 void add_device_flag(CommandLine& line, EngineOptions& options, std::string_view default_device = "gpu");
 
-/// Declares --threads, --variant and --device. The texts say in --help what leaving each out means.
+/// Declares --threads, --variant, --device and --set. The texts say in --help what leaving each out means.
 void add_engine_flags(CommandLine& line, EngineOptions& options, std::string_view default_threads = "all",
                       std::string_view default_variant = "the best", std::string_view default_device = "gpu");
 

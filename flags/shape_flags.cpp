@@ -1,10 +1,8 @@
 #include "flags/shape_flags.h"
 
-#include <algorithm>
-#include <cmath>
-
 #include "core/error.h"
 #include "core/text.h"
+#include "flags/number_lists.h"
 
 namespace wavebench {
 namespace {
@@ -13,30 +11,6 @@ namespace {
 constexpr std::int64_t max_samples = std::int64_t{1} << 36;
 // OpenMP ends the process when it cannot start a thread.
 constexpr std::int64_t max_threads = 4096;
-
-template <class T>
-void add_once(std::vector<T>& list, const T& item) {
-  if (std::ranges::find(list, item) == list.end()) list.push_back(item);
-}
-
-// "1024", "1e6" or "2^20".
-double read_count(std::string_view text) {
-  if (text.starts_with("2^")) return std::exp2(parse_number(text.substr(2)).value_or(-1));
-  return parse_number(text).value_or(-1);
-}
-
-void read_counts(const std::string& name, const std::string& text, std::int64_t least, std::int64_t most,
-                 std::vector<std::int64_t>& list) {
-  for (const std::string_view item : split(text, ',')) {
-    const double count = read_count(trim(item));
-    if (!(count >= static_cast<double>(least) && count <= static_cast<double>(most)) ||
-        count != std::floor(count)) {
-      throw InputError(name + " takes whole numbers from " + std::to_string(least) + " to " +
-                       std::to_string(most) + ", not " + quote(item));
-    }
-    add_once(list, static_cast<std::int64_t>(count));
-  }
-}
 
 }  // namespace
 

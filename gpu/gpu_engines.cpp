@@ -1,18 +1,31 @@
 #include "gpu/gpu_engines.h"
 
-#include "gpu/device_registry.h"
+#include <algorithm>
+
+#include "gpu/filters.h"
 #include "gpu/host/host_runtime.h"
 #include "gpu/pipeline.h"
 
 namespace wavebench::gpu {
 namespace {
 
+std::shared_ptr<Runtime> open_runtime_for(const DeviceEngineInfo& engine, const EngineOptions& options) {
+  require_build(engine, options.device);
+  try {
+    return open_runtime(options);
+  } catch (const Unavailable& reason) {
+    if (options.device == Device::host || engine.only_on) throw;
+    throw Unavailable(reason.what() + std::string("; --device host runs the kernels on the CPU"));
+  }
+}
+
 template <Real T>
 class GpuEngine : public EngineOf<T> {
  public:
-  GpuEngine(const std::string& name, const Plan& plan, const PipelineOptions& options)
+  GpuEngine(const DeviceEngineInfo& engine, const Plan& plan, const PipelineOptions& options)
       : EngineOf<T>(plan),
-        pipeline_(name, DeviceBank<T>(open_runtime(plan.options), plan.bank), plan.samples, options) {}
+        pipeline_(engine.name, DeviceBank<T>(open_runtime_for(engine, plan.options), plan.bank), plan.samples,
+                  options) {}
 
   void compute(const Job<T>& job) override {
     const MaskBank& bank = this->plan().bank;
@@ -35,9 +48,8 @@ EngineInfo behind_pipeline(const DeviceEngineInfo& engine) {
     PipelineOptions options = pipeline_options(values);
     options.threads = wanted.options.threads;
     options.settings = select_settings(engine.settings, values);
-    require_build(engine, wanted.options.device);
     return with_precision(wanted.precision, [&]<Real T>(T) -> std::unique_ptr<Engine> {
-      return std::make_unique<GpuEngine<T>>(engine.name, wanted, options);
+      return std::make_unique<GpuEngine<T>>(engine, wanted, options);
     });
   };
   const auto variants = [only_on = engine.only_on](const EngineOptions& options) {
@@ -63,6 +75,10 @@ std::vector<EngineInfo> gpu_engines() {
   std::vector<EngineInfo> engines;
   for (const DeviceEngineInfo& engine : device_engines()) engines.push_back(behind_pipeline(engine));
   return engines;
+}
+
+bool is_built_in_device_engine(std::string_view name) {
+  return std::ranges::count(built_in_filters(), name, &DeviceEngineInfo::name) > 0;
 }
 
 }  // namespace wavebench::gpu

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <iterator>
+#include <map>
 #include <optional>
 #include <utility>
 
@@ -21,6 +22,8 @@ namespace fs = std::filesystem;
 
 // Listing takes milliseconds, so a short limit meant for cases must not fail it on a busy machine.
 constexpr double least_listing_seconds = 30;
+
+bool is_for_gpu(const BenchmarkBinary& binary) { return binary.description.kind == BinaryKind::gpu; }
 
 std::vector<std::string> command_of(const BenchmarkBinary& binary, const std::vector<std::string>& extra) {
   std::vector<std::string> command = binary.launcher;
@@ -209,6 +212,34 @@ ResultFile BenchmarkBinary::launch(std::vector<std::string> names) const {
         names, [&](const std::string& name) { return results.has_time(name) || results.has_reason(name); });
   }
   return results;
+}
+
+void pass_to_gpu_binaries(const std::vector<std::string>& arguments, std::vector<BenchmarkBinary>& binaries) {
+  if (!arguments.empty() && std::ranges::none_of(binaries, is_for_gpu)) {
+    throw InputError(arguments[0].substr(0, arguments[0].find('=')) +
+                     " needs bench_gpu among the binaries, or one that links wavebench::bench_gpu_main");
+  }
+  for (BenchmarkBinary& binary : binaries) {
+    if (is_for_gpu(binary))
+      binary.arguments.insert(binary.arguments.end(), arguments.begin(), arguments.end());
+  }
+}
+
+std::vector<std::pair<std::string, std::size_t>> assign_cases(
+    const std::vector<BenchmarkBinary>& binaries,
+    const std::function<std::vector<std::string>(const BenchmarkBinary&)>& list) {
+  std::vector<std::pair<std::string, std::size_t>> cases;
+  std::map<std::string, std::size_t> homes;
+  for (std::size_t index = 0; index < binaries.size(); ++index) {
+    for (const std::string& name : list(binaries[index])) {
+      const auto [home, is_new] = homes.try_emplace(name, index);
+      if (!is_new && (is_for_gpu(binaries[home->second]) || !is_for_gpu(binaries[index]))) continue;
+      home->second = index;
+      cases.emplace_back(name, index);
+    }
+  }
+  std::erase_if(cases, [&](const auto& item) { return homes.at(item.first) != item.second; });
+  return cases;
 }
 
 fs::path executable_directory() { return fs::read_symlink("/proc/self/exe").parent_path(); }

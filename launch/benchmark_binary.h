@@ -2,7 +2,9 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "launch/binary_kind.h"
@@ -49,6 +51,16 @@ struct BenchmarkBinary {
   /// the others still run. Throws LaunchStopped if no case is at fault.
   ResultFile launch(std::vector<std::string> names) const;
 };
+
+/// Adds the arguments to those of each GPU binary. Throws InputError if there are some, and no such binary.
+void pass_to_gpu_binaries(const std::vector<std::string>& arguments, std::vector<BenchmarkBinary>& binaries);
+
+/// Each case, in order, with the index of the binary that is to run it. Of several that have it,
+/// that is the first, unless a later one is a GPU binary and the first is not, and so would only skip it.
+/// `list` gives a binary's cases.
+std::vector<std::pair<std::string, std::size_t>> assign_cases(
+    const std::vector<BenchmarkBinary>& binaries,
+    const std::function<std::vector<std::string>(const BenchmarkBinary&)>& list);
 
 /// The directory of the running executable, where the built-in benchmark binaries are too.
 std::filesystem::path executable_directory();

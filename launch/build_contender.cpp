@@ -86,28 +86,33 @@ std::vector<BenchmarkBinary> find_binaries(const fs::path& path, const BuildSett
     binary.arguments.push_back("--benchmark_min_time=" + format_number(settings.min_seconds));
     binaries.push_back(std::move(binary));
   }
+  pass_to_gpu_binaries(settings.gpu_arguments, binaries);
   return binaries;
 }
 
 Contender contender_of(const std::vector<BenchmarkBinary>& binaries, const CaseFilter& filter,
                        bool prefixed) {
   Contender contender;
-  std::map<std::string, std::pair<std::size_t, std::string>> homes;
-  for (std::size_t index = 0; index < binaries.size(); ++index) {
-    const BenchmarkBinary& binary = binaries[index];
-    const std::string program = binary.path.filename().string();
-    const std::string prefix = prefixed && binary.is_plain ? program + "/" : "";
+  const auto prefix_of = [prefixed](const BenchmarkBinary& binary) {
+    return prefixed && binary.is_plain ? binary.path.filename().string() + "/" : "";
+  };
+  const auto list = [&](const BenchmarkBinary& binary) {
+    std::vector<std::string> names;
     try {
       for (const std::string& name : binary.list()) {
-        if (filter.matches(name) && homes.try_emplace(prefix + name, index, name).second) {
-          contender.cases.push_back(prefix + name);
-        }
+        if (filter.matches(name)) names.push_back(prefix_of(binary) + name);
       }
     } catch (const InputError& error) {
       throw InputError(quote(binary.path.string()) + " refused its arguments: " + error.what());
     } catch (const Error& error) {
-      contender.failed.push_back({program, error.what()});
+      contender.failed.push_back({binary.path.filename().string(), error.what()});
     }
+    return names;
+  };
+  std::map<std::string, std::pair<std::size_t, std::string>> homes;
+  for (const auto& [name, index] : assign_cases(binaries, list)) {
+    homes.try_emplace(name, index, name.substr(prefix_of(binaries[index]).size()));
+    contender.cases.push_back(name);
   }
   contender.launch = [binaries, homes](const std::string& name) {
     const auto& [index, own_name] = homes.at(name);

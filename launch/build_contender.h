@@ -20,6 +20,7 @@ struct BuildSettings {
   // The two launches of a pair meet more nearly the same machine the shorter they are, and there are more.
   double min_seconds = 0.01;
   double timeout_seconds = 1800;
+  std::vector<std::string> gpu_arguments{};  ///< From GpuFlags.
 };
 
 /// The benchmark binaries in a folder, or the one that `path` names. Throws InputError if there are none.

@@ -23,12 +23,13 @@ InterleavedFlags::InterleavedFlags(CommandLine& line) : line_(line) {
   line.option("--timeout", "SECONDS", build_.timeout_seconds, "Fails a case that takes longer in one launch");
   line.option("--binary", "NAME", build_.binaries, "Uses only this program of each folder; repeatable");
   shapes_.emplace(line);
+  gpu_.emplace(line);
   launcher_.emplace(line);
 }
 
 std::optional<std::string> InterleavedFlags::first_given() const {
   for (const char* flag : {"--suite", "--budget", "--min-time", "--timeout", "--binary", "--ranks",
-                           "--launcher", "--launcher-arg"}) {
+                           "--launcher", "--launcher-arg", "--device", "--require-gpu", "--set", "--sweep"}) {
     if (line_.given(flag)) return flag;
   }
   const std::vector<std::string> shapes = shapes_->arguments();
@@ -47,6 +48,7 @@ InterleavedFlags::Outcome InterleavedFlags::compare(const std::string& base, con
   check_times(build_.timeout_seconds, build_.min_seconds);
   BuildSettings build = build_;
   build.shapes = shapes_->arguments();
+  build.gpu_arguments = gpu_->arguments();
   build.suite = suite_to_run(suite_, filter);
   signals.emplace();
   const std::vector<BenchmarkBinary> old_binaries = find_binaries(base, build, *launcher_);

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "compare/comparison.h"
+#include "flags/gpu_flags.h"
 #include "flags/shape_flags.h"
 #include "launch/build_contender.h"
 #include "system/unfinished_file.h"
@@ -34,6 +35,7 @@ class InterleavedFlags {
  private:
   const CommandLine& line_;
   std::optional<ShapeFlags> shapes_;
+  std::optional<GpuFlags> gpu_;
   std::optional<LauncherFlags> launcher_;
   std::optional<Suite> suite_;
   std::optional<double> budget_seconds_;

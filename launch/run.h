@@ -39,7 +39,7 @@ struct RunOptions {
   std::vector<std::string> binaries;
   bool list = false;
   bool resume = false;
-  bool require_gpu = false;
+  std::vector<std::string> gpu_arguments;  ///< From GpuFlags.
 
   Suite cases() const { return suite_to_run(suite, filter); }
   SuiteDefaults effort() const { return suite == Suite::full ? full_defaults : quick_defaults; }
@@ -59,7 +59,8 @@ struct Batch {
   std::vector<std::string> names;
 };
 
-/// A case that two binaries have runs in the first. A binary that cannot list its cases goes into `results`.
+/// A case that two binaries have runs in one of them. A binary that cannot list its cases goes into
+/// `results`.
 std::vector<Batch> plan_batches(const std::vector<BenchmarkBinary>& binaries, const CaseFilter& filter,
                                 ResultFile& results);
 

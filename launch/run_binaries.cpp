@@ -48,12 +48,10 @@ std::vector<BenchmarkBinary> choose_binaries(const RunOptions& options, const Sh
        built_in ? std::vector<std::string>{"bench_conv", "bench_gpu"} : options.binaries) {
     BenchmarkBinary& binary = binaries.emplace_back(find_binary(name, built_in, timeout));
     binary.arguments = arguments;
-    if (binary.description.kind != BinaryKind::gpu) continue;
-    binary.shares_process = true;  // CUDA takes longer to start than most cases take to run.
-    if (options.require_gpu) binary.arguments.emplace_back("--require-gpu");
+    // CUDA takes longer to start than most cases take to run.
+    binary.shares_process = binary.description.kind == BinaryKind::gpu;
   }
-  if (options.require_gpu && lacks(binaries, BinaryKind::gpu))
-    throw InputError("--require-gpu needs bench_gpu among the binaries");
+  pass_to_gpu_binaries(options.gpu_arguments, binaries);
   if (!lacks(binaries, BinaryKind::command))
     throw InputError("--binary takes a benchmark binary, such as bench_conv, not the wavebench command");
   return binaries;

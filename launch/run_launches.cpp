@@ -40,20 +40,23 @@ void record(const CommandLine& line, ResultFile launched, int launch, std::int64
 
 std::vector<Batch> plan_batches(const std::vector<BenchmarkBinary>& binaries, const CaseFilter& filter,
                                 ResultFile& results) {
-  std::vector<Batch> batches;
-  std::set<std::string> seen;
-  for (const BenchmarkBinary& binary : binaries) {
+  const auto list = [&](const BenchmarkBinary& binary) {
+    std::vector<std::string> names;
     try {
-      for (const std::string& name : binary.list()) {
-        if (!filter.matches(name) || !seen.insert(name).second) continue;
-        const bool joins = binary.shares_process && !batches.empty() && batches.back().binary == &binary;
-        (joins ? batches.back() : batches.emplace_back(Batch{&binary, {}})).names.push_back(name);
-      }
+      names = binary.list();
     } catch (const InputError&) {
       throw;
     } catch (const Error& error) {
       results.fail(binary.path.filename().string(), error.what());
     }
+    std::erase_if(names, [&](const std::string& name) { return !filter.matches(name); });
+    return names;
+  };
+  std::vector<Batch> batches;
+  for (const auto& [name, index] : assign_cases(binaries, list)) {
+    const BenchmarkBinary& binary = binaries[index];
+    const bool joins = binary.shares_process && !batches.empty() && batches.back().binary == &binary;
+    (joins ? batches.back() : batches.emplace_back(Batch{&binary, {}})).names.push_back(name);
   }
   return batches;
 }

@@ -1,4 +1,4 @@
-# What `cmake --install` and CPack deliver: the programs, the public headers, and four shared libraries. Being
+# What `cmake --install` and CPack deliver: the programs, the public headers, and five shared libraries. Being
 # shared, they spare their users the development packages of everything that wavebench is built from.
 include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
@@ -81,6 +81,9 @@ target_link_libraries(installed_harness PUBLIC installed_wavebench PRIVATE waveb
 # them, so that no second copy of the engines or the harness is taken from the static libraries.
 shared_library(bench_main wavebench_bench_main "${PROJECT_SOURCE_DIR}/bench/cpu/conv_main.cpp")
 target_link_libraries(installed_bench_main PUBLIC installed_wavebench PRIVATE installed_harness wavebench::bench_main)
+shared_library(bench_gpu_main wavebench_bench_gpu_main "${PROJECT_SOURCE_DIR}/bench/gpu/gpu_main.cpp")
+target_link_libraries(installed_bench_gpu_main PUBLIC installed_wavebench PRIVATE installed_harness wavebench::gpu_cases)
+target_link_options(installed_bench_gpu_main PRIVATE LINKER:--no-as-needed)
 shared_library(cli_main wavebench_cli_main "${PROJECT_SOURCE_DIR}/cli/main.cpp")
 target_link_libraries(installed_cli_main PUBLIC installed_wavebench PRIVATE installed_harness wavebench::cli)
 target_link_options(installed_cli_main PRIVATE LINKER:--no-as-needed)

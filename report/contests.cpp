@@ -10,7 +10,9 @@ namespace {
 /// The settings that say what is computed. The rest say how.
 const CaseId::Keys job_settings{"taps", "masks", "samples", "input"};
 
-bool competes(const CaseId& id) { return id.kind == "conv" && !id.workload.empty() && !has_hot_cache(id); }
+bool competes(const Run& run, const CaseId& id) {
+  return id.kind == "conv" && !id.workload.empty() && !has_hot_cache(id) && !run.is_tuned(id);
+}
 
 Contest& contest_of(Groups<Contest>& contests, const Run& run, const CaseId& id) {
   const bool on_gpu = run.gpu_engines.contains(id.subject) && !is_end_to_end(id);
@@ -38,17 +40,18 @@ bool Contest::is_close() const {
 std::vector<Contest> find_contests(const Run& run) {
   Groups<Contest> groups;
   Cases cases = run.of_kind("conv");
-  std::erase_if(cases, [](const Case* item) { return !competes(item->id); });
+  std::erase_if(cases, [&](const Case* item) { return !competes(run, item->id); });
   for (const Case* item : cases) contest_of(groups, run, item->id);  // Keeps the order in which they ran.
   std::ranges::stable_partition(cases, [](const Case* item) { return item->lender().empty(); });
   for (const Case* item : cases) enter(contest_of(groups, run, item->id), *item);
   for (const UntimedCase& item : run.failed) {
     const CaseId id = CaseId::parse(item.name);
-    if (run.is_ours && competes(id)) contest_of(groups, run, id).failed.push_back(contender_of(id).name());
+    if (run.is_ours && competes(run, id))
+      contest_of(groups, run, id).failed.push_back(contender_of(id).name());
   }
   for (const UntimedCase& item : run.skipped) {
     const CaseId id = CaseId::parse(item.name);
-    if (!run.is_ours || !competes(id)) continue;
+    if (!run.is_ours || !competes(run, id)) continue;
     Contest& contest = contest_of(groups, run, id);
     // Without a GPU, every chart would otherwise list every GPU engine.
     if (contest.on_gpu || !run.gpu_engines.contains(id.subject))

@@ -194,6 +194,7 @@ Document make_report(const ReportInput& input) {
   append(sections, sweep_section(run, styles));
   append(sections, accuracy_section(contests, styles));
   append(sections, gpu_section(run, styles));
+  append(sections, tuning_section(run));
   append(sections, messages_section(run));
   append(sections, contention_section(run));
   append(sections, distributed_section(run));

@@ -75,7 +75,8 @@ Run::Run(std::span<const Source> sources) {
 }
 
 Cases Run::of_kind(const std::string& kind) const {
-  return where([&](const Case& item) { return item.is_checked && item.id.kind == kind; });
+  return where(
+      [&](const Case& item) { return item.is_checked && item.id.kind == kind && !is_tuned(item.id); });
 }
 
 Cases Run::where(const std::function<bool(const Case&)>& holds) const {

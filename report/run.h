@@ -57,7 +57,10 @@ struct Run {
   /// A case that several files have is taken from the last, unless one of them saw it fail.
   explicit Run(std::span<const Source> sources);
 
-  /// Our own timed cases of that kind.
+  /// Whether it is a case of a GPU engine with settings of the user's choice.
+  bool is_tuned(const CaseId& id) const { return gpu_engines.contains(id.subject) && !id.tuning().empty(); }
+
+  /// Our own timed cases of that kind, but for the tuned ones.
   Cases of_kind(const std::string& kind) const;
 
   /// The timed cases of which that is true.

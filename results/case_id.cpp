@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/settings.h"
 #include "core/text.h"
 
 namespace wavebench {
@@ -18,6 +19,8 @@ bool has_precision(std::string_view kind) {
 bool has_key(const CaseId::Keys& keys, const CaseId::Setting& setting) {
   return std::ranges::find(keys, setting.key) != keys.end();
 }
+
+CaseId::Keys reserved_keys() { return {reserved_setting_names.begin(), reserved_setting_names.end()}; }
 
 }  // namespace
 
@@ -73,6 +76,12 @@ std::vector<CaseId::Setting> CaseId::settings_among(const Keys& keys) const {
   std::vector<Setting> chosen = settings;
   std::erase_if(chosen, [&](const Setting& item) { return !has_key(keys, item); });
   return chosen;
+}
+
+std::vector<CaseId::Setting> CaseId::tuning() const { return without(reserved_keys()).settings; }
+
+CaseId CaseId::untuned() const {
+  return {kind, subject, workload, precision, settings_among(reserved_keys())};
 }
 
 }  // namespace wavebench

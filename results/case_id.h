@@ -37,6 +37,9 @@ struct CaseId {
   CaseId without(const Keys& keys) const;
   /// Those of its settings.
   std::vector<Setting> settings_among(const Keys& keys) const;
+  /// The engine's own settings, such as pass-mib:16, and the name of the case that leaves them alone.
+  std::vector<Setting> tuning() const;
+  CaseId untuned() const;
 
   friend bool operator==(const CaseId&, const CaseId&) = default;
 };

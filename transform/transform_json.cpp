@@ -77,6 +77,7 @@ std::string to_json(const TransformRecord& record) {
             {"hop", record.hop},
             {"time_unit", record.sample_rate ? "s" : "samples"},
             {"time_step", static_cast<double>(record.hop) / record.rate()}};
+  if (!plan.options.settings.empty()) json["settings"] = plan.options.settings;
   if (record.spec) {
     add_recipe(*record.spec, json);
     json["frequency_unit"] = record.sample_rate ? "Hz" : "cycles/sample";

@@ -31,6 +31,7 @@ void check_paths(const TransformPaths& paths, const std::vector<std::string>& in
 
 void check_request(const EngineInfo& engine, const TransformRequest& request) {
   check_variant(engine, request.engine_options);
+  complete_settings(engine.name, engine.settings, request.engine_options.settings);
   if (request.hop < 1) throw InputError("--hop must be 1 or more, not " + std::to_string(request.hop));
   oversample({}, request.oversample);
   if (request.sample_rate && !is_hertz(*request.sample_rate))

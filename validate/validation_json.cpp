@@ -55,6 +55,7 @@ std::string validation_json(std::span<const ConformanceResult> results, const Co
                {"verdict", to_string(overall_verdict(results, platform))},
                {"engines", engines},
                {"findings", platform != nullptr ? notes_json(platform->findings) : Json::array()}};
+  if (!options.engine.settings.empty()) file["context"]["settings"] = options.engine.settings;
   if (platform != nullptr) file["mpi"] = platform_json(*platform);
   // An engine's own message need not be UTF-8.
   return file.dump(2, ' ', true, Json::error_handler_t::replace) + "\n";

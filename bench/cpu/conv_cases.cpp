@@ -106,6 +106,17 @@ class CaseList {
     add_masks(*workload);
   }
 
+  /// Says, under the names that its cases would have, why a GPU engine has none here.
+  void add_misplaced(const EngineInfo& engine, const Workload& workload) {
+    for (const Precision precision : {Precision::f32, Precision::f64}) {
+      cases_.push_back({.name = workload.case_id("conv", engine.name, precision).name(),
+                        .quick = own_bank_ || workload.name == "morlet",
+                        .skip_reason = "this program times no GPU engine: link wavebench::bench_gpu_main in "
+                                       "place of wavebench::bench_main",
+                        .labels = labels_for(engine, workload)});
+    }
+  }
+
  private:
   struct Pairing {
     std::shared_ptr<const Workload> workload;
@@ -199,9 +210,9 @@ class CaseList {
 
 }  // namespace
 
-Labels labels_for(const EngineInfo& engine, const Workload& workload) {
+Labels labels_for(const EngineInfo& engine, const Workload& workload, const Settings& settings) {
   Labels labels{{"engine", engine.name}, {"shape", workload.description}};
-  const std::string ran = engine.workers ? join(engine.workers(workload.lengths), " + ") : engine.name;
+  const std::string ran = join(engine.workers_for(workload.lengths, settings), " + ");
   if (ran != engine.name) labels["ran"] = ran;
   if (engine.uses_gpu) labels["device"] = "gpu";
   return labels;
@@ -233,8 +244,13 @@ std::vector<Workload> chosen_workloads(const ShapeFlags& shapes) {
 std::vector<Case> conv_cases(const std::vector<EngineInfo>& engines, const ShapeFlags& shapes, Suite suite) {
   CaseList list(engines, shapes, suite);
   if (!shapes.has_own_bank()) list.add_peak();
-  for (Workload& workload : chosen_workloads(shapes))
-    list.add(std::make_shared<const Workload>(std::move(workload)));
+  for (Workload& workload : chosen_workloads(shapes)) {
+    const auto shared = std::make_shared<const Workload>(std::move(workload));
+    list.add(shared);
+    for (const EngineInfo& engine : engines) {
+      if (engine.uses_gpu) list.add_misplaced(engine, *shared);
+    }
+  }
   if (!shapes.has_own_bank() && shapes.samples().empty() && shapes.input().signal() == nullptr) {
     for (Workload& point : standard_sweep()) list.add(std::make_shared<const Workload>(std::move(point)));
   }

@@ -17,10 +17,10 @@ std::vector<Workload> chosen_workloads(const ShapeFlags& shapes);
 
 /// Of a case that times the engine on that workload. `ran` is among them if another engine does any of the
 /// work.
-Labels labels_for(const EngineInfo& engine, const Workload& workload);
+Labels labels_for(const EngineInfo& engine, const Workload& workload, const Settings& settings = {});
 
-/// The `limit/`, `conv/`, `plan/` and `masks/` cases of those engines that use no GPU. `engines` must outlive
-/// the cases.
+/// The `limit/`, `conv/`, `plan/` and `masks/` cases of the engines, which must outlive them. One that uses a
+/// GPU gets only `conv/` cases that are skipped.
 std::vector<Case> conv_cases(const std::vector<EngineInfo>& engines, const ShapeFlags& shapes, Suite suite);
 
 }  // namespace wavebench

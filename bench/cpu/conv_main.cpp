@@ -15,7 +15,9 @@ class ConvProgram : public BenchmarkProgram {
     return "Times the convolution engines, and checks the output that it timed";
   }
   void declare_flags(CommandLine& line) override { shapes_.emplace(line); }
-  std::vector<Case> cases(Suite suite) override { return conv_cases(all_engines(), shapes_.value(), suite); }
+  std::vector<Case> cases(Suite suite) override {
+    return conv_cases(engines_outside_bench_gpu(), shapes_.value(), suite);
+  }
   std::vector<std::string> input_files() const override { return shapes_->input_files(); }
   void describe(Context& context) override { context["fftw_version"] = fft_library_version(); }
 

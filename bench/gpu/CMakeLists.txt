@@ -1,8 +1,14 @@
 wavebench_library(
   gpu_cases
   SOURCES convolution_measurements.cpp device_timer.cpp gpu_cases.cpp gpu_context.cpp limit_measurements.cpp
-          mask_measurements.cpp
-  PUBLIC wavebench::conv_cases wavebench::gpu)
+          mask_measurements.cpp tuning.cpp
+  PUBLIC wavebench::conv_cases wavebench::engines wavebench::gpu)
+
+wavebench_library(
+  bench_gpu_main
+  SOURCES gpu_main.cpp
+  PUBLIC wavebench::engines wavebench::gpu
+  PRIVATE wavebench::gpu_cases)
 
 add_executable(bench_gpu gpu_main.cpp)
 target_link_libraries(bench_gpu PRIVATE wavebench::gpu_cases)

@@ -2,13 +2,18 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 #include <limits>
+#include <optional>
 
 #include "bench/cpu/conv_cases.h"
 #include "bench/cpu/engine_measurements.h"
 #include "bench/cpu/mask_measurement.h"
 #include "bench/gpu/measurements.h"
-#include "gpu/gpu_engines.h"
+#include "bench/gpu/tuning.h"
+#include "engines/engines.h"
+#include "gpu/device_registry.h"
+#include "results/host_check.h"
 
 namespace wavebench::gpu {
 namespace {
@@ -18,40 +23,77 @@ using SharedWorkload = std::shared_ptr<const Workload>;
 // Billions of multiply-adds: the host layer does about one a second. A GPU needs no limit.
 constexpr double host_gmac = 3;
 
-const std::vector<EngineInfo>& engines() {
-  static const std::vector<EngineInfo> list = gpu_engines();
-  return list;
+/// A GPU engine, and the settings to time it with.
+struct Subject {
+  const EngineInfo* engine;
+  /// Unset for an engine that takes only host memory, whose kernels cannot be timed apart.
+  std::optional<DeviceEngineInfo> on_device{};
+  std::vector<Settings> end_to_end_choices{};
+  /// The same without the pipeline's settings, which make no difference to kernel times.
+  std::vector<Settings> kernel_choices{};
+
+  /// Throws Unavailable if the engine cannot run on that device.
+  std::shared_ptr<Runtime> open(const EngineOptions& options) const {
+    require_build(on_device.value(), options.device);
+    return open_runtime(options);
+  }
+};
+
+using SharedSubject = std::shared_ptr<const Subject>;
+
+std::vector<SharedSubject> list_subjects(const Tuning& tuning) {
+  std::vector<EngineInfo> engines;
+  std::ranges::copy_if(all_engines(), std::back_inserter(engines), &EngineInfo::uses_gpu);
+  for (const auto& [name, values] : tuning.values) {
+    for (const std::int64_t value : values) check_setting(engines, name, value);
+  }
+  const std::vector<DeviceEngineInfo> on_device = device_engines();
+  std::vector<SharedSubject> subjects;
+  for (const EngineInfo& engine : engines) {
+    Subject subject{.engine = &find_engine(engine.name),
+                    .end_to_end_choices = settings_to_time(engine.settings, tuning)};
+    const auto found = std::ranges::find(on_device, engine.name, &DeviceEngineInfo::name);
+    if (found != on_device.end()) subject.on_device = *found;
+    subject.kernel_choices =
+        settings_to_time(subject.on_device.value_or(DeviceEngineInfo{}).settings, tuning);
+    subjects.push_back(std::make_shared<const Subject>(std::move(subject)));
+  }
+  return subjects;
 }
 
-std::unique_ptr<Measurement> prepare_kernels(const EngineInfo& engine, const Workload& workload,
+std::unique_ptr<Measurement> prepare_kernels(const Subject& subject, const Workload& workload,
                                              Precision precision, const EngineOptions& options, Cache cache) {
-  const auto runtime = open_runtime(options);
+  const auto runtime = subject.open(options);
   const MaskBank bank = workload.bank();
+  const EngineInfo& engine = *subject.engine;
   return with_precision(precision, [&]<Real T>(T) {
-    return measure_kernels(plan_filter(engine.name, DeviceBank<T>(runtime, bank), workload.samples), bank,
-                           workload, cache, engine.cost_per_tap);
+    auto filter = plan_filter(engine.name, DeviceBank<T>(runtime, bank), workload.samples, options.settings);
+    return measure_kernels(std::move(filter), bank, workload, cache, engine.cost_per_tap);
   });
 }
 
-std::unique_ptr<Measurement> prepare_end_to_end(const EngineInfo& engine, const Workload& workload,
+std::unique_ptr<Measurement> prepare_end_to_end(const Subject& subject, const Workload& workload,
                                                 Precision precision, const EngineOptions& options) {
-  open_runtime(options);  // So that a missing GPU shows before gigabytes of output are allocated.
-  return measure_run(engine, {workload.bank(), workload.samples, precision, options}, workload.signal);
+  // So that a missing GPU shows before gigabytes of output are allocated. Other engines find their own.
+  if (subject.on_device) subject.open(options);
+  return measure_run(*subject.engine, {workload.bank(), workload.samples, precision, options},
+                     workload.signal);
 }
 
 class CaseList {
  public:
-  CaseList(const ShapeFlags& shapes, const EngineOptions& options)
+  CaseList(const ShapeFlags& shapes, const EngineOptions& options, const Tuning& tuning)
       : options_(options),
         own_bank_(shapes.has_own_bank()),
         max_gmac_(shapes.max_gmac().value_or(
             options.device == Device::host ? host_gmac : std::numeric_limits<double>::infinity())) {
+    const std::vector<SharedSubject> subjects = list_subjects(tuning);
     if (!own_bank_) add_limits();
     for (Workload& workload : chosen_workloads(shapes)) {
       const auto shared = std::make_shared<const Workload>(std::move(workload));
       for (const Precision precision : {Precision::f32, Precision::f64}) {
         add_floor(*shared, precision);
-        for (const EngineInfo& engine : engines()) add_runs(engine, shared, precision);
+        for (const SharedSubject& subject : subjects) add_runs(subject, shared, precision);
         add_masks(*shared, precision, BankLayout::padded);
         add_masks(*shared, precision, BankLayout::packed);
       }
@@ -84,8 +126,10 @@ class CaseList {
   }
 
   // Checking a large output on the CPU takes far longer than timing it, so the quick suite has only the
-  // headline workload: every timing in f32, and the cold kernels in f64.
-  bool is_quick(const Workload& workload) const { return own_bank_ || workload.name == "morlet"; }
+  // headline workload: every timing in f32, and the cold kernels in f64. That is too much for the host layer.
+  bool is_quick(const Workload& workload) const {
+    return own_bank_ || workload.name == (options_.device == Device::host ? "tiny" : "morlet");
+  }
 
   void add_floor(const Workload& workload, Precision precision) {
     const std::int64_t bytes = workload.output_values() * (precision == Precision::f32 ? 4 : 8);
@@ -93,27 +137,48 @@ class CaseList {
         [=](const auto& runtime) { return measure_device_write(runtime, bytes); });
   }
 
-  void add_runs(const EngineInfo& engine, const SharedWorkload& workload, Precision precision) {
-    const CaseId id = workload->case_id("conv", engine.name, precision);
-    Case cold{.name = id.name(), .quick = is_quick(*workload), .labels = labels_for(engine, *workload)};
-    if (const double gmac = workload->multiply_adds() / 1e9; engine.cost_per_tap && gmac > max_gmac_) {
-      cold.skip_reason =
+  /// A case of the engine with those settings, but for its `prepare`. `timing` ends its name.
+  Case& add_run(const EngineInfo& engine, const Settings& settings, const Workload& workload,
+                Precision precision, const std::vector<CaseId::Setting>& timing) {
+    CaseId id = workload.case_id("conv", engine.name, precision);
+    for (const auto& [name, value] : settings) id = id.with(name, std::to_string(value));
+    id.settings.insert(id.settings.end(), timing.begin(), timing.end());
+    Case item{
+        .name = id.name(), .quick = is_quick(workload), .labels = labels_for(engine, workload, settings)};
+    if (const double gmac = workload.multiply_adds() / 1e9; engine.cost_per_tap && gmac > max_gmac_) {
+      item.skip_reason =
           "too slow; --max-gmac " + std::to_string(std::llround(std::ceil(gmac))) + " admits it";
     }
-    Case end_to_end = cold;
-    end_to_end.quick = cold.quick && precision == Precision::f32;
-    Case hot = end_to_end;
-    hot.name = id.with("cache", "hot").name();
-    end_to_end.name = id.with("timing", "end-to-end").name();
-    cold.labels["floor"] = hot.labels["floor"] = workload->case_id("limit", "gpu-write", precision).name();
+    return cases_.emplace_back(std::move(item));
+  }
 
-    const EngineOptions options = options_;
-    cold.prepare = [=, &engine] {
-      return prepare_kernels(engine, *workload, precision, options, Cache::cold);
-    };
-    hot.prepare = [=, &engine] { return prepare_kernels(engine, *workload, precision, options, Cache::hot); };
-    end_to_end.prepare = [=, &engine] { return prepare_end_to_end(engine, *workload, precision, options); };
-    cases_.insert(cases_.end(), {cold, hot, end_to_end});
+  // Other settings give many cases, so the quick suite has one timing of each: the kernels' if it can.
+  void add_runs(const SharedSubject& subject, const SharedWorkload& workload, Precision precision) {
+    EngineOptions options = options_;
+    for (const Settings& settings : subject->kernel_choices) {
+      options.settings = settings;
+      for (const Cache cache : {Cache::cold, Cache::hot}) {
+        std::vector<CaseId::Setting> timing;
+        if (cache == Cache::hot) timing.push_back({"cache", "hot"});
+        Case& item = add_run(*subject->engine, settings, *workload, precision, timing);
+        item.prepare = [=] { return prepare_kernels(*subject, *workload, precision, options, cache); };
+        item.labels["floor"] = workload->case_id("limit", "gpu-write", precision).name();
+        if (cache == Cache::hot && (precision != Precision::f32 || !settings.empty())) item.quick = false;
+        if (!subject->on_device) {
+          item.skip_reason =
+              "the engine takes host memory, so its kernels cannot be timed apart: use "
+              "register_device_engine";
+        }
+      }
+    }
+    for (const Settings& settings : subject->end_to_end_choices) {
+      options.settings = settings;
+      Case& item = add_run(*subject->engine, settings, *workload, precision, {{"timing", "end-to-end"}});
+      item.prepare = [=] { return prepare_end_to_end(*subject, *workload, precision, options); };
+      const bool has_kernel_case =
+          !settings.empty() && std::ranges::count(subject->kernel_choices, settings) > 0;
+      if (precision != Precision::f32 || has_kernel_case) item.quick = false;
+    }
   }
 
   void add_masks(const Workload& workload, Precision precision, BankLayout layout) {
@@ -144,7 +209,7 @@ class Untimed : public Measurement {
   Overhead overhead() const override { return measurement_->overhead(); }
   Findings check() override {
     measurement_->check();
-    throw Unavailable("right on the host layer, which has no GPU time to report" + note_);
+    throw Unavailable(right_on_host + note_);
   }
 
  private:
@@ -154,8 +219,8 @@ class Untimed : public Measurement {
 
 }  // namespace
 
-std::vector<Case> gpu_cases(const ShapeFlags& shapes, const EngineOptions& options) {
-  std::vector<Case> cases = CaseList(shapes, options).take();
+std::vector<Case> gpu_cases(const ShapeFlags& shapes, const EngineOptions& options, const Tuning& tuning) {
+  std::vector<Case> cases = CaseList(shapes, options, tuning).take();
   if (options.device == Device::host) std::ranges::transform(cases, cases.begin(), without_time);
   return cases;
 }

@@ -5,13 +5,16 @@
 
 #include "bench/harness/case.h"
 #include "core/engine.h"
+#include "flags/gpu_flags.h"
 #include "flags/shape_flags.h"
 #include "results/result_file.h"
 
 namespace wavebench::gpu {
 
-/// Every case, to run on that device. Listing them does not open it.
-std::vector<Case> gpu_cases(const ShapeFlags& shapes, const EngineOptions& options);
+/// Every case of every GPU engine in this program, to run on that device. Listing them does not open it.
+/// Throws InputError for a setting that no engine has, or a value that one does not allow.
+std::vector<Case> gpu_cases(const ShapeFlags& shapes, const EngineOptions& options,
+                            const Tuning& tuning = {});
 
 /// The case for the host layer: it runs and is checked, and if it passes it is skipped, so that no file ever
 /// holds the CPU's time under a GPU's name.

@@ -1,8 +1,8 @@
+// main() of bench_gpu, and of any program that registers a GPU engine and links wavebench::bench_gpu_main.
 #include <optional>
 
 #include "bench/gpu/gpu_cases.h"
 #include "bench/harness/program.h"
-#include "flags/engine_flags.h"
 #include "gpu/runtime.h"
 
 namespace wavebench::gpu {
@@ -15,25 +15,24 @@ class GpuProgram : public BenchmarkProgram {
   }
 
   void declare_flags(CommandLine& line) override {
-    add_device_flag(line, options_);
-    line.flag("--require-gpu", require_gpu_, "Makes it an error to have no GPU, and not a skip");
+    flags_.emplace(line);
     shapes_.emplace(line);
   }
 
   std::vector<Case> cases(Suite /*suite*/) override {
-    if (require_gpu_) {
-      if (options_.device == Device::host) throw InputError("--require-gpu cannot go with --device host");
+    if (flags_->requires_gpu()) {
+      if (flags_->options().device == Device::host)
+        throw InputError("--require-gpu cannot go with --device host");
       if (const std::string why = why_no_gpu(); !why.empty()) throw InputError("--require-gpu: " + why);
     }
-    return gpu_cases(shapes_.value(), options_);
+    return gpu_cases(shapes_.value(), flags_->options(), flags_->tuning());
   }
 
   std::vector<std::string> input_files() const override { return shapes_->input_files(); }
-  void describe(Context& context) override { describe_gpu(context, options_); }
+  void describe(Context& context) override { describe_gpu(context, flags_->options()); }
 
  private:
-  EngineOptions options_;
-  bool require_gpu_ = false;
+  std::optional<GpuFlags> flags_;
   std::optional<ShapeFlags> shapes_;
 };
 

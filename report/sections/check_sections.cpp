@@ -3,6 +3,7 @@
 #include "core/text.h"
 #include "report/doubts.h"
 #include "report/sections/sections.h"
+#include "results/host_check.h"
 
 namespace wavebench::page {
 namespace {
@@ -49,13 +50,14 @@ std::string worst_error(const Run& run) {
   return worst ? " The worst error is " + percent_text(*worst) + " of what is allowed." : "";
 }
 
-std::string passes(std::size_t timed, Validations validations) {
+std::string passes(std::size_t timed, std::size_t on_host, Validations validations) {
   std::size_t conforming = 0;
   for (const ValidatedEngine& engine : all_engines(validations)) conforming += engine.passed;
   std::vector<std::string> counts;
   if (timed > 0) counts.push_back(count_text(timed, "timed case"));
+  if (on_host > 0) counts.push_back(count_text(on_host, "untimed case") + " on the host layer");
   if (conforming > 0) counts.push_back(count_text(conforming, "conformance case"));
-  return list_text(counts, 2);
+  return list_text(counts, 3);
 }
 
 // A card has room for a line or two. The section has the whole reason.
@@ -82,7 +84,8 @@ Answer validation_answer(const Run& run, Validations validations) {
   const std::string question = "Did everything validate?";
   const auto unchecked = static_cast<std::size_t>(
       std::ranges::count_if(run.cases, [](const auto& named) { return !named.second.is_checked; }));
-  const std::string passed = passes(run.cases.size() - unchecked, validations);
+  const std::string passed =
+      passes(run.cases.size() - unchecked, count_right_on_host(run.skipped), validations);
   const Untimed failures = all_failures(run, validations);
   if (!failures.empty()) {
     const auto names = texts_of(failures, [](const UntimedCase& item) { return abridged(item.name); });

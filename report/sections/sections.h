@@ -42,6 +42,9 @@ Section sweep_section(const Run& run, EngineStyles& styles);
 // gpu_section.cpp
 Section gpu_section(const Run& run, EngineStyles& styles);
 
+// tuning_section.cpp
+Section tuning_section(const Run& run);
+
 // mpi_sections.cpp
 Section messages_section(const Run& run);
 Section contention_section(const Run& run);

@@ -41,7 +41,7 @@ class PlantedProgram : public BenchmarkProgram {
   void declare_flags(CommandLine& line) override { shapes_.emplace(line); }
 
   std::vector<Case> cases(Suite suite) override {
-    std::vector<Case> cases = conv_cases(all_engines(), shapes_.value(), suite);
+    std::vector<Case> cases = conv_cases(engines_outside_bench_gpu(), shapes_.value(), suite);
     const double share = parse_number(setting("PLANTED_PERCENT")).value_or(0) / 100;
     for (Case& item : cases) {
       if (item.name != setting("PLANTED_CASE")) continue;

@@ -169,6 +169,20 @@ class Charts(ReportCase):
         self.assertEqual(row(text, "morlet/f32")[0], "gpu-like")
         self.assertEqual(row(text, "morlet/f32 (GPU kernels)")[0], "mine")
 
+    def test_other_settings_have_a_table_of_their_own_and_change_no_ranking(self):
+        tuned = conv("gpu-tiered", "morlet/f32/tile:8", 0.5) + conv("gpu-naive", "morlet/f32/tile:8", 8.05)
+        tuned += conv("gpu-tiered", "morlet/f32/chunk-samples:9/timing:end-to-end", 12)
+        plain = self.report(results(synthetic.gpu()))
+        text = self.report(results(tuned + synthetic.gpu()))
+        for title in ("Fastest engines", "Engines side by side", "GPU kernels and transfers"):
+            self.assertEqual(section(text, title), section(plain, title))
+        self.assertNotIn("## Tuning", plain)
+        table = section(text, "Tuning")
+        self.assertEqual(row(table, "conv/gpu-tiered/morlet/f32"), ["tile:8", "500 ms", "2.0%", "4.00×"])
+        self.assertRegex(table, r"gpu-naive/morlet/f32 \| default (?s:.*) tile:8 .*within the spread")
+        self.assertEqual(row(table, "conv/gpu-tiered/morlet/f32/timing:end-to-end")[:2], ["default", "6.00 s"])
+        self.assertRegex(table, r"chunk-samples:9 .* 0.50+×")
+
     def test_a_kernel_time_does_not_beat_a_time_that_includes_the_copies(self):
         text = self.report(results(conv("cpu", "morlet/f32", 3) + synthetic.gpu()))
         self.assertEqual(row(text, "Which engine is fastest?")[0], "cpu")
