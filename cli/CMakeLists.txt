@@ -9,3 +9,9 @@ target_compile_definitions(wavebench_cli PRIVATE WAVEBENCH_VERSION="${PROJECT_VE
 
 add_executable(wavebench main.cpp)
 target_link_libraries(wavebench PRIVATE wavebench::cli wavebench_signals)
+
+# For scripts/gpu-bundle: an MPI library can be half of its archive.
+if(WAVEBENCH_HAS_CUDA)
+  add_executable(wavebench_no_mpi main.cpp)
+  target_link_libraries(wavebench_no_mpi PRIVATE wavebench::cli wavebench_signals wavebench_without_mpi)
+endif()

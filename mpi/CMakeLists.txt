@@ -30,6 +30,16 @@ wavebench_library(
   PUBLIC wavebench::system
   PRIVATE OpenMP::OpenMP_CXX Threads::Threads ${library})
 
+# A program that also links this has jobs of one rank, and needs no MPI library. For that, what it replaces must
+# not share an object file with the rest.
+add_library(wavebench_without_mpi OBJECT EXCLUDE_FROM_ALL no_library.cpp)
+target_link_libraries(wavebench_without_mpi PRIVATE wavebench::mpi_primitives)
+target_link_options(wavebench_without_mpi INTERFACE LINKER:--as-needed)
+get_target_property(sources wavebench_mpi_primitives SOURCES)
+set_source_files_properties(${sources} PROPERTIES UNITY_GROUP common)
+set_source_files_properties(${library_sources} PROPERTIES UNITY_GROUP library)
+set_target_properties(wavebench_mpi_primitives PROPERTIES UNITY_BUILD_MODE GROUP)
+
 # For the few programs that call MPI themselves, to compare or to plant a fault.
 add_library(wavebench_raw_mpi INTERFACE)
 target_link_libraries(wavebench_raw_mpi INTERFACE wavebench::mpi_primitives ${library})

@@ -184,7 +184,7 @@ class Bundle(Case):
         bundle = self.folder / "wavebench-gpu"
         self.assertIn("no GPU", self.call(bundle / "run", self.folder / "results", status=2).stderr)
 
-        self.assertEqual(list(bundle.glob("lib/libstdc++*")), [])
+        self.assertEqual([*bundle.glob("lib/libstdc++*"), *bundle.glob("lib/libmpi*")], [])
         self.env["LD_LIBRARY_PATH"] = f"{bundle}/lib:{bundle}/spare"
         for line in self.call("ldd", *(bundle / "bin").iterdir()).stdout.splitlines():
             if "=>" in line and str(bundle) not in line:
@@ -192,25 +192,84 @@ class Bundle(Case):
         self.call(bundle / "bin/wavebench", "validate", "--engine", "gpu-fft", "--case", "samples:33")
         (self.folder / "wide.csv").write_text("µV\n1\n2\n4\n", encoding="utf-16")
         self.call(bundle / "bin/wavebench", "transform", self.folder / "wide.csv", "--out", "/dev/null")
+        self.assertNotIn("cufftdx", self.call(bundle / "bin/wavebench", "info").stdout)
 
-    def run_with_mocks(self, sanitizer_status):
-        """What `run` says when its programs only note their commands."""
-        (self.folder / "bin").mkdir(exist_ok=True)
-        log = self.folder / "log"
-        log.write_text("")
-        for name, status in (("wavebench", 0), ("bench_gpu", 0), ("compute-sanitizer", sanitizer_status)):
-            mock = self.folder / "bin" / name
-            mock.write_text(f'#!/bin/sh\necho "{name} $1 $2" >>"{log}"\nexit {status}\n')
-            mock.chmod(0o755)
+        tests = dict(line.split() for line in (bundle / "tests.txt").read_text().splitlines())
+        self.assertLessEqual({"gpu_test", "engines_test"}, tests.keys())
+        for program, chosen in tests.items():
+            done = self.call("env", "-C", bundle / "data", bundle / "bin" / program, f"--gtest_filter={chosen}")
+            self.assertIn("no GPU: ", done.stdout, f"{program} has nothing for a GPU")
+
+
+class BundleRun(Case):
+    """`run`, with programs that only note their commands. They claim a CUDA 99, whose cuFFT no machine has."""
+
+    def setUp(self):
+        super().setUp()
+        for name in ("bin", "data"):
+            (self.folder / name).mkdir()
+        (self.folder / "tests.txt").write_text("first_test */gpu\nsecond_test *\n")
+        self.log = self.folder / "log"
         self.env["PATH"] = f"{self.folder / 'bin'}:{os.environ['PATH']}"
-        run = shutil.copy("scripts/gpu-bundle-run", self.folder / "run")
-        messages = self.call(run, self.folder / "results", status=sanitizer_status).stderr
-        self.assertRegex(log.read_text(), "(?s)validate.*wavebench run.*memcheck.*racecheck.*synccheck")
-        return messages
+        self.env["HOME"] = str(self.folder)
+        self.info = "  cuda_version  99.0"
 
-    def test_every_step_runs_and_a_sanitizer_finding_fails_it(self):
-        self.assertNotIn("FAILED", self.run_with_mocks(0))
-        self.assertIn("FAILED: compute-sanitizer --tool memcheck", self.run_with_mocks(1))
+    def start(self, failing=""):
+        self.log.write_text("")
+        for name in ("wavebench", "bench_gpu", "first_test", "second_test", "compute-sanitizer"):
+            mock = self.folder / "bin" / name
+            mock.write_text(f"""#!/bin/sh
+                echo "{name} $*" >>"{self.log}"
+                [ "$1" != info ] || echo "{self.info}"
+                [ "$1" != run ] || cat "${{LD_LIBRARY_PATH%%:*}}"/* >"{self.folder}/loadable" 2>/dev/null
+                exit {int(name == failing)}""")
+            mock.chmod(0o755)
+        run = shutil.copy("scripts/gpu-bundle-run", self.folder / "run")
+        return self.call(run, self.folder / "results", status=int(bool(failing)))
+
+    def test_every_step_runs_and_any_failure_is_named(self):
+        for failing, named in (("", ""), ("first_test", "first_test"), ("compute-sanitizer", "compute-sanitizer")):
+            last_line = self.start(failing).stderr.splitlines()[-1]
+            self.assertRegex(last_line, f"^FAILED: {named}" if failing else "The results are in")
+            self.assertRegex(
+                self.log.read_text(),
+                r"(?s)validate.*wavebench run.*first_test [^\n]*filter=\*/gpu\nsecond_test"
+                ".*memcheck.*racecheck.*initcheck.*synccheck",
+            )
+            self.assertNotIn("cufftdx", self.log.read_text())
+
+    def test_a_peer_in_the_bundle_is_validated(self):
+        self.info += "\n  gpu-cufftdx  a peer"
+        self.start()
+        self.assertRegex(self.log.read_text(), "validate .*--engine=gpu-cufftdx")
+
+    def test_cufft_is_found_with_the_libraries_that_it_loads(self):
+        self.assertNotIn("so.98", self.start().stdout)
+        # Each place comes before the last in the search, and holds another library too, which must stay out.
+        listed = self.folder / "listed"
+        places = [
+            (None, "", "miniforge3/envs/ml/lib/python3.12/site-packages/nvidia/cu99/lib", ""),
+            (None, "", "listed/lib", ""),
+            ("PYTHONPATH", "new", "new/nvidia/cu99/lib", ""),
+            ("PYTHONPATH", "old", "old/nvidia/cufft/lib", "../../nvjitlink/lib"),
+            ("CONDA_PREFIX", "active", "active/lib", ""),
+            ("CUDA_HOME", "toolkit", "toolkit/lib64", ""),
+            ("LD_LIBRARY_PATH", "loader", "loader", ""),
+            (None, "", "lib", ""),
+        ]
+        (self.folder / ".conda").mkdir()
+        (self.folder / ".conda/environments.txt").write_text(f"{listed}\n")
+        for variable, value, place, linker in places:
+            if variable:
+                self.env[variable] = str(self.folder / value)
+            for file in ("libcufft.so.98", "libother.so.1", Path(linker, "libnvJitLink.so.99")):
+                path = self.folder / place / file
+                path.parent.mkdir(parents=True, exist_ok=True)
+                path.write_text(f"{place} {path.name}\n")
+            self.assertIn(f"cuFFT: {self.folder / place}/libcufft.so.98\n", self.start().stdout)
+            self.assertEqual(
+                (self.folder / "loadable").read_text(), f"{place} libcufft.so.98\n{place} libnvJitLink.so.99\n"
+            )
 
 
 if __name__ == "__main__":
