@@ -28,6 +28,12 @@ class JoinedFilter : public DeviceFilter<T> {
                std::unique_ptr<DeviceFilter<T>> second)
       : DeviceFilter<T>(bank), parts_{std::move(first), std::move(second)} {}
 
+  Counters counters(std::int64_t samples) const override {
+    Counters sums = parts_[0]->counters(samples);
+    for (const auto& [name, count] : parts_[1]->counters(samples)) sums[name] += count;
+    return sums;
+  }
+
  private:
   void launch(const SignalWindow<T>& signal, const OutputRows<T>& output, Stream& stream) override {
     for (const auto& part : parts_) {
@@ -90,9 +96,10 @@ std::vector<DeviceEngineInfo> built_in_filters() {
            [](const auto& plan) {
              return plan_tiered(plan.bank, every_mask(plan.bank.size()), plan.samples);
            }},
-      transforming_engine("gpu-fft", "CUDA overlap-save, fused into one kernel",
-                          [](const auto& plan, const MaskList& masks) { return plan_fused_fft(plan, masks); },
-                          {}),
+      transforming_engine(
+          "gpu-fft", "CUDA overlap-save, fused into one kernel",
+          [](const auto& plan, const MaskList& masks) { return plan_fused_fft(plan, masks); },
+          fused_fft_settings()),
       transforming_engine(
           "gpu-cufft", "CUDA baseline: batched overlap-save on cuFFT (on the host layer, FFTW)",
           [](const auto& plan, const MaskList& masks) { return plan_cufft(plan, masks); }, cufft_settings())};

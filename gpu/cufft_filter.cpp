@@ -33,11 +33,6 @@ int transform_size(std::int64_t length, const DevicePlan<T>& plan) {
   return static_cast<int>(std::bit_ceil(static_cast<std::uint64_t>(size)));
 }
 
-/// `total` in equal shares of at most `most`, which is the share.
-std::int64_t even_share(std::int64_t total, std::int64_t most) {
-  return divide_up(total, divide_up(total, std::max<std::int64_t>(most, 1)));
-}
-
 /// The masks that share a transform size.
 template <Real T>
 class CufftSizeClass {

@@ -2,13 +2,18 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <memory>
+#include <string>
 #include <string_view>
 
 #include "core/engine.h"
 #include "gpu/device_bank.h"
 
 namespace wavebench::gpu {
+
+/// Counts of work by name, such as {{"fft_transforms", 8463}}.
+using Counters = std::map<std::string, std::int64_t>;
 
 /// A bank, planned for one of the GPU engines.
 template <Real T>
@@ -28,6 +33,9 @@ class DeviceFilter {
                     std::int64_t row_stride) const {
     check_output_layout(rows_, samples, range, output_size, row_stride);
   }
+
+  /// What a run of this many samples does. Its benchmark cases record these as counters.
+  virtual Counters counters(std::int64_t /*samples*/) const { return {}; }
 
   const std::shared_ptr<Runtime>& runtime() const { return runtime_; }
   std::int64_t masks() const { return rows_.size(); }

@@ -19,6 +19,8 @@ using MaskList = std::vector<std::int64_t>;
 template <Real T>
 std::unique_ptr<DeviceFilter<T>> plan_tiered(const DeviceBank<T>& bank, const MaskList& masks,
                                              std::int64_t samples);
+
+std::vector<SettingInfo> fused_fft_settings();
 template <Real T>
 std::unique_ptr<DeviceFilter<T>> plan_fused_fft(const DevicePlan<T>& plan, const MaskList& masks);
 

@@ -77,6 +77,9 @@ class KernelMeasurement : public CheckedCalls {
     findings.items = static_cast<double>(signal_.size() * filter_->masks());
     findings.labels["item"] = "coef";
     findings.counters["dynamic_shared_bytes"] = timer_.stream().most_shared_bytes();
+    for (const auto& [name, count] : filter_->counters(signal_.size())) {
+      findings.counters[name] = static_cast<double>(count);
+    }
     findings.flops = flops_;
     return findings;
   }

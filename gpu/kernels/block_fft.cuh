@@ -15,19 +15,22 @@ using ThreadPoints = Complex<T>[fft_radix];
 template <class T>
 inline constexpr int table_rows = 2 * fft_radix / Vector<T>::size;
 
+template <class T>
+static __device__ __forceinline__ void set_row(ThreadPoints<T>& points, int row, const Vector<T>& vector) {
+  constexpr int row_points = Vector<T>::size / 2;
+  WAVEBENCH_UNROLL
+  for (int i = 0; i < row_points; ++i) {
+    points[row * row_points + i] = {vector.values[2 * i], vector.values[2 * i + 1]};
+  }
+}
+
 /// `column` is a table from the thread's own column on.
 template <int columns, class T>
 static __device__ __forceinline__ void read_table(ThreadPoints<T>& points,
                                                   DeviceSpan<const Vector<T>> column) {
-  constexpr int row_points = Vector<T>::size / 2;
   WAVEBENCH_UNROLL
-  for (int row = 0; row < table_rows<T>; ++row) {
-    const Vector<T> vector = load(column, row * std::int64_t{columns});
-    WAVEBENCH_UNROLL
-    for (int i = 0; i < row_points; ++i) {
-      points[row * row_points + i] = {vector.values[2 * i], vector.values[2 * i + 1]};
-    }
-  }
+  for (int row = 0; row < table_rows<T>; ++row)
+    set_row(points, row, load(column, row * std::int64_t{columns}));
 }
 
 template <int columns, class T>

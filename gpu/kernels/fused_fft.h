@@ -26,15 +26,12 @@ constexpr int fft_shared_bytes(int size, int value_bytes) {
 template <class T>
 using Twiddles = DeviceSpan<const Vector<T>>;
 
-/// Masks that share the transforms of the signal.
+/// Masks that fit a transform whole, and share those of the signal.
 struct FftGroup {
-  std::int64_t first_mask;      ///< Among the rows.
-  std::int64_t first_spectrum;  ///< Then come the parts of each mask in turn.
-  std::int64_t first_sample;    ///< Point 0 of the first part's transform, counted from the first output.
+  std::int64_t first_mask;    ///< Among the rows, and among the spectra.
+  std::int64_t first_sample;  ///< Point 0 of the first transform, counted from the first output.
   int masks;
-  int parts;      ///< More than 1 only for a group of one mask, which is too long for a transform.
-  int part_taps;  ///< Each part's transform starts this many samples before the last one's.
-  int hop;        ///< The valid outputs of a transform.
+  int hop;  ///< The valid outputs of a transform.
 };
 
 template <class T, int size>
@@ -56,6 +53,48 @@ struct FusedFftArguments {
   OutputRows<T> output;
   int components;
   unsigned tiles;  ///< Of the group that has most.
+};
+
+/// The tiles of a split mask whose sums a block keeps in registers, of which they take 128 in each thread.
+constexpr int held_tiles(int value_bytes) { return 16 / value_bytes; }
+/// The sums of as many again can wait in shared memory.
+constexpr int most_block_tiles(int value_bytes) { return 2 * held_tiles(value_bytes); }
+
+constexpr int split_shared_bytes(int size, int value_bytes, int block_tiles) {
+  const int waiting = block_tiles - held_tiles(value_bytes);
+  return fft_shared_bytes(size, value_bytes) + (waiting > 0 ? waiting * size * 2 * value_bytes : 0);
+}
+
+/// A mask in parts of half a transform. In tile t, part p meets segment `first_segment` + t - p.
+struct SplitMask {
+  std::int64_t row;
+  std::int64_t first_spectrum;
+  int first_segment;
+  int parts;
+};
+
+template <class T, int size>
+struct SegmentArguments {
+  Twiddles<T> twiddles;
+  SignalWindow<T> signal;
+  DeviceSpan<Vector<T>> segments;  ///< A table for each. They start half a transform apart.
+  std::int64_t first_sample;
+  std::int64_t gap;  ///< Between the two stretches that a real mask filters at once.
+  int components;
+};
+
+template <class T, int size>
+struct SplitFftArguments {
+  Twiddles<T> twiddles;
+  DeviceSpan<const Vector<T>> spectra;
+  DeviceSpan<const Vector<T>> segments;
+  DeviceSpan<const SplitMask> masks;
+  OutputRows<T> output;
+  std::int64_t gap;
+  int components;
+  int tiles;
+  int block_tiles;
+  unsigned mask_blocks;  ///< The blocks that each mask has.
 };
 
 }  // namespace wavebench::gpu

@@ -1,5 +1,6 @@
 // What both FFT engines do at the two ends of a transform. A real mask filters two stretches of the signal at
-// once, `hop` samples apart, as the real and imaginary parts. A complex mask filters one.
+// once, as the real and imaginary parts. Each yields `hop` outputs, and `gap` outputs lie between them. A
+// complex mask filters one stretch.
 #pragma once
 
 #include "gpu/kernels/circular_mask.h"
@@ -33,9 +34,9 @@ static __device__ __forceinline__ std::int64_t tile_column(std::int64_t tile, in
 template <int step, class T, int count>
 static __device__ __forceinline__ void read_points(Complex<T> (&points)[count], int first,
                                                    const SignalWindow<T>& signal, std::int64_t first_sample,
-                                                   int hop, int components) {
+                                                   int hop, int components, std::int64_t gap = 0) {
   const SignalReader<T> earlier(signal, first_sample + first);
-  const SignalReader<T> later(signal, first_sample + first + hop);
+  const SignalReader<T> later(signal, first_sample + first + hop + gap);
   WAVEBENCH_UNROLL
   for (int i = 0; i < count; ++i) points[i] = {earlier[i * step], components == 1 ? later[i * step] : T{0}};
 }
@@ -44,12 +45,13 @@ static __device__ __forceinline__ void read_points(Complex<T> (&points)[count], 
 template <int step, class T, int count>
 static __device__ __forceinline__ void write_points(const Complex<T> (&points)[count], int first,
                                                     const OutputRows<T>& output, std::int64_t row,
-                                                    std::int64_t column, int hop, int components) {
+                                                    std::int64_t column, int hop, int components,
+                                                    std::int64_t gap = 0) {
   const DeviceSpan<T> values = output.values.from(row * output.stride + (column + first) * components);
   const int valid = clamp_count(output.count - column, hop) - first;
   if (components == 1) {
-    const DeviceSpan<T> later = values.from(hop);
-    const int later_valid = clamp_count(output.count - column - hop, hop) - first;
+    const DeviceSpan<T> later = values.from(hop + gap);
+    const int later_valid = clamp_count(output.count - column - hop - gap, hop) - first;
     WAVEBENCH_UNROLL
     for (int i = 0; i < count; ++i) {
       if (i * step < valid) store_streaming(values, i * step, points[i].re);

@@ -79,6 +79,15 @@ TEST_P(Measurements, KernelsReportTheirWork) {
   }
 }
 
+TEST_P(Measurements, KernelsRecordTheirFiltersCounters) {
+  workload = sweep_workload(70, 3).with_samples(1000);
+  const MaskBank bank = workload.bank();
+  const Findings findings =
+      findings_of(measure_kernels(plan_filter("gpu-fft", DeviceBank<float>(runtime, bank), workload.samples),
+                                  bank, workload, Cache::hot, false));
+  EXPECT_EQ(findings.counters.at("fft_transforms"), 1 + 3);
+}
+
 TEST_P(Measurements, AWrongFilterFailsEvenWithoutATime) {
   const Case item = without_time({"wrong", [&] {
                                     return kernels(random_bank({7, 7, 7}, false, 12345), Cache::hot);

@@ -5,7 +5,6 @@
 
 #include "core/mask_recipes.h"
 #include "core/signal.h"
-#include "gpu/fft_planner.h"
 #include "gpu/host/host_runtime.h"
 #include "gpu/pipeline.h"
 #include "tests/core/refusal.h"
@@ -163,22 +162,6 @@ TEST(HostFilters, ShareWorkOutOverManyMultiprocessors) {
                          random_bank(lengths, false, 1), 30000);
     }
   }
-}
-
-TEST(FftPlanner, SharesTransformsAndSplitsOnlyLongMasks) {
-  Lengths lengths{32769};
-  for (std::int64_t scale = 1; scale <= 128; ++scale) lengths.push_back(16 * scale + 1);
-  const std::vector<PlannedGroup> groups = plan_fft_groups({lengths, 1, 1 << 20, {1024, 4096}, 132});
-  std::multiset<std::int64_t> masks;
-  for (const PlannedGroup& group : groups) {
-    masks.insert(group.masks.begin(), group.masks.end());
-    EXPECT_EQ(group.parts > 1, group.masks.front() == 0);
-    EXPECT_LE(group.part_taps, group.size);
-    EXPECT_GE(group.parts * group.part_taps, lengths[group.masks.front()]);
-  }
-  EXPECT_EQ(masks.size(), lengths.size());
-  EXPECT_EQ(std::set(masks.begin(), masks.end()).size(), lengths.size());
-  EXPECT_LE(groups.size(), 20);
 }
 
 }  // namespace
