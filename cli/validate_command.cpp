@@ -115,9 +115,10 @@ void print_reasons(std::ostream& out, const ConformanceResult& result, const Con
   if (result.failed.empty()) return;
   out << '\n' << result.name() << " FAILED:\n";
   const std::size_t shown = std::min(failures_shown, result.failed.size());
-  // The first cases are too short to show a cause.
+  // The first cases are too short to show a cause, and a period needs several tiles.
   std::vector<CaseNote> shown_first = result.failed;
   std::ranges::stable_partition(shown_first, &CaseNote::has_cause);
+  std::ranges::stable_partition(shown_first, &CaseNote::shows_period);
   for (const CaseNote& failure : std::span(shown_first).first(shown)) {
     out << "  " << failure.name << ": " << failure.reason << '\n';
   }

@@ -34,6 +34,8 @@ struct CheckResult {
   WorstSample worst{};
   /// Why a failed output is wrong, if that is known.
   std::string cause{};
+  /// Whether the cause says that the errors repeat with a tile's period.
+  bool shows_period = false;
 
   bool passed() const { return error_ratio <= 1; }
 };

@@ -89,6 +89,7 @@ TrialOutcome CaseTrial<T>::run(const EngineInfo& engine, const EngineOptions& op
     } else if (!result.passed() && !fault) {
       fault = describe(result) + (run.starts_as_junk ? "; the output started as finite junk" : "");
       outcome.has_cause = !result.cause.empty();
+      outcome.shows_period = result.shows_period;
     }
     if (fault) outcome.failure = describe_run(run, index) + ": " + *fault;
   }
@@ -131,9 +132,10 @@ CheckResult CaseTrial<T>::judge(const ConformanceRun& run, std::span<const T> si
   CheckResult result = RowErrors::verdict(rows);
   if (!result.passed()) {
     const std::vector<double> samples(signal.begin(), signal.end());
-    result.cause = diagnose({case_.bank, samples, precision_of<T>, run.range,
-                             rows_in_memory(output, run.range, row_stride, components),
-                             input.is_noise && run.range.size() >= least_rms_samples});
+    diagnose({case_.bank, samples, precision_of<T>, run.range,
+              rows_in_memory(output, run.range, row_stride, components),
+              input.is_noise && run.range.size() >= least_rms_samples},
+             result);
   }
   return result;
 }

@@ -12,9 +12,10 @@
 namespace wavebench {
 
 struct TrialOutcome {
-  double error_ratio = 0;  ///< The worst of the runs made.
-  std::string failure{};   ///< What the first wrong run got wrong. Empty: all were right.
-  bool has_cause = false;  ///< Whether `failure` includes a diagnosis.
+  double error_ratio = 0;     ///< The worst of the runs made.
+  std::string failure{};      ///< What the first wrong run got wrong. Empty: all were right.
+  bool has_cause = false;     ///< Whether `failure` includes a diagnosis.
+  bool shows_period = false;  ///< As in CheckResult.
 };
 
 /// Holds a case's signals and truths, so that they are computed once however many engines are tried.

@@ -77,7 +77,8 @@ void try_candidate(Candidate& candidate, const ConformanceCase& conformance_case
     result.error_ratio = std::max(result.error_ratio, outcome.error_ratio);
     if (!outcome.failure.empty()) {
       const std::string where = engine.uses_threads ? "threads:" + std::to_string(threads) + ", " : "";
-      result.failed.push_back({conformance_case.name, where + outcome.failure, outcome.has_cause});
+      result.failed.push_back(
+          {conformance_case.name, where + outcome.failure, outcome.has_cause, outcome.shows_period});
       return;
     }
   }

@@ -15,7 +15,8 @@ namespace wavebench {
 struct CaseNote {
   std::string name;
   std::string reason;
-  bool has_cause = false;  ///< Whether the reason says why a failure came about, as well as where.
+  bool has_cause = false;     ///< Whether the reason says why a failure came about, as well as where.
+  bool shows_period = false;  ///< Whether it says that the errors repeat with a tile's period.
 };
 
 /// A case that ended the process, or hung, in an earlier attempt.

@@ -8,6 +8,7 @@
 #include "validate/fault_catalogue.h"
 #include "validate/parallel_rows.h"
 #include "validate/suspect_row.h"
+#include "validate/tile_fault.h"
 
 namespace wavebench {
 namespace {
@@ -33,18 +34,34 @@ class Diagnosis {
     }
   }
 
-  std::string cause() const {
-    if (wrong_.empty()) return "";
-    if (total(&Census::not_finite) > 0) return not_finite();
-    if (worst().census().error_ratio < least_error_ratio || output_.range.size() < least_samples) return "";
-    for (const auto attempt : {&Diagnosis::zeros, &Diagnosis::misplaced_rows, &Diagnosis::known_fault,
-                               &Diagnosis::narrow_values, &Diagnosis::only_edges, &Diagnosis::only_f32}) {
+  void explain(CheckResult& result) const {
+    if (wrong_.empty()) return;
+    // A count of unwritten samples does not say where they are, so a period may follow it.
+    if (total(&Census::not_finite) > 0) {
+      result.cause = not_finite();
+    } else {
+      if (worst().census().error_ratio < least_error_ratio || output_.range.size() < least_samples) return;
+      result.cause = zeros();
+      if (result.cause.empty()) {
+        result.cause = exact_cause();
+        if (!result.cause.empty()) return;
+      }
+    }
+    const TileFault fault = find_tile_fault(wrong_, output_);
+    if (fault.rows.empty()) return;
+    result.cause += (result.cause.empty() ? "" : "; ") + sentence(fault.rows, fault.words);
+    result.shows_period = true;
+  }
+
+ private:
+  std::string exact_cause() const {
+    for (const auto attempt : {&Diagnosis::misplaced_rows, &Diagnosis::known_fault, &Diagnosis::narrow_values,
+                               &Diagnosis::only_edges, &Diagnosis::only_f32}) {
       if (std::string found = (this->*attempt)(); !found.empty()) return found;
     }
     return "";
   }
 
- private:
   const SuspectRow& worst() const {
     return *std::ranges::max_element(wrong_, {}, [](const auto& row) { return row.census().error_ratio; });
   }
@@ -228,11 +245,11 @@ class Diagnosis {
 
 }  // namespace
 
-std::string diagnose(const StoredOutput& output) {
+void diagnose(const StoredOutput& output, CheckResult& result) {
   try {
-    return Diagnosis(output).cause();
+    Diagnosis(output).explain(result);
   } catch (const std::exception&) {
-    return "";  // Such as a lack of memory, which must not turn the failure into a skip or an error.
+    result.cause.clear();  // A lack of memory, say, must not turn the failure into a skip or an error.
   }
 }
 

@@ -8,6 +8,7 @@
 #include <sstream>
 
 #include "core/text.h"
+#include "validate/row_list.h"
 
 namespace wavebench {
 namespace {
@@ -15,8 +16,6 @@ namespace {
 using std::to_string;
 using Rows = std::span<const ExplainedRow>;
 using RowText = std::function<std::string(const ExplainedRow&)>;
-
-constexpr std::size_t rows_listed = 3;
 
 /// Taps with one mistake in them.
 KnownFault tap_fault(const std::string& mistake, const std::function<void(Samples&)>& change,
@@ -93,16 +92,6 @@ KnownFault other_bank_fault(const OtherBank& other, Precision precision) {
     return RowModel{(*bank)->slice(index, 1)};
   };
   return {model, {other.cause}};
-}
-
-/// Such as "2 in mask 0, 5 in mask 1, 7 in mask 2, ...".
-std::string list_by_row(Rows rows, const RowText& text) {
-  std::vector<std::string> parts;
-  for (const ExplainedRow& row : rows.first(std::min(rows_listed, rows.size()))) {
-    parts.push_back(text(row) + " in mask " + to_string(row.index));
-  }
-  if (rows.size() > rows_listed) parts.emplace_back("...");
-  return join(parts, ", ");
 }
 
 std::string describe_shift(Rows rows) {

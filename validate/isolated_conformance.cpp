@@ -33,7 +33,8 @@ void send_conformance(std::span<const EngineInfo> engines, ConformanceOptions op
            result.on_host ? "host" : "", to_string(result.passed), format_number(result.error_ratio)}});
     for (const auto& [kind, notes] : note_lists) {
       for (const CaseNote& note : result.*notes)
-        send({kind, {note.name, note.reason, note.has_cause ? "cause" : ""}});
+        send({kind,
+              {note.name, note.reason, note.has_cause ? "cause" : "", note.shows_period ? "period" : ""}});
     }
   }
 }
@@ -66,7 +67,8 @@ Attempt attempt(std::span<const EngineInfo> engines, const ConformanceOptions& o
     for (const auto& [kind, notes] : note_lists) {
       if (message.kind == kind)
         (made.results.back().*notes)
-            .push_back({message.word(0), message.word(1), message.word(2) == "cause"});
+            .push_back(
+                {message.word(0), message.word(1), message.word(2) == "cause", message.word(3) == "period"});
     }
   };
   const std::optional<std::string> death =

@@ -125,7 +125,7 @@ CheckResult check_rows(const StoredOutput& output, const Compare& compare) {
     rows[mask] = small || too_short ? checker.against_truth(mask) : checker.against_fftw(mask);
   });
   CheckResult result = RowErrors::verdict(rows);
-  if (!result.passed()) result.cause = diagnose(output);
+  if (!result.passed()) diagnose(output, result);
   return result;
 }
 

@@ -12,8 +12,6 @@ namespace {
 // Fewer multiply-adds than this take less time than planning an FFT.
 constexpr std::int64_t direct_budget = std::int64_t{1} << 16;
 
-std::int64_t modulo(std::int64_t n, std::int64_t period) { return (n % period + period) % period; }
-
 double extended_sample(std::span<const double> signal, std::int64_t n, EdgeRule rule) {
   const std::int64_t size = std::ssize(signal);
   if (n >= 0 && n < size) return signal[n];

@@ -30,6 +30,9 @@ struct RowModel {
 /// Real or interleaved complex values as samples.
 Samples to_samples(std::span<const double> values, int components);
 
+/// From 0 to `period` - 1, even for a negative `n`.
+inline std::int64_t modulo(std::int64_t n, std::int64_t period) { return (n % period + period) % period; }
+
 /// `value` with only so many significant bits.
 double round_to_bits(double value, int bits);
 

@@ -58,7 +58,7 @@ std::complex<double> gain_between(std::span<const std::complex<double>> model, c
 
 SuspectRow::SuspectRow(const StoredOutput& output, const MaskBank& rounded, const AccuracyRule& rule,
                        std::int64_t index)
-    : output_(&output), index_(index), mask_(rounded.slice(index, 1)) {
+    : output_(&output), index_(index), mask_(rounded.slice(index, 1)), periods_(output.range) {
   const RowLimits limits = rule.limits(rounded, index, output.precision).times(output.tolerance);
   limit_ = std::max(static_cast<double>(limits.max_error), std::numeric_limits<double>::min());
   rms_limit_ = limits.max_error > 0 ? static_cast<double>(limits.rms_error / limits.max_error) : infinity;
@@ -100,6 +100,7 @@ void SuspectRow::take_census() {
       largest = std::max(largest, error);
       if (error <= 1) continue;
       ++census_.wrong;
+      periods_.add(n);
       if (!std::isfinite(value.real()) || !std::isfinite(value.imag())) ++census_.not_finite;
       if (value == 0.0) ++census_.wrong_zeros;
       if (n - range.begin < range.end - n) {
@@ -109,6 +110,7 @@ void SuspectRow::take_census() {
       }
     }
   }
+  periods_.finish();
   census_.error_ratio = ratio_of(largest, squares, range.size());
 }
 

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "validate/accuracy_rule.h"
+#include "validate/period_finder.h"
 #include "validate/row_model.h"
 #include "validate/stored_output.h"
 
@@ -31,6 +32,7 @@ class SuspectRow {
   std::int64_t index() const { return index_; }
   const MaskBank& mask() const { return mask_; }
   const Census& census() const { return census_; }
+  const PeriodFinder& periods() const { return periods_; }
 
   /// Whether the whole row meets the rule with the model as its truth. The samples that a short shift brings
   /// in from outside the signal are left out, since programs fill them in many ways.
@@ -61,6 +63,7 @@ class SuspectRow {
   double limit_;
   double rms_limit_;  ///< In units of limit_.
   Census census_;
+  PeriodFinder periods_;
   SampleRange probe_;
 };
 

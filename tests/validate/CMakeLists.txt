@@ -3,7 +3,7 @@ target_link_libraries(faulty_engine PUBLIC wavebench::core)
 
 wavebench_test(
   validate
-  SOURCES conformance_test.cpp output_check_test.cpp planted_faults_test.cpp
+  SOURCES conformance_test.cpp output_check_test.cpp planted_faults_test.cpp tile_fault_test.cpp
   LIBRARIES wavebench::validate wavebench::reference wavebench::io faulty_engine)
 
 wavebench_test_program(faulty_command SOURCES faulty_command.cpp LIBRARIES wavebench::cli faulty_engine)

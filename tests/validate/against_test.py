@@ -205,6 +205,14 @@ class WrongOutputs(Folder):
             "conjugated or, what is the same here, reversed", self.verdict(1, result.conj(), *flags)["cause"]
         )
 
+    def test_blocks_that_are_filtered_without_their_neighbours(self):
+        result = np.hstack([rows(REAL[:1], block) for block in np.split(SIGNAL, 8)])
+        self.assertRegex(
+            self.cause(result, REAL[:1]),
+            "^the row is wrong with a period of 50 samples, only in the first 4 and the last 4 of each tile, "
+            "which suggests a halo that is too short on the left by 4 samples and on the right by 4 samples",
+        )
+
     def test_nothing_is_said_without_proof(self):
         noise = RANDOM.standard_normal((4, 400))
         for result in (

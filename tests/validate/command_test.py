@@ -66,6 +66,13 @@ class ValidateCommand(unittest.TestCase):
         self.assertEqual(again.returncode, 1)
         self.assertIn(failure, again.stdout.splitlines())
 
+    def test_failures_that_show_a_period_are_printed_before_those_of_a_single_tile(self):
+        done = validate("--engine", "tiled", "--case", "samples:")
+        failures = [line for line in done.stdout.splitlines() if "expected" in line]
+        self.assertEqual(len(failures), 6, done.stdout)
+        for failure in failures:
+            self.assertIn("wrong with a period of 32 samples, only in the last 1 of each tile", failure)
+
     def test_a_crash_is_a_failure_and_the_other_results_are_kept(self):
         engines = ["--engine", "crash", "--engine", "fftw", "--engine", "quit"]
         done = validate(*engines, "--case", "samples:3", "--out", self.out)

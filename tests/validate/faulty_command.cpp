@@ -1,8 +1,9 @@
-// The wavebench command with more engines: one that is wrong, one that cannot run, three that end the
+// The wavebench command with more engines: two that are wrong, one that cannot run, three that end the
 // process, one that hangs, one that finds no room for its threads, and two that share a device which the
 // first of them ruins.
 #include <unistd.h>
 
+#include <cmath>
 #include <csignal>
 #include <cstdlib>
 #include <system_error>
@@ -14,6 +15,7 @@
 int main(int argc, char** argv) {
   using namespace wavebench;
   register_engine(faulty_engine(Fault::one_nan));
+  register_engine(tiled_engine({.size = 32, .short_right = 1, .stand_in = std::nan("")}));
   register_engine({.name = "absent", .plan = [](const Plan&) -> std::unique_ptr<Engine> {
                      throw Unavailable("no such device");
                    }});

@@ -88,7 +88,54 @@ class FaultyEngine final : public EngineOf<T> {
   int runs_ = 0;
 };
 
+template <Real T>
+class TiledEngine final : public EngineOf<T> {
+ public:
+  TiledEngine(const Plan& plan, const Tiling& tiling) : EngineOf<T>(plan), tiling_(tiling) {}
+
+  void compute(const Job<T>& job) override {
+    const MaskBank& bank = this->plan().bank;
+    for (std::int64_t mask = 0; mask < bank.size(); ++mask) {
+      const Tiling tiling = bank.length(mask) >= tiling_.least_taps ? tiling_ : Tiling{};
+      const std::int64_t size =
+          std::max<std::int64_t>(1, tiling.size - (tiling.is_overlap_save ? bank.length(mask) - 1 : 0));
+      std::int64_t start = job.range.begin - (tiling.counts_from_zero ? job.range.begin % size : 0);
+      for (; start < job.range.end; start += size) write_tile(job, mask, tiling, {start, start + size});
+    }
+  }
+
+ private:
+  void write_tile(const Job<T>& job, std::int64_t mask, const Tiling& tiling, SampleRange whole) const {
+    const MaskBank& bank = this->plan().bank;
+    const int parts = bank.components();
+    const SampleRange tile{std::max(whole.begin, job.range.begin), std::min(whole.end, job.range.end)};
+    const std::int64_t left = bank.length(mask) - 1 - bank.centre(mask);
+    std::vector<T> staged(tile.size() + bank.length(mask) - 1, static_cast<T>(tiling.stand_in));
+    for (std::int64_t i = tiling.short_left; i < std::ssize(staged) - tiling.short_right; ++i) {
+      const std::int64_t n = tile.begin - left + i;
+      staged[i] = n >= 0 && n < std::ssize(job.signal) ? job.signal[n] : 0;
+    }
+    const std::vector<T> taps(bank.mask(mask).begin(), bank.mask(mask).end());
+    for (std::int64_t n = tile.begin; n < tile.end; ++n) {
+      if (n - whole.begin >= tiling.unwritten.begin && n - whole.begin < tiling.unwritten.end) continue;
+      const std::int64_t at = left + n - tile.begin;
+      direct_sum<T, T>(taps, parts, staged, {at, at + 1}, job.row(mask) + (n - job.range.begin) * parts);
+    }
+  }
+
+  Tiling tiling_;
+};
+
 }  // namespace
+
+EngineInfo tiled_engine(const Tiling& tiling) {
+  const auto plan_tiled = [tiling](const Plan& plan) {
+    return with_precision(plan.precision, [&]<Real T>(T) -> std::unique_ptr<Engine> {
+      return std::make_unique<TiledEngine<T>>(plan, tiling);
+    });
+  };
+  return {.name = "tiled", .plan = plan_tiled};
+}
 
 EngineInfo faulty_engine(Fault fault) {
   const auto plan_faulty = [fault](const Plan& plan) {

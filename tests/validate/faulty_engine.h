@@ -42,4 +42,18 @@ enum class Fault {
 
 EngineInfo faulty_engine(Fault fault);
 
+/// How an engine cuts a row into tiles, and what it gets wrong in each. The defaults are sound.
+struct Tiling {
+  std::int64_t size = 256;
+  bool is_overlap_save = false;   ///< `size` includes the halo, so a longer mask leaves fewer outputs.
+  bool counts_from_zero = false;  ///< If not, from the start of the range.
+  std::int64_t short_left = 0;    ///< The samples that the halo lacks.
+  std::int64_t short_right = 0;
+  double stand_in = 0;          ///< What is read in their place.
+  SampleRange unwritten{0, 0};  ///< Counted from the start of a tile.
+  std::int64_t least_taps = 1;  ///< Shorter masks are filtered rightly.
+};
+
+EngineInfo tiled_engine(const Tiling& tiling);
+
 }  // namespace wavebench
