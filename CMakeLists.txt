@@ -6,6 +6,7 @@ project(
   LANGUAGES C CXX)
 
 option(WAVEBENCH_CUDA "Build for CUDA devices if a toolkit is found" ON)
+option(WAVEBENCH_CUFFTDX "Build the peer gpu-cufftdx, on NVIDIA's proprietary cuFFTDx" OFF)
 option(WAVEBENCH_MPI "Build with MPI if a library is found" ON)
 option(WAVEBENCH_TESTS "Build the tests" ON)
 option(WAVEBENCH_WERROR "Treat warnings as errors" OFF)
@@ -33,6 +34,7 @@ add_subdirectory(flags)
 add_subdirectory(launch)
 add_subdirectory(bench)
 add_subdirectory(cli)
+add_subdirectory(peers)
 add_subdirectory(package)
 add_subdirectory(examples)
 

@@ -51,10 +51,11 @@ MaskList every_mask(std::int64_t count) {
   return masks;
 }
 
-/// An engine that gives long masks to `plan_transforms`, and short ones to the tiered kernel.
-template <class Planner>
+}  // namespace
+
 DeviceEngineInfo transforming_engine(const std::string& name, const std::string& description,
-                                     Planner plan_transforms, std::vector<SettingInfo> settings) {
+                                     const TransformPlanners& plan_transforms,
+                                     std::vector<SettingInfo> settings) {
   const auto plan_by_length = [=]<Real T>(const DevicePlan<T>& plan) -> std::unique_ptr<DeviceFilter<T>> {
     MaskList summed;
     MaskList transformed;
@@ -62,7 +63,7 @@ DeviceEngineInfo transforming_engine(const std::string& name, const std::string&
       (is_summed(plan.bank.length(mask), plan.settings) ? summed : transformed).push_back(mask);
     }
     if (transformed.empty()) return plan_tiered(plan.bank, summed, plan.samples);
-    auto transforms = plan_transforms(plan, transformed);
+    auto transforms = std::get<TransformPlanner<T>>(plan_transforms)(plan, transformed);
     if (summed.empty()) return transforms;
     return std::make_unique<JoinedFilter<T>>(plan.bank, std::move(transforms),
                                              plan_tiered(plan.bank, summed, plan.samples));
@@ -83,26 +84,21 @@ DeviceEngineInfo transforming_engine(const std::string& name, const std::string&
   return {name, description, plan_by_length, false, workers, std::move(settings)};
 }
 
-}  // namespace
-
 std::vector<DeviceEngineInfo> built_in_filters() {
-  return {
-      {.name = "gpu-naive",
-       .description = "CUDA baseline: a thread for each output, reading global memory",
-       .plan = [](const auto& plan) { return plan_naive(plan.bank, plan.samples); }},
-      {.name = tiered_name,
-       .description = "CUDA direct sums from shared memory, long masks as centre and sidelobes",
-       .plan =
-           [](const auto& plan) {
-             return plan_tiered(plan.bank, every_mask(plan.bank.size()), plan.samples);
-           }},
-      transforming_engine(
-          "gpu-fft", "CUDA overlap-save, fused into one kernel",
-          [](const auto& plan, const MaskList& masks) { return plan_fused_fft(plan, masks); },
-          fused_fft_settings()),
-      transforming_engine(
-          "gpu-cufft", "CUDA baseline: batched overlap-save on cuFFT (on the host layer, FFTW)",
-          [](const auto& plan, const MaskList& masks) { return plan_cufft(plan, masks); }, cufft_settings())};
+  return {{.name = "gpu-naive",
+           .description = "CUDA baseline: a thread for each output, reading global memory",
+           .plan = [](const auto& plan) { return plan_naive(plan.bank, plan.samples); }},
+          {.name = tiered_name,
+           .description = "CUDA direct sums from shared memory, long masks as centre and sidelobes",
+           .plan =
+               [](const auto& plan) {
+                 return plan_tiered(plan.bank, every_mask(plan.bank.size()), plan.samples);
+               }},
+          transforming_engine("gpu-fft", "CUDA overlap-save, fused into one kernel",
+                              {plan_fused_fft<float>, plan_fused_fft<double>}, fused_fft_settings()),
+          transforming_engine("gpu-cufft",
+                              "CUDA baseline: batched overlap-save on cuFFT (on the host layer, FFTW)",
+                              {plan_cufft<float>, plan_cufft<double>}, cufft_settings())};
 }
 
 }  // namespace wavebench::gpu

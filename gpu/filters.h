@@ -1,6 +1,8 @@
 // The built-in device engines, and their planners.
 #pragma once
 
+#include <functional>
+#include <utility>
 #include <vector>
 
 #include "gpu/device_registry.h"
@@ -27,5 +29,15 @@ std::unique_ptr<DeviceFilter<T>> plan_fused_fft(const DevicePlan<T>& plan, const
 std::vector<SettingInfo> cufft_settings();
 template <Real T>
 std::unique_ptr<DeviceFilter<T>> plan_cufft(const DevicePlan<T>& plan, const MaskList& masks);
+
+template <Real T>
+using TransformPlanner =
+    std::function<std::unique_ptr<DeviceFilter<T>>(const DevicePlan<T>&, const MaskList&)>;
+using TransformPlanners = std::pair<TransformPlanner<float>, TransformPlanner<double>>;
+
+/// An engine that gives long masks to `plan_transforms`, and short ones to the tiered kernel.
+DeviceEngineInfo transforming_engine(const std::string& name, const std::string& description,
+                                     const TransformPlanners& plan_transforms,
+                                     std::vector<SettingInfo> settings);
 
 }  // namespace wavebench::gpu
