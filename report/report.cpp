@@ -198,6 +198,7 @@ Document make_report(const ReportInput& input) {
   append(sections, messages_section(run));
   append(sections, contention_section(run));
   append(sections, distributed_section(run));
+  append(sections, host_checks_section(run));
   append(sections, conformance_section(validations));
   append(sections, findings_section(run, validations));
   append(sections, other_cases_section(run));

@@ -8,6 +8,7 @@
 #include "core/wording.h"
 #include "results/case_summary.h"
 #include "results/groups.h"
+#include "results/host_check.h"
 #include "results/markup_text.h"
 
 namespace wavebench {
@@ -109,9 +110,12 @@ std::string result_table(const ResultFile& results) {
   text += "\n" + terminal_list("Platform findings", texts_of(results.findings, describe));
   text += terminal_list("Skipped", with_reasons(one_for_each_reason(results.skipped)));
   text += terminal_list("FAILED", with_reasons(results.failed));
+  const std::size_t on_host = count_right_on_host(results.skipped);
   return text + std::to_string(summaries.size()) + " timed and checked, " +
-         std::to_string(results.skipped.size()) + " skipped, " + std::to_string(results.failed.size()) +
-         " failed" + (results.is_partial() ? "; PARTIAL: the run did not do all that was asked\n" : "\n");
+         with_note(std::to_string(results.skipped.size()) + " skipped",
+                   on_host == 0 ? "" : std::to_string(on_host) + " of them right on the host layer") +
+         ", " + std::to_string(results.failed.size()) + " failed" +
+         (results.is_partial() ? "; PARTIAL: the run did not do all that was asked\n" : "\n");
 }
 
 std::string align_columns(const std::vector<std::vector<std::string>>& rows) {

@@ -201,20 +201,20 @@ class CaseList {
 
 class Untimed : public Measurement {
  public:
-  Untimed(std::unique_ptr<Measurement> measurement, std::string note)
-      : measurement_(std::move(measurement)), note_(std::move(note)) {}
+  Untimed(std::unique_ptr<Measurement> measurement, std::string reason)
+      : measurement_(std::move(measurement)), reason_(std::move(reason)) {}
 
   double run(std::int64_t iterations) override { return measurement_->run(iterations); }
   void arm() override { measurement_->arm(); }
   Overhead overhead() const override { return measurement_->overhead(); }
   Findings check() override {
     measurement_->check();
-    throw Unavailable(right_on_host + note_);
+    throw Unavailable(reason_);
   }
 
  private:
   std::unique_ptr<Measurement> measurement_;
-  std::string note_;
+  std::string reason_;
 };
 
 }  // namespace
@@ -227,8 +227,8 @@ std::vector<Case> gpu_cases(const ShapeFlags& shapes, const EngineOptions& optio
 
 Case without_time(Case item) {
   item.name = CaseId::parse(item.name).with("device", "host").name();
-  const std::string note = item.labels.contains("ran") ? " (ran " + item.labels["ran"] + ")" : "";
-  item.prepare = [prepare = item.prepare, note] { return std::make_unique<Untimed>(prepare(), note); };
+  const std::string reason = right_on_host_reason(item.labels.contains("ran") ? item.labels["ran"] : "");
+  item.prepare = [prepare = item.prepare, reason] { return std::make_unique<Untimed>(prepare(), reason); };
   return item;
 }
 

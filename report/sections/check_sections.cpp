@@ -36,6 +36,7 @@ Untimed all_failures(const Run& run, Validations validations) {
 std::vector<std::pair<std::string, Untimed>> skips_by_cause(const Run& run, Validations validations) {
   Groups<Untimed> causes;
   for (const UntimedCase& item : gather(run.skipped, validations, &ValidatedEngine::skipped)) {
+    if (is_right_on_host(item)) continue;
     const std::string cause(trim(split(item.reason, ';').front()));
     causes[cause.empty() ? "no reason was given" : cause].push_back(item);
   }
@@ -151,6 +152,20 @@ Section skips_section(const Run& run, Validations validations) {
     note.preview = list_text(texts_of(cases, &UntimedCase::name), 2);
   }
   return {"skipped", "Not run", "", {block}};
+}
+
+Section host_checks_section(const Run& run) {
+  Table table{"Checked on the host layer", {{"case", Column::name}}};
+  for (const UntimedCase& item : run.skipped) {
+    if (!is_right_on_host(item)) continue;
+    table.rows.push_back({{.text = item.name, .note = borrowed_kernels(item)}});
+  }
+  return {
+      "host",
+      table.title,
+      "These GPU cases gave right output with their kernels running on the CPU. That says nothing of their "
+      "speed on a GPU, so they have no time.",
+      {table}};
 }
 
 Section conformance_section(Validations validations) {

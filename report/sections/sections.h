@@ -25,6 +25,7 @@ Answer validation_answer(const Run& run, Validations validations);
 Answer skips_answer(const Run& run, Validations validations);
 Section failures_section(const Run& run, Validations validations);
 Section skips_section(const Run& run, Validations validations);
+Section host_checks_section(const Run& run);
 Section conformance_section(Validations validations);
 Section findings_section(const Run& run, Validations validations);
 

@@ -93,6 +93,15 @@ class OwnBenchmarks(Case):
         self.assertEqual(self.results()["gpu_engines"], ["own"])
         report = self.call(WAVEBENCH, "report", self.out, "--out", "-").stdout
         self.assertIn("3 untimed cases on the host layer passed", report)
+        self.assertIn("| No skips |", report)
+        self.assertIn("conv/own/tiny/f32/device:host", report.split("## Checked on the host layer")[1])
+
+    def test_the_host_layer_says_when_another_kernel_ran(self):
+        flags = ["--binary", BENCH_GPU, "--device=host", "--taps=8", "--filter=gpu-fft/.*f32/taps:8/device"]
+        table = self.call(WAVEBENCH, "run", *flags, "--min-time=0", "--out", self.out).stdout
+        self.assertIn("1 skipped (1 of them right on the host layer), 0 failed", table)
+        report = self.call(WAVEBENCH, "report", self.out, "--out", "-").stdout
+        self.assertIn("/taps:8/device:host (ran gpu-tiered) |", report)
 
     def test_a_setting_reaches_every_timing_and_leaves_the_default_cases_alone(self):
         flags = ["--binary", OWN_BENCH_GPU, *SMALL, "--filter", "conv/own/.*f32", "--device=host"]
@@ -165,8 +174,9 @@ class SettingFlags(Case):
 
     def test_bad_settings_are_refused_with_what_there_is(self):
         transform = [WAVEBENCH, "transform", "examples/nino3.csv", "--out", self.folder / "out.npy"]
-        run = [WAVEBENCH, "run", "--out", self.out]
-        for command in ([*transform, "--engine=gpu-cufft"], [WAVEBENCH, "validate"], run, [BENCH_GPU]):
+        run = [WAVEBENCH, "run", "--out", self.out, "--binary"]
+        commands = [*transform, "--engine=gpu-cufft"], [WAVEBENCH, "validate"], [*run, BENCH_GPU], [BENCH_GPU]
+        for command in commands:
             for setting, message in {
                 "pass=1": "setting 'pass': .*pass-mib",
                 "pass-mib=0": "gpu-cufft cannot have pass-mib=0: it takes 1 to 2048",
@@ -180,7 +190,7 @@ class SettingFlags(Case):
             ([*transform, "--set", "pass-mib=1"], "cpu has no setting"),
             ([*transform, "--set", "pass-mib=1,2"], "one value"),
             ([WAVEBENCH, "validate", "--engine", "cpu", "--set", "pass-mib=1"], "leave out --set"),
-            ([*run, "--binary", OWN_BENCH_CPU, "--sweep"], "--sweep needs bench_gpu"),
+            ([*run, OWN_BENCH_CPU, "--sweep"], "--sweep needs bench_gpu"),
             ([WAVEBENCH, "compare", "a.json", "b.json", "--sweep"], "only with --ab"),
         ):
             self.assertIn(message, self.call(*command, status=2).stderr)

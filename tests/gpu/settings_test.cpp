@@ -45,12 +45,15 @@ TEST_P(Tuned, EverySweptValueOfAnEngineIsRight) {
   EXPECT_GE(tried, 17);
 }
 
-// The signal is longer than the swept chunks, and the output larger than the smaller staging buffers.
+// The signal is longer than the swept chunks, and the output larger than the smaller staging buffers. It is
+// cut up to overlap its download only if small chunks are allowed.
 TEST_P(Tuned, EverySweptValueOfThePipelineIsRight) {
-  const std::vector<Settings> choices = settings_to_time(pipeline_settings(), {.sweeps = true});
-  EXPECT_GE(choices.size(), 6);
-  for (const Settings& settings : choices)
-    output_of<double>("gpu-tiered", settings, random_bank({3, 8}, false, 1), (1 << 18) + 99);
+  for (const Tuning& tuning : {Tuning{{}, true}, Tuning{{{"least-chunk-kib", {64}}}, true}}) {
+    const std::vector<Settings> choices = settings_to_time(pipeline_settings(), tuning);
+    EXPECT_GE(choices.size(), 6);
+    for (const Settings& settings : choices)
+      output_of<double>("gpu-tiered", settings, random_bank({3, 8}, false, 1), (1 << 18) + 99);
+  }
 }
 
 // Transforms of other sizes round differently.

@@ -115,6 +115,16 @@ class Installed(unittest.TestCase):
             for folder in (SOURCE, BUILD):
                 self.assertNotIn(bytes(folder) + b"/", path.read_bytes(), path)
 
+    def test_only_one_library_holds_the_list_of_device_engines(self):
+        libraries = list(self.prefix.glob("lib*/**/libwavebench*.so"))
+        self.assertIn("libwavebench_bench_gpu_main.so", [path.name for path in libraries])
+        holders = [
+            path.name
+            for path in libraries
+            if "gpu::device_engines()" in call("nm", "--dynamic", "--demangle", "--defined-only", path)
+        ]
+        self.assertEqual(holders, ["libwavebench.so"])
+
     def test_every_link_in_the_manual_leads_to_an_installed_file_and_heading(self):
         links = [
             (page, *link)
