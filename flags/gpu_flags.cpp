@@ -18,6 +18,7 @@ GpuFlags::GpuFlags(CommandLine& line) : line_(line) {
   line.option_with("--set", "NAME=N,...", set, "Adds cases with these values of a setting; repeatable")
       .is_repeatable = true;
   line.flag("--sweep", tuning_.sweeps, "Adds cases that try each setting that 'wavebench info' lists");
+  line.flag("--pinned-output", tuning_.pins_output, "Adds end-to-end cases whose output is pinned memory");
   line.group("Options");
 }
 
@@ -31,6 +32,7 @@ std::vector<std::string> GpuFlags::arguments() const {
     words.push_back("--set=" + name + "=" + join(texts_of(values, text), ","));
   }
   if (tuning_.sweeps) words.emplace_back("--sweep");
+  if (tuning_.pins_output) words.emplace_back("--pinned-output");
   return words;
 }
 

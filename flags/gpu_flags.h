@@ -16,6 +16,8 @@ struct Tuning {
   std::map<std::string, std::vector<std::int64_t>> values{};
   /// Whether to try each other setting's sweep values too, one setting at a time.
   bool sweeps = false;
+  /// Whether to time each end-to-end case into a pinned output too.
+  bool pins_output = false;
 };
 
 /// The flags of a GPU benchmark binary. `wavebench run` and `compare --ab` read them to pass them on.

@@ -28,8 +28,9 @@ InterleavedFlags::InterleavedFlags(CommandLine& line) : line_(line) {
 }
 
 std::optional<std::string> InterleavedFlags::first_given() const {
-  for (const char* flag : {"--suite", "--budget", "--min-time", "--timeout", "--binary", "--ranks",
-                           "--launcher", "--launcher-arg", "--device", "--require-gpu", "--set", "--sweep"}) {
+  for (const char* flag :
+       {"--suite", "--budget", "--min-time", "--timeout", "--binary", "--ranks", "--launcher",
+        "--launcher-arg", "--device", "--require-gpu", "--set", "--sweep", "--pinned-output"}) {
     if (line_.given(flag)) return flag;
   }
   const std::vector<std::string> shapes = shapes_->arguments();

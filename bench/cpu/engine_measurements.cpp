@@ -24,25 +24,30 @@ int threads_of(const EngineInfo& engine, const Plan& plan) {
   return engine.uses_threads ? thread_count(plan.options.threads) : 1;
 }
 
-/// For `rows_of` samples of each row, once it is known that the signal and its private copy fit too.
+/// The values in `rows_of` samples of each row, once it is known that they, the signal and its private copy
+/// fit.
 template <Real T>
-Buffer<T> output_for(const Plan& plan, std::int64_t rows_of) {
+std::int64_t output_values(const Plan& plan, std::int64_t rows_of) {
   const std::int64_t rows = plan.bank.size() * plan.bank.components();
   require_memory(
       (static_cast<double>(rows) * static_cast<double>(rows_of) + 2 * static_cast<double>(plan.samples)) *
       sizeof(T));
-  return Buffer<T>(rows * rows_of);
+  return rows * rows_of;
 }
 
 template <Real T>
 class RunMeasurement : public CheckedCalls {
  public:
-  RunMeasurement(const EngineInfo& engine, const Plan& plan, const OwnSignal& signal)
+  RunMeasurement(const EngineInfo& engine, const Plan& plan, const OwnSignal& signal,
+                 const OutputAllocator& allocate)
       : CheckedCalls(full_check_seconds(plan.bank, plan.samples)),
         threads_(threads_of(engine, plan)),
         masks_(plan.bank.size()),
         components_(plan.bank.components()),
-        output_(output_for<T>(plan, plan.samples)),
+        values_(output_values<T>(plan, plan.samples)),
+        memory_(allocate ? allocate(values_ * std::int64_t{sizeof(T)})
+                         : std::shared_ptr<void>(allocate_aligned(values_, sizeof(T)), std::free)),
+        output_(static_cast<T*>(memory_.get()), static_cast<std::size_t>(values_)),
         signal_(plan.samples),
         judge_(plan.bank, plan.samples, signal, threads_),
         spots_(judge_.spot_offsets().size() * components_) {
@@ -58,7 +63,7 @@ class RunMeasurement : public CheckedCalls {
   }
 
   double call() override {
-    const double seconds = time_calls(1, [&] { engine_->run(signal_.span(), output_.span()); });
+    const double seconds = time_calls(1, [&] { engine_->run(signal_.span(), output_); });
     T* value = spots_.data();
     for (const std::int64_t offset : judge_.spot_offsets()) {
       value = std::copy_n(&output_[offset], components_, value);
@@ -69,7 +74,7 @@ class RunMeasurement : public CheckedCalls {
   bool passes_spot_check() override { return judge_.passes_spot_check({signal_.span(), spots_}); }
 
   Findings check_all() override {
-    Findings findings = judge_.check_all({signal_.span(), spots_}, output_.span());
+    Findings findings = judge_.check_all({signal_.span(), spots_}, output_);
     findings.items = static_cast<double>(signal_.size() * masks_);
     findings.labels["item"] = "coef";
     findings.counters["threads"] = threads_;
@@ -80,7 +85,7 @@ class RunMeasurement : public CheckedCalls {
   /// Leaves the output where an engine's last call would have: in memory, or else with each thread holding a
   /// time slice of every row. The first touch places the pages in that way too.
   void fill_output(std::uint8_t byte, bool is_first_touch) {
-    const std::size_t bytes = output_.span().size_bytes();
+    const std::size_t bytes = output_.size_bytes();
     if (bytes >= least_uncached_bytes && !is_first_touch) {
       constexpr std::int64_t page_words = 1024;
       auto* words = reinterpret_cast<std::uint32_t*>(output_.data());
@@ -90,10 +95,10 @@ class RunMeasurement : public CheckedCalls {
           });
     }
     constexpr std::int64_t cache_line = 64 / sizeof(T);
-    const std::int64_t stride = output_.size() / masks_;
+    const std::int64_t stride = values_ / masks_;
     for_each_slice(stride, cache_line, bytes < least_shared_output_bytes ? 1 : threads_,
                    [&](SampleRange slice) {
-                     for (std::int64_t row = 0; row < output_.size(); row += stride) {
+                     for (std::int64_t row = 0; row < values_; row += stride) {
                        std::memset(output_.data() + row + slice.begin, byte, slice.size() * sizeof(T));
                      }
                    });
@@ -102,7 +107,9 @@ class RunMeasurement : public CheckedCalls {
   int threads_;
   std::int64_t masks_;
   int components_;
-  Buffer<T> output_;
+  std::int64_t values_;
+  std::shared_ptr<void> memory_;
+  std::span<T> output_;
   Buffer<T> signal_;
   ConvolutionJudge<T> judge_;
   std::vector<T> spots_;
@@ -143,7 +150,7 @@ class PlanMeasurement : public CheckedCalls {
         workload_bank_(plan.bank),
         bank_(plan.bank),
         retired_bank_(plan.bank),
-        output_(output_for<T>(plan, std::min(full_samples, plan.samples))),
+        output_(output_values<T>(plan, std::min(full_samples, plan.samples))),
         given_signal_(plan.samples),
         signal_(plan.samples, signal, threads_) {}
 
@@ -209,17 +216,16 @@ class PlanMeasurement : public CheckedCalls {
 };
 
 template <template <class> class Kind>
-std::unique_ptr<Measurement> in_precision(const EngineInfo& engine, const Plan& plan,
-                                          const OwnSignal& signal) {
-  if (plan.precision == Precision::f32) return std::make_unique<Kind<float>>(engine, plan, signal);
-  return std::make_unique<Kind<double>>(engine, plan, signal);
+std::unique_ptr<Measurement> in_precision(const EngineInfo& engine, const Plan& plan, const auto&... more) {
+  if (plan.precision == Precision::f32) return std::make_unique<Kind<float>>(engine, plan, more...);
+  return std::make_unique<Kind<double>>(engine, plan, more...);
 }
 
 }  // namespace
 
-std::unique_ptr<Measurement> measure_run(const EngineInfo& engine, const Plan& plan,
-                                         const OwnSignal& signal) {
-  return in_precision<RunMeasurement>(engine, plan, signal);
+std::unique_ptr<Measurement> measure_run(const EngineInfo& engine, const Plan& plan, const OwnSignal& signal,
+                                         const OutputAllocator& allocate) {
+  return in_precision<RunMeasurement>(engine, plan, signal, allocate);
 }
 
 std::unique_ptr<Measurement> measure_plan(const EngineInfo& engine, const Plan& plan,

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 
 #include "bench/convolution/workloads.h"
@@ -8,9 +9,12 @@
 
 namespace wavebench {
 
-/// Times a planned engine's run over the whole signal.
+/// Gives that many bytes, aligned to a cache line.
+using OutputAllocator = std::function<std::shared_ptr<void>(std::int64_t bytes)>;
+
+/// Times a planned engine's run over the whole signal. Without an allocator, the output is ordinary memory.
 std::unique_ptr<Measurement> measure_run(const EngineInfo& engine, const Plan& plan,
-                                         const OwnSignal& signal = {});
+                                         const OwnSignal& signal = {}, const OutputAllocator& allocate = {});
 
 /// Times planning. Each plan has new masks, and is checked by running it.
 std::unique_ptr<Measurement> measure_plan(const EngineInfo& engine, const Plan& plan,

@@ -73,17 +73,26 @@ std::unique_ptr<Measurement> prepare_kernels(const Subject& subject, const Workl
 }
 
 std::unique_ptr<Measurement> prepare_end_to_end(const Subject& subject, const Workload& workload,
-                                                Precision precision, const EngineOptions& options) {
+                                                Precision precision, const EngineOptions& options,
+                                                bool pins_output) {
   // So that a missing GPU shows before gigabytes of output are allocated. Other engines find their own.
   if (subject.on_device) subject.open(options);
+  OutputAllocator allocate;
+  if (pins_output) {
+    allocate = [runtime = open_runtime(options)](std::int64_t bytes) {
+      const auto pinned = std::make_shared<PinnedBuffer<std::byte>>(runtime, bytes);
+      return std::shared_ptr<void>(pinned, pinned->data());
+    };
+  }
   return measure_run(*subject.engine, {workload.bank(), workload.samples, precision, options},
-                     workload.signal);
+                     workload.signal, allocate);
 }
 
 class CaseList {
  public:
   CaseList(const ShapeFlags& shapes, const EngineOptions& options, const Tuning& tuning)
       : options_(options),
+        pins_output_(tuning.pins_output),
         own_bank_(shapes.has_own_bank()),
         max_gmac_(shapes.max_gmac().value_or(
             options.device == Device::host ? host_gmac : std::numeric_limits<double>::infinity())) {
@@ -173,11 +182,16 @@ class CaseList {
     }
     for (const Settings& settings : subject->end_to_end_choices) {
       options.settings = settings;
-      Case& item = add_run(*subject->engine, settings, *workload, precision, {{"timing", "end-to-end"}});
-      item.prepare = [=] { return prepare_end_to_end(*subject, *workload, precision, options); };
       const bool has_kernel_case =
           !settings.empty() && std::ranges::count(subject->kernel_choices, settings) > 0;
-      if (precision != Precision::f32 || has_kernel_case) item.quick = false;
+      for (const bool pinned : {false, true}) {
+        if (pinned && !pins_output_) break;
+        std::vector<CaseId::Setting> timing{{"timing", "end-to-end"}};
+        if (pinned) timing.insert(timing.begin(), {"output", "pinned"});
+        Case& item = add_run(*subject->engine, settings, *workload, precision, timing);
+        item.prepare = [=] { return prepare_end_to_end(*subject, *workload, precision, options, pinned); };
+        if (precision != Precision::f32 || has_kernel_case) item.quick = false;
+      }
     }
   }
 
@@ -194,6 +208,7 @@ class CaseList {
   }
 
   EngineOptions options_;
+  bool pins_output_;
   bool own_bank_;
   double max_gmac_;
   std::vector<Case> cases_;

@@ -74,6 +74,9 @@ TEST_P(Pipelines, KnowPinnedMemoryByItsWholeExtent) {
   EXPECT_TRUE(runtime->is_pinned(pinned.data(), bytes));
   EXPECT_TRUE(runtime->is_pinned(pinned.data() + bytes - 1, 1));
   EXPECT_FALSE(runtime->is_pinned(pinned.data(), 2 * bytes));
+  if (!runtime->properties().is_host) {
+    EXPECT_TRUE(open_runtime()->is_pinned(pinned.data(), bytes)) << "an engine opens a runtime of its own";
+  }
   EXPECT_FALSE(runtime->is_pinned(ordinary.data(), 100));
   EXPECT_FALSE(runtime->is_pinned(DeviceBuffer<char>(runtime, 100).data(), 100));
 }

@@ -123,6 +123,20 @@ class Benchmarks(Case):
         flags = ["--suite", "quick", "--freqs", "10:100:3", "--fs", "1000", "--benchmark_list_tests"]
         self.assertIn("conv/gpu-tiered/custom-", self.call(BENCH_GPU, *flags).stdout)
 
+    def test_a_pinned_output_adds_a_checked_end_to_end_case(self):
+        flags = ["--device", "host", "--pinned-output", "--min-time", "0", "--out", self.out]
+        self.call(
+            WAVEBENCH, "run", "--binary", BENCH_GPU, "--filter", "gpu-tiered/tiny/f32/.*end-to-end", *flags
+        )
+        skipped = self.results()["skipped"]
+        self.assertEqual(
+            [entry["name"] for entry in skipped if entry["reason"].startswith("right on the host")],
+            [
+                f"conv/gpu-tiered/tiny/f32{output}/timing:end-to-end/device:host"
+                for output in ("", "/output:pinned")
+            ],
+        )
+
     def test_the_host_layer_checks_every_kind_of_case_and_times_none(self):
         flags = ["--device", "host", "--benchmark_min_time=2x", f"--benchmark_out={self.out}"]
         self.call(BENCH_GPU, *flags, "--benchmark_filter=tiny/f32|fma|copy|load")
@@ -197,12 +211,14 @@ class Bundle(Case):
         tests = dict(line.split() for line in (bundle / "tests.txt").read_text().splitlines())
         self.assertLessEqual({"gpu_test", "engines_test"}, tests.keys())
         for program, chosen in tests.items():
-            done = self.call("env", "-C", bundle / "data", bundle / "bin" / program, f"--gtest_filter={chosen}")
+            done = self.call(
+                "env", "-C", bundle / "data", bundle / "bin" / program, f"--gtest_filter={chosen}"
+            )
             self.assertIn("no GPU: ", done.stdout, f"{program} has nothing for a GPU")
 
 
 class BundleRun(Case):
-    """`run`, with programs that only note their commands. They claim a CUDA 99, whose cuFFT no machine has."""
+    """`run`, with programs that only note their commands. No machine has their CUDA 99."""
 
     def setUp(self):
         super().setUp()
@@ -228,7 +244,11 @@ class BundleRun(Case):
         return self.call(run, self.folder / "results", status=int(bool(failing)))
 
     def test_every_step_runs_and_any_failure_is_named(self):
-        for failing, named in (("", ""), ("first_test", "first_test"), ("compute-sanitizer", "compute-sanitizer")):
+        for failing, named in (
+            ("", ""),
+            ("first_test", "first_test"),
+            ("compute-sanitizer", "compute-sanitizer"),
+        ):
             last_line = self.start(failing).stderr.splitlines()[-1]
             self.assertRegex(last_line, f"^FAILED: {named}" if failing else "The results are in")
             self.assertRegex(
@@ -268,7 +288,8 @@ class BundleRun(Case):
                 path.write_text(f"{place} {path.name}\n")
             self.assertIn(f"cuFFT: {self.folder / place}/libcufft.so.98\n", self.start().stdout)
             self.assertEqual(
-                (self.folder / "loadable").read_text(), f"{place} libcufft.so.98\n{place} libnvJitLink.so.99\n"
+                (self.folder / "loadable").read_text(),
+                f"{place} libcufft.so.98\n{place} libnvJitLink.so.99\n",
             )
 
 
