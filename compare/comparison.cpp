@@ -49,22 +49,7 @@ bool decided_only_limits(const Comparison& comparison) {
          });
 }
 
-}  // namespace
-
-std::string to_string(SpeedVerdict verdict) {
-  return std::array{"slower", "faster", "unchanged", "inconclusive"}.at(static_cast<std::size_t>(verdict));
-}
-
-std::string to_string(GateOutcome outcome) {
-  return std::array{"passed", "failed", "undecided"}.at(static_cast<std::size_t>(outcome));
-}
-
-GateOutcome outcome(const Comparison& comparison) {
-  if (!causes_of_failure(comparison).empty()) return GateOutcome::failed;
-  return cause_of_doubt(comparison).empty() ? GateOutcome::passed : GateOutcome::undecided;
-}
-
-std::string headline(const Comparison& comparison) {
+std::string outcome_sentence(const Comparison& comparison) {
   if (const auto causes = causes_of_failure(comparison); !causes.empty()) {
     return "Failed: " + join(causes, ", ") +
            (comparison.partial.empty() ? "" : "; and " + cause_of_doubt(comparison)) + ".";
@@ -81,6 +66,28 @@ std::string headline(const Comparison& comparison) {
   return "Passed: no regression found in " + count_text(comparison.cases.size(), "case") + " (" +
          join(counts, ", ") + ")." +
          (decided_only_limits(comparison) ? " But only limit/ cases were decided." : "");
+}
+
+}  // namespace
+
+std::string to_string(SpeedVerdict verdict) {
+  return std::array{"slower", "faster", "unchanged", "inconclusive"}.at(static_cast<std::size_t>(verdict));
+}
+
+std::string to_string(GateOutcome outcome) {
+  return std::array{"passed", "failed", "undecided"}.at(static_cast<std::size_t>(outcome));
+}
+
+GateOutcome outcome(const Comparison& comparison) {
+  if (!causes_of_failure(comparison).empty()) return GateOutcome::failed;
+  return cause_of_doubt(comparison).empty() ? GateOutcome::passed : GateOutcome::undecided;
+}
+
+std::string headline(const Comparison& comparison) {
+  const auto throttled = static_cast<std::size_t>(
+      std::ranges::count_if(comparison.cases, &CaseComparison::changed_while_throttled));
+  return outcome_sentence(comparison) +
+         (throttled == 0 ? "" : " The GPU was throttled in " + count_text(throttled, "changed case") + ".");
 }
 
 }  // namespace wavebench

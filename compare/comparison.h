@@ -35,9 +35,16 @@ struct CaseComparison {
   std::string reason{};             ///< Why it is inconclusive.
   std::int64_t samples_needed = 0;  ///< A side, if more samples could decide it; otherwise 0.
   bool gated = true;                ///< False for oversubscribed MPI times, which never fail a gate.
+  std::int64_t base_throttled = 0;  ///< How many of the samples were timed on a throttled GPU.
+  std::int64_t new_throttled = 0;
 
   /// Whether it times the machine, and none of the code under test.
   bool is_limit() const { return CaseId::parse(name).kind == "limit"; }
+  /// Whether it is called slower or faster although the GPU's clocks could be the cause.
+  bool changed_while_throttled() const {
+    return (verdict == SpeedVerdict::slower || verdict == SpeedVerdict::faster) &&
+           base_throttled + new_throttled > 0;
+  }
 };
 
 /// A case whose worst error ratio has grown tenfold and is above 0.1.
@@ -83,7 +90,7 @@ std::string to_string(GateOutcome outcome);
 /// What a gate does with the comparison: exit status 0, 1 or 2.
 GateOutcome outcome(const Comparison& comparison);
 
-/// The outcome and its causes in one sentence, with no names from the files in it.
+/// The outcome and its causes in a sentence or two, with no names from the files in it.
 std::string headline(const Comparison& comparison);
 
 /// Compares results that were recorded separately. Having nothing in common is an outcome, not an error.

@@ -22,6 +22,8 @@ Json json_of(const CaseComparison& item) {
             {"gated", item.gated}};
   if (!item.reason.empty()) json["reason"] = item.reason;
   if (item.samples_needed > 0) json["samples_needed"] = item.samples_needed;
+  if (item.base_throttled > 0) json["base_throttled"] = item.base_throttled;
+  if (item.new_throttled > 0) json["new_throttled"] = item.new_throttled;
   return json;
 }
 

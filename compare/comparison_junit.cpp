@@ -67,7 +67,7 @@ TestSuite tests_of(const Comparison& comparison) {
   TestSuite suite;
   for (const CaseComparison& item : comparison.cases) {
     suite.add(item.name, result_of(item, comparison.options),
-              with_note(to_string(item.verdict), item.reason) + ": " + describe_change(item));
+              with_note(to_string(item.verdict), describe_doubts(item)) + ": " + describe_change(item));
   }
   const Result absent = comparison.options.fail_on_missing ? Result::failure : Result::skipped;
   for (const auto& item : comparison.less_accurate) suite.add(item.name, Result::failure, describe(item));

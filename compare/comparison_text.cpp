@@ -61,7 +61,7 @@ std::string terminal_cases(const Comparison& comparison) {
     rows.push_back(cells(item));
     rows.back().front() = plain_text(item.name);
     const std::string verdict = item.verdict == SpeedVerdict::slower ? "SLOWER" : to_string(item.verdict);
-    verdicts.push_back(with_note(verdict, item.reason));
+    verdicts.push_back(with_note(verdict, describe_doubts(item)));
   }
   const std::string aligned = align_columns(rows);
   const std::vector<std::string_view> lines = split(aligned, '\n');
@@ -100,7 +100,7 @@ std::string markdown_cases(const Comparison& comparison, SpeedVerdict verdict, c
   std::vector<std::string> lines;
   for (const CaseComparison* item : cases) {
     Row row = cells(*item);
-    row.front() = markdown_cell(item->name);
+    row.front() = with_note(markdown_cell(item->name), describe_throttling(*item));
     if (has_reasons) row.push_back(item->reason);
     lines.push_back("| " + join(row, " | ") + " |");
   }
@@ -118,7 +118,9 @@ std::string comparison_table(const Comparison& comparison) {
   std::string text = terminal_list(context.title, context.lines) + terminal_cases(comparison);
   for (const List& list : other_lists(comparison)) text += terminal_list(list.title, list.lines);
   // What fails the gate comes last, where the end of a log shows it.
-  const auto change = [](const CaseComparison* item) { return item->name + ": " + describe_change(*item); };
+  const auto change = [](const CaseComparison* item) {
+    return with_note(item->name, describe_throttling(*item)) + ": " + describe_change(*item);
+  };
   text += terminal_list("Slower", texts_of(cases_judged(comparison, SpeedVerdict::slower), change));
   for (const List& list : failure_lists(comparison)) text += terminal_list(list.title, list.lines);
   for (const std::string& sentence : comparison.advice) text += sentence + "\n\n";

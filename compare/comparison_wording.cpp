@@ -22,6 +22,17 @@ std::string describe_change(const CaseComparison& item) {
          format_seconds(item.base_seconds) + " to " + format_seconds(item.new_seconds);
 }
 
+std::string describe_throttling(const CaseComparison& item) {
+  if (item.base_throttled + item.new_throttled == 0) return "";
+  return "GPU throttled in " + std::to_string(item.base_throttled) + " base and " +
+         std::to_string(item.new_throttled) + " new samples";
+}
+
+std::string describe_doubts(const CaseComparison& item) {
+  const std::string throttling = describe_throttling(item);
+  return item.reason + (item.reason.empty() || throttling.empty() ? "" : "; ") + throttling;
+}
+
 std::string describe_interval(const CaseComparison& item) {
   return item.interval ? format_change(item.interval->low) + " to " + format_change(item.interval->high) : "";
 }

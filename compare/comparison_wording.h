@@ -17,6 +17,12 @@ std::string describe(const ErrorGrowth& growth);
 /// "+12.3% (+9.0% to +15.1%), from 1.20 ms to 1.35 ms".
 std::string describe_change(const CaseComparison& item);
 
+/// "GPU throttled in 0 base and 3 new samples", or "" if it was in none.
+std::string describe_throttling(const CaseComparison& item);
+
+/// Why the case is inconclusive, and whether it was throttled. "" if neither.
+std::string describe_doubts(const CaseComparison& item);
+
 /// "+9.0% to +15.1%", or "" if there is no interval.
 std::string describe_interval(const CaseComparison& item);
 

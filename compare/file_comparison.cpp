@@ -3,11 +3,13 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <set>
 
 #include "compare/comparison.h"
 #include "compare/verdict_rule.h"
 #include "core/median.h"
 #include "core/wording.h"
+#include "results/case_summary.h"
 #include "results/groups.h"
 
 namespace wavebench {
@@ -19,6 +21,7 @@ constexpr std::int64_t spare_samples = 3;
 struct Samples {
   std::map<std::int64_t, std::vector<double>> launches;
   bool oversubscribed = false;
+  std::set<std::int64_t> throttled_launches;
 
   // Repetitions share their process's luck with memory and cores, so they make one sample.
   std::vector<double> seconds() const {
@@ -35,6 +38,7 @@ Groups<Samples> samples_of(const ResultFile& results) {
     Samples& samples = cases[entry.name];
     samples.launches[entry.launch].push_back(entry.real_seconds);
     samples.oversubscribed |= is_oversubscribed(entry);
+    if (is_throttled(entry)) samples.throttled_launches.insert(entry.launch);
   }
   return cases;
 }
@@ -54,6 +58,8 @@ std::vector<CaseComparison> test_common_cases(const ResultFile& base, const Resu
     const std::vector<double> new_times = now.seconds();
     CaseComparison& item = cases.emplace_back(
         describe_samples(name, old_times, new_times, then->oversubscribed || now.oversubscribed));
+    item.base_throttled = std::ssize(then->throttled_launches);
+    item.new_throttled = std::ssize(now.throttled_launches);
     if (item.reason.empty()) set_ratio(item, rank_sum_test(logarithms(old_times), logarithms(new_times)));
   }
   return cases;

@@ -35,14 +35,20 @@ std::int64_t first_look(std::size_t cases) {
 
 std::int64_t look_after(std::int64_t pairs) { return pairs + (pairs + 2) / 4 * 2; }
 
+struct LaunchTime {
+  double seconds = 0;
+  bool is_throttled = false;
+};
+
 // A build, and what its launches have shown. Of a case's entries it keeps the least accurate.
 class Side {
  public:
   explicit Side(const Contender& contender) : contender_(contender), untimed_{.failed = contender.failed} {}
 
   // The case's time, unless it failed or was skipped.
-  std::optional<double> launch(const std::string& name) {
+  std::optional<LaunchTime> launch(const std::string& name) {
     ResultFile launched = contender_.launch(name);
+    const bool throttled = std::ranges::any_of(launched.benchmarks, is_throttled);
     std::vector<double> times;
     for (Entry& entry : launched.benchmarks) {
       times.push_back(entry.real_seconds);
@@ -52,7 +58,7 @@ class Side {
     }
     launched.benchmarks.clear();
     untimed_.merge(launched, 0);
-    if (!times.empty()) return median(times);
+    if (!times.empty()) return LaunchTime{median(times), throttled};
     entries_.erase(name);
     return std::nullopt;
   }
@@ -88,6 +94,8 @@ struct PairedCase {
   std::vector<double> base{};
   std::vector<double> next{};
   std::vector<bool> new_goes_first{};  // For each pair, up to the next look.
+  std::int64_t base_throttled = 0;
+  std::int64_t new_throttled = 0;
   double seconds_spent = 0;
   int looks_taken = 0;
   std::optional<CaseComparison> last_look{};
@@ -152,8 +160,11 @@ class Trial {
   }
 
   CaseComparison described(const PairedCase& item) const {
-    return describe_samples(item.name, item.base, item.next,
-                            base_.oversubscribed(item.name) || next_.oversubscribed(item.name));
+    CaseComparison result = describe_samples(
+        item.name, item.base, item.next, base_.oversubscribed(item.name) || next_.oversubscribed(item.name));
+    result.base_throttled = item.base_throttled;
+    result.new_throttled = item.new_throttled;
+    return result;
   }
 
   bool can_be_tested(const PairedCase& item) const {
@@ -174,12 +185,16 @@ class Trial {
     const double start = settings_.clock();
     if (settings_.progress) settings_.progress(start / budget_, item.name);
     const bool new_first = item.new_goes_first[item.base.size()];
-    const std::optional<double> first = (new_first ? next_ : base_).launch(item.name);
-    const std::optional<double> second = (new_first ? base_ : next_).launch(item.name);
+    const std::optional<LaunchTime> first = (new_first ? next_ : base_).launch(item.name);
+    const std::optional<LaunchTime> second = (new_first ? base_ : next_).launch(item.name);
     item.seconds_spent += settings_.clock() - start;
     if (!first || !second) return;
-    item.base.push_back(new_first ? *second : *first);
-    item.next.push_back(new_first ? *first : *second);
+    const LaunchTime base = new_first ? *second : *first;
+    const LaunchTime next = new_first ? *first : *second;
+    item.base.push_back(base.seconds);
+    item.next.push_back(next.seconds);
+    item.base_throttled += base.is_throttled ? 1 : 0;
+    item.new_throttled += next.is_throttled ? 1 : 0;
   }
 
   // These show which cases can be tested, and so what the correction is.

@@ -101,6 +101,8 @@ struct Plot {
   Axis y{};
   std::vector<Series> series{};
   bool is_scatter = false;  ///< Its points are labelled, and not joined.
+  /// The corners of a grey line that limits the series. Tables omit it, so the caption must describe it.
+  std::vector<Point> bound{};
 };
 
 using Chart = std::variant<RowChart, Plot>;

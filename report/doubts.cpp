@@ -45,6 +45,16 @@ void add_weakly_checked(Doubts& doubts, const Cases& cases) {
        "cases"});
 }
 
+void add_throttled(Doubts& doubts, const Cases& cases) {
+  if (cases.empty()) return;
+  const auto with_reason = [](const Case* item) { return with_note(item->name, item->label("throttled")); };
+  doubts.push_back({"Throttled", count_text(cases.size(), "case") + " ran on a throttled GPU",
+                    list_text(texts_of(cases, with_reason), most_named) +
+                        ". Such a time depends on power and cooling. nvidia-smi --lock-gpu-clocks can set a "
+                        "clock that the GPU sustains.",
+                    "cases"});
+}
+
 void add_incomplete(Doubts& doubts, std::span<const ValidatedEngine> engines) {
   std::vector<std::string> names;
   for (const ValidatedEngine& engine : engines) {
@@ -86,6 +96,7 @@ Doubts find_doubts(const Run& run, std::span<const Validation> validations) {
   const std::vector<ValidatedEngine> engines = all_engines(validations);
   add_incomplete(doubts, engines);
   for (const ValidatedEngine& engine : engines) add_lenient(doubts, engine);
+  add_throttled(doubts, run.where([](const Case& item) { return item.throttled_samples > 0; }));
   return doubts;
 }
 

@@ -68,6 +68,12 @@ std::vector<Note> run_warnings(const Run& run) {
     warn(count_text(crowded, "MPI case") + " had more ranks than processors",
          "Times marked as oversubscribed measure the scheduler, and not MPI.");
   }
+  if (const std::size_t waiting = count([](const Case& item) { return item.labels.contains("unblocked"); })) {
+    warn(count_text(waiting, "GPU case") + " timed with launch latency",
+         "Queuing the work waited for the GPU, as synchronizing, allocating or a full launch queue does. So "
+         "the "
+         "stream could not be held until all of it was queued.");
+  }
   if (const std::size_t noisy = count(is_noisy); 3 * noisy > run.cases.size()) {
     warn("The machine was noisy: " + std::to_string(noisy) + " of " + count_text(run.cases.size(), "case") +
              " varied more than twofold",
@@ -194,6 +200,8 @@ Document make_report(const ReportInput& input) {
   append(sections, sweep_section(run, styles));
   append(sections, accuracy_section(contests, styles));
   append(sections, gpu_section(run, styles));
+  append(sections, roofline_section(run, styles));
+  append(sections, kernels_section(run));
   append(sections, tuning_section(run));
   append(sections, messages_section(run));
   append(sections, contention_section(run));

@@ -42,6 +42,12 @@ std::string Case::lender() const {
   return ran.find('+') == std::string::npos && ran != id.subject ? ran : "";
 }
 
+std::string Case::notes() const {
+  return join_given({is_implausible() ? implausible_note : "", ran_note(),
+                     is_oversubscribed() ? "oversubscribed" : "", join_given(gpu_notes(), ", ")},
+                    ", ");
+}
+
 std::optional<Range> Case::rate() const {
   const std::optional<Range> items = spread("items_per_second");
   return items ? items : spread("bytes_per_second");
@@ -77,6 +83,10 @@ Run::Run(std::span<const Source> sources) {
 Cases Run::of_kind(const std::string& kind) const {
   return where(
       [&](const Case& item) { return item.is_checked && item.id.kind == kind && !is_tuned(item.id); });
+}
+
+DeviceShares Run::shares_of(const Case& item) const {
+  return device_shares(item, [this](const std::string& name) { return cases.find(name); });
 }
 
 Cases Run::where(const std::function<bool(const Case&)>& holds) const {

@@ -11,6 +11,7 @@
 #include "report/report.h"
 #include "results/case_id.h"
 #include "results/case_summary.h"
+#include "results/device_shares.h"
 #include "results/groups.h"
 
 namespace wavebench::page {
@@ -42,6 +43,8 @@ struct Case : CaseSummary {
   std::string lender() const;
   /// "ran gpu-tiered", or "" if the engine did its own work.
   std::string ran_note() const { return label("ran").empty() ? "" : "ran " + label("ran"); }
+  /// All that qualifies its time, for small print after its name.
+  std::string notes() const;
 
   CaseId id;
   bool is_on_gpu = false;   ///< Whether its subject is a GPU engine.
@@ -62,6 +65,9 @@ struct Run {
 
   /// Our own timed cases of that kind, but for the tuned ones.
   Cases of_kind(const std::string& kind) const;
+
+  /// For a case of a GPU engine.
+  DeviceShares shares_of(const Case& item) const;
 
   /// The timed cases of which that is true.
   Cases where(const std::function<bool(const Case&)>& holds) const;

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "core/median.h"
+#include "core/text.h"
 #include "results/groups.h"
 
 namespace wavebench {
@@ -42,10 +44,29 @@ CaseSummary summarise_case(const Entries& entries) {
     summary.counters[key] =
         key == "error_ratio" || key == "rel_l2" ? std::ranges::max(values) : median(values);
   }
+  std::set<std::string> reasons;
+  for (const Entry* entry : entries) {
+    if (entry->labels.contains("unblocked")) summary.labels["unblocked"] = "true";
+    if (!is_throttled(*entry)) continue;
+    ++summary.throttled_samples;
+    for (const std::string_view reason : split(entry->labels.at("throttled"), ','))
+      reasons.emplace(trim(reason));
+  }
+  if (!reasons.empty()) summary.labels["throttled"] = join({reasons.begin(), reasons.end()}, ", ");
   return summary;
 }
 
 }  // namespace
+
+std::vector<std::string> CaseSummary::gpu_notes() const {
+  std::vector<std::string> notes;
+  if (labels.contains("unblocked")) notes.emplace_back("with launch latency");
+  if (const auto reasons = find_in(labels, "throttled")) {
+    notes.push_back("throttled in " + std::to_string(throttled_samples) + " of " + std::to_string(samples) +
+                    ": " + *reasons);
+  }
+  return notes;
+}
 
 std::vector<CaseSummary> summarise(const ResultFile& results) {
   Groups<Entries> cases;

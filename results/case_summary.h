@@ -16,6 +16,9 @@ std::optional<typename Map::mapped_type> find_in(const Map& map, std::string_vie
   return found == map.end() ? std::nullopt : std::optional(found->second);
 }
 
+/// Whether the GPU's clocks were held down while the entry was timed.
+inline bool is_throttled(const Entry& entry) { return entry.labels.contains("throttled"); }
+
 struct CaseSummary {
   std::string name;
   std::int64_t samples = 0;
@@ -26,10 +29,13 @@ struct CaseSummary {
   /// `floor` names. Machines drift, so times from different launches are never divided.
   std::optional<double> floor_ratio{};
   Counters counters{};  ///< Medians, but the worst `error_ratio` and `rel_l2`.
-  Labels labels{};      ///< Of the first launch.
+  Labels labels{};      ///< Of the first launch, but `throttled` and `unblocked` of any.
+  std::int64_t throttled_samples = 0;
 
   /// Whether the case was too fast to have written its output. The floor itself can move twofold.
   bool is_far_below_floor() const { return floor_ratio.value_or(1) < 0.25; }
+  /// What was amiss in timing it on a GPU, such as "throttled in 2 of 5: power cap".
+  std::vector<std::string> gpu_notes() const;
 };
 
 /// The timed cases, in the order of their first entries.

@@ -6,7 +6,9 @@
 
 #include "core/text.h"
 #include "core/wording.h"
+#include "results/case_id.h"
 #include "results/case_summary.h"
+#include "results/device_shares.h"
 #include "results/groups.h"
 #include "results/host_check.h"
 #include "results/markup_text.h"
@@ -40,19 +42,22 @@ std::string error_cell(const CaseSummary& summary, std::string_view key) {
 }
 
 /// What a time alone does not say.
-std::string notes_cell(const CaseSummary& summary) {
+std::string notes_cell(const CaseSummary& summary, const DeviceShares& shares) {
   std::vector<std::string> notes;
   if (summary.is_far_below_floor()) notes.emplace_back("FAR BELOW THE FLOOR");
   if (summary.labels.contains("proves_little")) notes.emplace_back("the check proves little on this signal");
   if (const auto ran = find_in(summary.labels, "ran")) notes.push_back("ran " + plain_text(*ran));
   if (summary.labels.contains("oversubscribed")) notes.emplace_back("oversubscribed");
+  if (shares.bandwidth) notes.push_back(printed("%.0f%% of bandwidth", 100 * shares.bandwidth->part()));
+  if (shares.arithmetic) notes.push_back(printed("%.0f%% of FMA peak", 100 * shares.arithmetic->part()));
+  for (const std::string& note : summary.gpu_notes()) notes.push_back(plain_text(note));
   for (const char* key : {"fairness", "speedup", "raw_ratio"}) {
     if (const auto value = find_in(summary.counters, key)) notes.push_back(key + printed(" %.2f", *value));
   }
   return join(notes, ", ");
 }
 
-Row case_row(const CaseSummary& summary) {
+Row case_row(const CaseSummary& summary, const DeviceShares& shares) {
   const bool has_spread = summary.samples > 1 && summary.median_seconds > 0;
   const double range = summary.max_seconds - summary.min_seconds;
   return {plain_text(summary.name),
@@ -62,7 +67,7 @@ Row case_row(const CaseSummary& summary) {
           rate_cell(summary),
           error_cell(summary, "error_ratio"),
           error_cell(summary, "rel_l2"),
-          notes_cell(summary)};
+          notes_cell(summary, shares)};
 }
 
 std::string machine_lines(const Context& context) {
@@ -96,7 +101,14 @@ std::string result_table(const ResultFile& results) {
   std::string text = machine_lines(results.context);
   if (!summaries.empty()) {
     std::vector<Row> rows{{"case", "time", "spread", "x floor", "rate", "error ratio", "rel L2"}};
-    for (const CaseSummary& summary : summaries) rows.push_back(case_row(summary));
+    const FindCase find = [&](const std::string& name) {
+      const auto found = std::ranges::find(summaries, name, &CaseSummary::name);
+      return found == summaries.end() ? nullptr : &*found;
+    };
+    for (const CaseSummary& summary : summaries) {
+      const bool is_on_gpu = results.gpu_engines.contains(CaseId::parse(summary.name).subject);
+      rows.push_back(case_row(summary, is_on_gpu ? device_shares(summary, find) : DeviceShares{}));
+    }
     text +=
         "\n" + align_columns(rows) +
         "\ntime: median of the launches. spread: their range over the median. x floor: time over that of\n"
@@ -106,6 +118,9 @@ std::string result_table(const ResultFile& results) {
     text +=
         "\nWARNING: a time far below the floor is too short to have written the output. Do not trust it.\n";
   }
+  if (std::ranges::any_of(summaries, [](const CaseSummary& item) { return item.throttled_samples > 0; }))
+    text +=
+        "\nWARNING: the GPU was throttled in some cases, so their times depend on its power and cooling.\n";
   const auto describe = [](const PlatformFinding& item) { return item.name + ": " + item.detail; };
   text += "\n" + terminal_list("Platform findings", texts_of(results.findings, describe));
   text += terminal_list("Skipped", with_reasons(one_for_each_reason(results.skipped)));

@@ -37,10 +37,11 @@ class Occupied {
 
 std::vector<Range> ranges_on(const Plot& plot, const Axis& axis) {
   std::vector<Range> ranges;
-  for (const Series& series : plot.series) {
-    for (const Point& point : series.points)
-      ranges.push_back(&axis == &plot.x ? Range{point.x, point.x, point.x} : point.y);
-  }
+  const auto add = [&](const Point& point) {
+    ranges.push_back(&axis == &plot.x ? Range{point.x, point.x, point.x} : point.y);
+  };
+  for (const Series& series : plot.series) std::ranges::for_each(series.points, add);
+  std::ranges::for_each(plot.bound, add);
   return ranges;
 }
 
@@ -62,6 +63,7 @@ class PlotDrawing {
     marks += line_mark("frame", 0, 100, 100, 100);
     if (plot_.is_scatter) reserve_markers();
     Html keys;
+    if (!plot_.bound.empty()) marks += bound_marks();
     for (const Series& series : plot_.series) {
       marks += element("g", {{"class", "series " + style_class(series.style)}}, series_marks(series));
       keys += element("li", {}, style_sample(series.style, !plot_.is_scatter) + series.name);
@@ -120,6 +122,17 @@ class PlotDrawing {
     return line_mark("spread", x, y_of(range.low), x, y_of(range.high)) +
            (y_.cuts_off(range.low) ? cut_mark("down", x, 100) : Html()) +
            (y_.cuts_off(range.high) ? cut_mark("up", x, 0) : Html());
+  }
+
+  Html bound_marks() const {
+    Html lines;
+    for (std::size_t i = 1; i < plot_.bound.size(); ++i) {
+      const Point& from = plot_.bound[i - 1];
+      const Point& to = plot_.bound[i];
+      if (can_show(from) && can_show(to))
+        lines += line_mark("join", x_of(from), y_of(from.y.value), x_of(to), y_of(to.y.value));
+    }
+    return element("g", {{"class", "bound " + style_class(floor_style)}}, lines);
   }
 
   Html series_marks(const Series& series) {

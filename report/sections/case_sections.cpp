@@ -71,31 +71,16 @@ RowChart family_chart(const std::string& family, const Cases& cases, std::size_t
 }
 
 std::vector<Cell> case_row(const Case& item) {
-  const auto figure = [](std::optional<double> value, const Format& format) {
-    return value && std::isfinite(*value) ? Cell{format(*value), value} : Cell{};
-  };
-
   const auto rate = item.rate();
-  const std::string note = join_given({item.is_implausible() ? implausible_note : "", item.ran_note(),
-                                       item.is_oversubscribed() ? "oversubscribed" : ""},
-                                      ", ");
-  return {{.text = item.name, .note = note, .tone = item.is_implausible() ? Tone::warning : Tone::plain},
-          figure(item.median_seconds, seconds_text),
-          spread_cell(item),
-          figure(item.floor_ratio, times_text),
-          rate ? figure(rate->value, rate_format(item.rate_unit())) : Cell{},
-          figure(item.counter("error_ratio"), number_text),
-          figure(item.counter("rel_l2"), number_text),
-          figure(static_cast<double>(item.samples), number_text)};
-}
-
-void drop_empty_columns(Table& table) {
-  for (auto column = std::ssize(table.columns) - 1; column > 0; --column) {
-    const auto is_blank = [column](const std::vector<Cell>& row) { return row.begin()[column].text.empty(); };
-    if (!std::ranges::all_of(table.rows, is_blank)) continue;
-    table.columns.erase(table.columns.begin() + column);
-    for (std::vector<Cell>& row : table.rows) row.erase(row.begin() + column);
-  }
+  return {
+      {.text = item.name, .note = item.notes(), .tone = item.is_implausible() ? Tone::warning : Tone::plain},
+      figure_cell(item.median_seconds, seconds_text),
+      spread_cell(item),
+      figure_cell(item.floor_ratio, times_text),
+      rate ? figure_cell(rate->value, rate_format(item.rate_unit())) : Cell{},
+      figure_cell(item.counter("error_ratio"), number_text),
+      figure_cell(item.counter("rel_l2"), number_text),
+      figure_cell(static_cast<double>(item.samples), number_text)};
 }
 
 Table files_table(std::span<const Source> sources) {
@@ -113,6 +98,19 @@ Table files_table(std::span<const Source> sources) {
 }
 
 }  // namespace
+
+Cell figure_cell(std::optional<double> value, const Format& format) {
+  return value && std::isfinite(*value) ? Cell{format(*value), value} : Cell{};
+}
+
+void drop_empty_columns(Table& table) {
+  for (auto column = std::ssize(table.columns) - 1; column > 0; --column) {
+    const auto is_blank = [column](const std::vector<Cell>& row) { return row.begin()[column].text.empty(); };
+    if (!std::ranges::all_of(table.rows, is_blank)) continue;
+    table.columns.erase(table.columns.begin() + column);
+    for (std::vector<Cell>& row : table.rows) row.erase(row.begin() + column);
+  }
+}
 
 Cell spread_cell(const Case& item) {
   if (item.samples < 2 || !(item.median_seconds > 0)) return {};

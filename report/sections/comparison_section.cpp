@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "compare/comparison_wording.h"
 #include "core/text.h"
 #include "report/sections/sections.h"
 #include "results/terminal_table.h"
@@ -19,6 +20,10 @@ struct Judge {
 
   Cell operator()(const CaseComparison& item) const {
     const std::string text = to_string(item.verdict) + (item.gated ? "" : ", not gated");
+    if (item.changed_while_throttled()) {
+      return {.text = text + ", throttled",
+              .tone = item.verdict == SpeedVerdict::slower ? Tone::bad : Tone::warning};
+    }
     if (item.verdict == SpeedVerdict::slower)
       return {.text = text, .tone = item.gated ? Tone::bad : Tone::warning};
     if (const Case* now = run.cases.find(item.name); now != nullptr && now->is_implausible())
@@ -81,7 +86,7 @@ Table change_table(const Comparison& comparison, const Judge& judge) {
                   : Cell{},
          {seconds_text(item->base_seconds), item->base_seconds},
          {seconds_text(item->new_seconds), item->new_seconds},
-         {item->reason}});
+         {describe_doubts(*item)}});
   }
   return table;
 }

@@ -8,19 +8,12 @@ struct GpuTimes {
   std::optional<Range> kernel;
   std::optional<Range> hot;
   std::optional<Range> end_to_end;
-  std::optional<double> part_of_peak;
+  std::optional<Share> arithmetic;
   std::string ran_note;
   bool is_borrowed = false;  ///< Wholly.
   bool is_implausible = false;
+  bool is_throttled = false;
 };
-
-std::optional<double> part_of_peak(const Run& run, const Case& kernel) {
-  const Case* limit =
-      run.cases.find(CaseId{.kind = "limit", .subject = "gpu-fma", .precision = kernel.id.precision}.name());
-  const double peak = limit == nullptr ? 0 : limit->counter("items_per_second").value_or(0);
-  const auto rate = kernel.counter("flops_per_second");
-  return rate && peak > 0 ? std::optional(*rate / peak) : std::nullopt;
-}
 
 std::string speed_ups(const Groups<GpuTimes>& engines, const std::string& tuned,
                       const std::string& baseline) {
@@ -42,7 +35,8 @@ std::string speed_ups(const Groups<GpuTimes>& engines, const std::string& tuned,
 
 std::string row_note(const GpuTimes& times) {
   std::vector<std::string> parts{times.ran_note, times.is_implausible ? implausible_note : ""};
-  if (times.part_of_peak) parts.push_back(percent_text(*times.part_of_peak) + " of FMA peak");
+  if (times.is_throttled) parts.emplace_back("throttled");
+  if (times.arithmetic) parts.push_back(percent_text(times.arithmetic->part()) + " of FMA peak");
   if (times.hot) parts.push_back("hot L2 " + seconds_text(times.hot->value));
   if (times.kernel && times.end_to_end && times.end_to_end->value > times.kernel->value) {
     parts.push_back(percent_text(1 - times.kernel->value / times.end_to_end->value) + " transfers");
@@ -62,13 +56,14 @@ Section gpu_section(const Run& run, EngineStyles& styles) {
     if (times.ran_note.empty()) times.ran_note = item->ran_note();
     times.is_borrowed = times.is_borrowed || !item->lender().empty();
     times.is_implausible = times.is_implausible || item->is_implausible();
+    times.is_throttled = times.is_throttled || item->throttled_samples > 0;
     if (is_end_to_end(id)) {
       times.end_to_end = item->time();
     } else if (has_hot_cache(id)) {
       times.hot = item->time();
     } else {
       times.kernel = item->time();
-      times.part_of_peak = part_of_peak(run, *item);
+      times.arithmetic = run.shares_of(*item).arithmetic;
     }
   }
   Charts block;

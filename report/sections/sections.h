@@ -46,6 +46,12 @@ Section gpu_section(const Run& run, EngineStyles& styles);
 // tuning_section.cpp
 Section tuning_section(const Run& run);
 
+// roofline_section.cpp
+Section roofline_section(const Run& run, EngineStyles& styles);
+
+// kernels_section.cpp
+Section kernels_section(const Run& run);
+
 // mpi_sections.cpp
 Section messages_section(const Run& run);
 Section contention_section(const Run& run);
@@ -61,6 +67,10 @@ Section comparison_section(const Comparison& comparison, const Source& base, con
 Section trend_section(std::span<const Source> sources, EngineStyles& styles);
 
 // case_sections.cpp: what needs no knowledge of our engines.
+/// Blank if there is no finite value.
+Cell figure_cell(std::optional<double> value, const Format& format);
+/// Keeps the first column in any case.
+void drop_empty_columns(Table& table);
 /// The range of the samples over their median. After a stall, the slowest over the fastest.
 Cell spread_cell(const Case& item);
 Section other_cases_section(const Run& run);

@@ -59,6 +59,20 @@ TEST(PairedTrial, GivesNoVerdictThatTheBudgetCannotPayFor) {
   EXPECT_EQ(outcome(builds.compare(1)), GateOutcome::undecided);
 }
 
+TEST(PairedTrial, CountsEachSidesThrottledLaunches) {
+  int new_launches = 0;
+  SimulatedBuilds builds{{"hot"}, [&](bool is_new, const std::string& name) {
+                           ResultFile file = timed(name, is_new ? 2 : 1);
+                           if (is_new && ++new_launches % 4 == 0)
+                             file.benchmarks[0].labels["throttled"] = "power cap";
+                           return file;
+                         }};
+  const Comparison comparison = builds.compare(std::nullopt);
+  EXPECT_EQ(comparison.cases.at(0).base_throttled, 0);
+  EXPECT_EQ(comparison.cases.at(0).new_throttled, 2);
+  EXPECT_EQ(headline(comparison), "Failed: 1 case slower. The GPU was throttled in 1 changed case.");
+}
+
 TEST(PairedTrial, NoticesAFailureOrAnErrorInAnyLaunch) {
   SimulatedBuilds builds{{"fails", "drifts"}, [&](bool is_new, const std::string& name) {
                            const bool late = is_new && builds.now > 12 && builds.now <= 16;

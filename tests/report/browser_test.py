@@ -137,10 +137,20 @@ class Page(ReportCase):
         kernel, transfers = self.each("#gpu .track rect", "node.getBBox().width")[1::-1]
         self.assertAlmostEqual(transfers / kernel, 4 / 8, places=2)
 
+    def test_a_kernel_at_the_bandwidth_lies_on_the_roof(self):
+        self.open(synthetic.roofline())
+        ends = "[node.getBoundingClientRect()].map(r => [r.left, r.bottom, r.right, r.top])[0]"
+        (left, bottom, ridge, top), level = self.each("#roofline .bound line", ends)
+        self.assertAlmostEqual(level[1], level[3], delta=2)
+        x, y = self.each("#roofline [data-tip^='gpu-tiered on short'] .mark", ends)[0][:2]
+        size = self.find("#roofline [data-tip^='gpu-tiered on short'] .mark").size
+        x, y = x + size["width"] / 2, y - size["height"] / 2
+        self.assertAlmostEqual(y, bottom + (top - bottom) * (x - left) / (ridge - left), delta=3)
+
     def test_nothing_overflows_or_collides(self):
         long_name = results(synthetic.case("BM_" + "x" * 200, 1), skipped=[("y" * 200, "z" * 200)])
         history = [everything(commit=f"{number:x}" * 12) for number in range(8)]
-        for files in [history, [synthetic.plain()], [results()], [long_name]]:
+        for files in [history, [synthetic.plain()], [results()], [long_name], [synthetic.roofline()]]:
             for width in [PHONE, DESKTOP]:
                 self.open(*files, width=width)
                 self.assertEqual(self.browser.execute_script(LAYOUT_FAULTS, width), [], width)

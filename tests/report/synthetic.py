@@ -72,6 +72,25 @@ def gpu():
     return entries
 
 
+def kernels(engine, job, seconds, flops=None, labels=None):
+    """A kernel time that moves 1e9 bytes."""
+    rates = {"bytes_per_second": 1e9 / seconds} | ({"flops_per_second": flops / seconds} if flops else {})
+    entries = conv(engine, job, seconds, "gpu-write", sm_clock_mhz=1500, **rates)
+    return [entry | {"labels": entry["labels"] | (labels or {})} for entry in entries]
+
+
+def roofline():
+    """A device with 1 GB/s and 10 GFLOP/s, as no GPU has. The user's engine `mine` is among its engines."""
+    tile = {"kernel/tile": "registers=40 shared=1024 dynamic_shared=0 local=8 arch=sm_110 ptx=compute_100"}
+    entries = case("limit/gpu-copy", 1, bytes_per_second=1e9)
+    entries += case("limit/gpu-fma/f32", 1, items_per_second=1e10, labels={"item": "FLOP"})
+    entries += kernels("mine", "short/f32", 2, 2e9, tile) + kernels("mine", "morlet/f32", 40, 1e11, tile)
+    entries += kernels("mine", "short/f32/cache:hot", 0.8, 2e9, tile)
+    entries += kernels("gpu-tiered", "short/f32", 1, 2e9) + kernels("gpu-tiered", "morlet/f32", 12.5, 1e11)
+    entries += kernels("gpu-fft", "morlet/f32", 4)
+    return results(entries) | {"gpu_engines": ["mine", "gpu-tiered", "gpu-fft"]}
+
+
 def mpi():
     entries = case("mpi/barrier/ranks:2", 5e-7)
     for size in [8, 1024, 4 << 20]:

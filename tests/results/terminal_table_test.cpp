@@ -61,6 +61,30 @@ TEST(TerminalTable, FlagsATimeFarBelowTheFloorAndSaysWhatRan) {
   EXPECT_NE(table.find("WARNING: a time far below the floor"), std::string::npos) << table;
 }
 
+TEST(TerminalTable, GivesKernelsTheirSharesAndFlagsThrottlingInAnyLaunch) {
+  ResultFile results{.gpu_engines = {"mine"}};
+  const auto add = [&](const char* name, Counters counters, Labels labels = {}) {
+    results.benchmarks.push_back(
+        {.name = name, .real_seconds = 1, .counters = std::move(counters), .labels = std::move(labels)});
+  };
+  add("limit/gpu-copy", {{"bytes_per_second", 10}});
+  add("limit/gpu-fma/f32", {{"items_per_second", 100}});
+  add("conv/mine/a/f32", {{"bytes_per_second", 5}, {"flops_per_second", 25}});
+  add("conv/mine/b/f32", {{"bytes_per_second", 2}, {"flops_per_second", 101}});
+  add("conv/cpu/a/f32", {{"bytes_per_second", 7}});
+  add("conv/mine/c/f32", {});
+  EXPECT_EQ(result_table(results).find("WARNING"), std::string::npos);
+  add("conv/mine/c/f32", {}, {{"throttled", "temperature"}});
+  add("conv/mine/c/f32", {}, {{"throttled", "power cap, temperature"}, {"unblocked", "true"}});
+  const std::string table = result_table(results);
+  for (const char* part :
+       {" 50% of bandwidth, 25% of FMA peak\n", " 20% of bandwidth\n", " 7.00 B/s\n", " 10.0 B/s\n",
+        " with launch latency, throttled in 2 of 3: power cap, temperature\n",
+        "WARNING: the GPU was throttled"}) {
+    EXPECT_NE(table.find(part), std::string::npos) << part << "is not in\n" << table;
+  }
+}
+
 TEST(TerminalTable, RoundsIntoTheNextUnit) {
   EXPECT_EQ(format_seconds(1.8e-9), "1.80 ns");
   EXPECT_EQ(format_seconds(999e-6), "999 us");
