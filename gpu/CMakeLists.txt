@@ -3,7 +3,7 @@ find_package(OpenMP REQUIRED COMPONENTS CXX)
 include(Cuda)
 
 set(kernels kernels/fused_fft.cu kernels/masks.cu kernels/naive.cu kernels/overlap_save.cu kernels/peak.cu
-            kernels/tiered.cu)
+            kernels/tiered.cu kernels/hold.cu)
 
 wavebench_library(
   gpu
@@ -39,4 +39,13 @@ if(WAVEBENCH_HAS_CUDA)
   endif()
 else()
   target_sources(wavebench_gpu PRIVATE cuda/no_cuda.cpp)
+endif()
+
+# Some packagings of the toolkit make these two headers optional.
+find_file(WAVEBENCH_NVTX_HEADER nvtx3/nvToolsExt.h PATHS ${WAVEBENCH_CUDA_INCLUDE_DIRS} NO_DEFAULT_PATH)
+find_file(WAVEBENCH_PROFILER_HEADER cuda_profiler_api.h PATHS ${WAVEBENCH_CUDA_INCLUDE_DIRS} NO_DEFAULT_PATH)
+if(WAVEBENCH_HAS_CUDA AND WAVEBENCH_NVTX_HEADER AND WAVEBENCH_PROFILER_HEADER)
+  target_sources(wavebench_gpu PRIVATE cuda/profiler.cpp)
+else()
+  target_sources(wavebench_gpu PRIVATE cuda/no_profiler.cpp)
 endif()

@@ -29,6 +29,7 @@ struct DeviceProperties {
   /// What the built-in kernels' machine code is for, as the driver loaded it. It can be older than the
   /// device.
   int code_architecture = 0;
+  std::string pci_bus_id{};  ///< Such as "0000:3B:00.0".
 };
 
 /// A kernel that was launched, as the driver loaded it: the figures of cudaFuncGetAttributes. They hold even

@@ -1,8 +1,9 @@
 wavebench_library(
   gpu_cases
-  SOURCES convolution_measurements.cpp device_timer.cpp gpu_cases.cpp gpu_context.cpp limit_measurements.cpp
-          mask_measurements.cpp tuning.cpp
-  PUBLIC wavebench::conv_cases wavebench::engines wavebench::gpu)
+  SOURCES case_observers.cpp convolution_measurements.cpp device_timer.cpp gpu_cases.cpp gpu_context.cpp
+          kernel_findings.cpp limit_measurements.cpp mask_measurements.cpp nvml_clocks.cpp stream_hold.cpp tuning.cpp
+  PUBLIC wavebench::conv_cases wavebench::engines wavebench::gpu
+  PRIVATE ${CMAKE_DL_LIBS})
 
 wavebench_library(
   bench_gpu_main

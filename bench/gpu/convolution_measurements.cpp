@@ -18,10 +18,13 @@ class KernelMeasurement : public CheckedCalls {
         filter_(std::move(filter)),
         signal_(filter_->runtime(), workload.samples),
         output_(filter_->runtime(), workload.output_values()),
-        timer_(filter_->runtime(), cache),
+        timer_(add_observer(std::make_unique<DeviceTimer>(
+            filter_->runtime(), cache,
+            UntimedWork{[this] { queue_input(); }, [this] { queue_evidence(); }}))),
         judge_(bank, workload.samples, workload.signal, thread_count(0)),
         staged_signal_(filter_->runtime(), workload.samples),
         spots_(filter_->runtime(), std::ssize(judge_.spot_offsets()) * bank.components()),
+        tap_bytes_(std::ssize(bank.values()) * std::int64_t{sizeof(T)}),
         flops_(is_direct ? 2 * workload.multiply_adds() : 0) {
     require_memory(static_cast<double>(output_.bytes()));
     downloaded_ = Buffer<T>(output_.size());
@@ -36,17 +39,18 @@ class KernelMeasurement : public CheckedCalls {
   void renew(const Call& call) override {
     judge_.renew(call);
     judge_.signal().copy_to(view(staged_signal_));
-    start_output(output_, call, timer_.stream());
+  }
+
+  void queue_input() {
+    start_output(output_, current(), timer_.stream());
     timer_.stream().copy(signal_.data(), staged_signal_.data(), signal_.bytes(), Copy::to_device);
   }
 
   double call() override {
     const std::int64_t stride = output_.size() / filter_->masks();
-    return timer_.time(
-        [&] {
-          filter_->enqueue({signal_.span()}, {0, signal_.size()}, output_.span(), stride, timer_.stream());
-        },
-        [&] { queue_evidence(); });
+    return timer_.time([&] {
+      filter_->enqueue({signal_.span()}, {0, signal_.size()}, output_.span(), stride, timer_.stream());
+    });
   }
 
   void queue_evidence() {
@@ -76,10 +80,10 @@ class KernelMeasurement : public CheckedCalls {
     });
     findings.items = static_cast<double>(signal_.size() * filter_->masks());
     findings.labels["item"] = "coef";
-    findings.counters["dynamic_shared_bytes"] = timer_.stream().most_shared_bytes();
     for (const auto& [name, count] : filter_->counters(signal_.size())) {
       findings.counters[name] = static_cast<double>(count);
     }
+    findings.bytes = static_cast<double>(signal_.bytes() + tap_bytes_ + output_.bytes());
     findings.flops = flops_;
     return findings;
   }
@@ -87,11 +91,12 @@ class KernelMeasurement : public CheckedCalls {
   std::unique_ptr<DeviceFilter<T>> filter_;
   DeviceBuffer<T> signal_;
   DeviceBuffer<T> output_;
-  DeviceTimer timer_;
+  DeviceTimer& timer_;
   ConvolutionJudge<T> judge_;
   PinnedBuffer<T> staged_signal_;  ///< On its way to the device, and then back.
   PinnedBuffer<T> spots_;
   Buffer<T> downloaded_;
+  std::int64_t tap_bytes_;
   double flops_;
 };
 

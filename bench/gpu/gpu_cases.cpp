@@ -9,6 +9,7 @@
 #include "bench/cpu/conv_cases.h"
 #include "bench/cpu/engine_measurements.h"
 #include "bench/cpu/mask_measurement.h"
+#include "bench/gpu/case_observers.h"
 #include "bench/gpu/measurements.h"
 #include "bench/gpu/tuning.h"
 #include "engines/engines.h"
@@ -214,6 +215,11 @@ class CaseList {
   std::vector<Case> cases_;
 };
 
+Case named_for_host(Case item) {
+  item.name = CaseId::parse(item.name).with("device", "host").name();
+  return item;
+}
+
 class Untimed : public Measurement {
  public:
   Untimed(std::unique_ptr<Measurement> measurement, std::string reason)
@@ -234,17 +240,21 @@ class Untimed : public Measurement {
 
 }  // namespace
 
-std::vector<Case> gpu_cases(const ShapeFlags& shapes, const EngineOptions& options, const Tuning& tuning) {
+std::vector<Case> gpu_cases(const ShapeFlags& shapes, const EngineOptions& options, const Tuning& tuning,
+                            bool profile) {
   std::vector<Case> cases = CaseList(shapes, options, tuning).take();
-  if (options.device == Device::host) std::ranges::transform(cases, cases.begin(), without_time);
+  for (Case& item : cases) {
+    item = observed(std::move(item), options, profile);
+    if (options.device != Device::host) continue;
+    item = profile ? named_for_host(std::move(item)) : without_time(std::move(item));
+  }
   return cases;
 }
 
 Case without_time(Case item) {
-  item.name = CaseId::parse(item.name).with("device", "host").name();
   const std::string reason = right_on_host_reason(item.labels.contains("ran") ? item.labels["ran"] : "");
   item.prepare = [prepare = item.prepare, reason] { return std::make_unique<Untimed>(prepare(), reason); };
-  return item;
+  return named_for_host(std::move(item));
 }
 
 }  // namespace wavebench::gpu

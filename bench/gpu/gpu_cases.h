@@ -13,8 +13,9 @@ namespace wavebench::gpu {
 
 /// Every case of every GPU engine in this program, to run on that device. Listing them does not open it.
 /// Throws InputError for a setting that no engine has, or a value that one does not allow.
-std::vector<Case> gpu_cases(const ShapeFlags& shapes, const EngineOptions& options,
-                            const Tuning& tuning = {});
+/// With `profile`, the cases are for --profile, which reports no time.
+std::vector<Case> gpu_cases(const ShapeFlags& shapes, const EngineOptions& options, const Tuning& tuning = {},
+                            bool profile = false);
 
 /// The case for the host layer: it runs and is checked, and if it passes it is skipped, so that no file ever
 /// holds the CPU's time under a GPU's name.

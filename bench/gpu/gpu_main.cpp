@@ -16,6 +16,7 @@ class GpuProgram : public BenchmarkProgram {
 
   void declare_flags(CommandLine& line) override {
     flags_.emplace(line);
+    line.flag("--profile", profile_, "Runs one case once, for ncu or nsys: it is checked, and not timed");
     shapes_.emplace(line);
   }
 
@@ -25,13 +26,15 @@ class GpuProgram : public BenchmarkProgram {
         throw InputError("--require-gpu cannot go with --device host");
       if (const std::string why = why_no_gpu(); !why.empty()) throw InputError("--require-gpu: " + why);
     }
-    return gpu_cases(shapes_.value(), flags_->options(), flags_->tuning());
+    return gpu_cases(shapes_.value(), flags_->options(), flags_->tuning(), profile_);
   }
 
   std::vector<std::string> input_files() const override { return shapes_->input_files(); }
   void describe(Context& context) override { describe_gpu(context, flags_->options()); }
+  bool profiles() const override { return profile_; }
 
  private:
+  bool profile_ = false;
   std::optional<GpuFlags> flags_;
   std::optional<ShapeFlags> shapes_;
 };

@@ -29,7 +29,7 @@ class WriteMeasurement : public CheckedCalls {
   WriteMeasurement(const std::shared_ptr<Runtime>& runtime, std::int64_t bytes)
       : CheckedCalls(seconds_per_byte * static_cast<double>(bytes)),
         output_(runtime, bytes),
-        timer_(runtime, Cache::cold) {
+        timer_(add_observer(std::make_unique<DeviceTimer>(runtime, Cache::cold))) {
     require_memory(static_cast<double>(bytes));
   }
 
@@ -51,7 +51,7 @@ class WriteMeasurement : public CheckedCalls {
   }
 
   DeviceBuffer<unsigned char> output_;
-  DeviceTimer timer_;
+  DeviceTimer& timer_;
   unsigned char byte_ = 1;  // Never zero, which hardware may compress.
 };
 
@@ -64,7 +64,7 @@ class CopyMeasurement : public CheckedCalls {
         target_(runtime, bytes / std::int64_t{sizeof(Word)}),
         source_(runtime, target_.size() + starts * page_words),
         pinned_(runtime, source_.size()),
-        timer_(runtime, Cache::hot) {
+        timer_(add_observer(std::make_unique<DeviceTimer>(runtime, Cache::hot))) {
     for (std::int64_t i = 0; i < pinned_.size(); ++i) pinned_.data()[i] = word(i);
     timer_.stream().copy_now(source_.data(), pinned_.data(), pinned_.bytes(), Copy::to_device);
   }
@@ -107,7 +107,7 @@ class CopyMeasurement : public CheckedCalls {
   DeviceBuffer<Word> target_;
   DeviceBuffer<Word> source_;
   PinnedBuffer<Word> pinned_;
-  DeviceTimer timer_;
+  DeviceTimer& timer_;
   int start_ = 1;
 };
 
@@ -118,7 +118,7 @@ class FmaMeasurement : public CheckedCalls {
       : blocks_(runtime->properties().multiprocessors * blocks_per_multiprocessor),
         rounds_(runtime->properties().is_host ? 1 : gpu_rounds),
         totals_(runtime, blocks_ * peak_threads),
-        timer_(runtime, Cache::hot) {}
+        timer_(add_observer(std::make_unique<DeviceTimer>(runtime, Cache::hot))) {}
 
  private:
   void renew(const Call& call) override {
@@ -150,7 +150,7 @@ class FmaMeasurement : public CheckedCalls {
   std::int64_t blocks_;
   int rounds_;
   DeviceBuffer<T> totals_;
-  DeviceTimer timer_;
+  DeviceTimer& timer_;
   T addend_ = 1;
 };
 

@@ -11,7 +11,10 @@ template <Real T>
 class GenerationMeasurement : public CheckedCalls {
  public:
   GenerationMeasurement(const std::shared_ptr<Runtime>& runtime, MaskSpec spec, BankLayout layout)
-      : runtime_(runtime), spec_(std::move(spec)), layout_(layout), timer_(runtime, Cache::cold) {}
+      : runtime_(runtime),
+        spec_(std::move(spec)),
+        layout_(layout),
+        timer_(add_observer(std::make_unique<DeviceTimer>(runtime, Cache::cold))) {}
 
  private:
   // The memory is new, so there is no earlier output to leave.
@@ -48,7 +51,7 @@ class GenerationMeasurement : public CheckedCalls {
   MaskSpec spec_;
   BankLayout layout_;
   std::unique_ptr<BankGenerator<T>> generator_;
-  DeviceTimer timer_;
+  DeviceTimer& timer_;
 };
 
 }  // namespace

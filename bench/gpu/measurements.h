@@ -12,8 +12,9 @@
 
 namespace wavebench::gpu {
 
-/// Times all the kernels of a filter's run, with the signal and the whole output on the device. `is_direct`
-/// adds the rate of the direct sum's arithmetic.
+/// Times all the kernels of a filter's run, with the signal and the whole output on the device. Its bytes are
+/// the least that it must move: the signal, the taps and the output, once each. `is_direct` adds the rate of
+/// the direct sum's arithmetic.
 template <Real T>
 std::unique_ptr<Measurement> measure_kernels(std::unique_ptr<DeviceFilter<T>> filter, const MaskBank& bank,
                                              const Workload& workload, Cache cache, bool is_direct);

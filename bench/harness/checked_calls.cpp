@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <functional>
 #include <utility>
 
 #include "bench/harness/seed.h"
@@ -47,7 +48,9 @@ auto CheckedCalls::naming_the_call(const Step& step) const {
 }
 
 void CheckedCalls::enter_round() {
-  if (std::exchange(round_is_over_, false)) full_checks_ = 0;
+  if (!std::exchange(round_is_over_, false)) return;
+  full_checks_ = 0;
+  for (const auto& observer : observers_) observer->begin_round();
 }
 
 void CheckedCalls::begin_call() {
@@ -55,6 +58,22 @@ void CheckedCalls::begin_call() {
   const CounterRandom random(seed_, RandomStream::signal, index);
   call_ = {index, random.bits(0), fill_for(index, random.bits(1))};
   renew(call_);
+}
+
+CheckedCalls::CallTimes CheckedCalls::make_call_that_counts() {
+  CallTimes times;
+  for (;;) {
+    const double elapsed = time_calls(1, [&] {
+      for (const auto& observer : observers_) observer->before_call(call_);
+      const double cpu_start = process_cpu_seconds();
+      times.seconds = call();
+      times.cpu_seconds = process_cpu_seconds() - cpu_start;
+      std::for_each(observers_.rbegin(), observers_.rend(), std::mem_fn(&CallObserver::after_call));
+    });
+    if (std::ranges::none_of(observers_, &CallObserver::discards_call)) return times;
+    times.discarded_seconds += elapsed + time_calls(1, [&] { naming_the_call([&] { check_all(); }); });
+    begin_call();
+  }
 }
 
 // However dear a full check is, every timed call has a chance of one. Half of the rounds then draw one.
@@ -79,22 +98,22 @@ double CheckedCalls::run(std::int64_t iterations) {
   enter_round();
   double timed = 0;
   double timed_cpu = 0;
-  double drawn = 0;
+  double excused = 0;  // Of the time that is not timed, what must not cut the round short.
   const double cpu_start = process_cpu_seconds();
   const double elapsed = time_calls(iterations, [&] {
     if (!is_armed_) begin_call();
-    timed_cpu -= process_cpu_seconds();
-    const double seconds = call();
-    timed_cpu += process_cpu_seconds();
-    timed += seconds;
+    const CallTimes times = make_call_that_counts();
+    timed += times.seconds;
+    timed_cpu += times.cpu_seconds;
+    excused += times.discarded_seconds;
     if (!naming_the_call([&] { return passes_spot_check(); })) {
       check_fully();
-    } else if (is_drawn(seconds, iterations)) {
-      drawn += time_calls(1, [&] { check_fully(); });
+    } else if (is_drawn(times.seconds, iterations)) {
+      excused += time_calls(1, [&] { check_fully(); });
     }
     round_is_over_ = std::exchange(is_armed_, false) || call_.index == 0;
   });
-  overhead_.seconds += elapsed - timed - drawn;
+  overhead_.seconds += elapsed - timed - excused;
   overhead_.cpu_seconds += process_cpu_seconds() - cpu_start - timed_cpu;
   return timed;
 }
@@ -110,6 +129,7 @@ Findings CheckedCalls::check() {
   Findings findings = findings_;
   findings.counters["checked_calls"] = static_cast<double>(full_checks_);
   findings.labels["seed"] = std::to_string(seed_);
+  for (const auto& observer : observers_) observer->describe(findings);
   return findings;
 }
 

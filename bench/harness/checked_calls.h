@@ -2,7 +2,9 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
+#include <vector>
 
 #include "bench/harness/case.h"
 
@@ -26,6 +28,25 @@ int another(int last, int most, const Call& call);
 /// Whether `is_right` holds for the last of `size` places, and for a few seeded ones.
 bool holds_at_spots(std::int64_t size, std::uint64_t seed, const std::function<bool(std::int64_t)>& is_right);
 
+/// Looks on as a CheckedCalls makes its calls. Nothing that it does is timed.
+class CallObserver {
+ public:
+  CallObserver() = default;
+  CallObserver(const CallObserver&) = delete;
+  CallObserver& operator=(const CallObserver&) = delete;
+  virtual ~CallObserver() = default;
+
+  virtual void begin_round() {}
+  /// Comes after the call's input is made.
+  virtual void before_call(const Call& /*call*/) {}
+  /// Comes before the call's checks, unless the call threw.
+  virtual void after_call() {}
+  /// Whether the last call's time must not count. That call gets the full check, and another replaces it.
+  virtual bool discards_call() const { return false; }
+  /// Adds what it saw of the round that is reported.
+  virtual void describe(Findings& /*findings*/) const {}
+};
+
 /// Times calls one by one. Outside the timing, each gets a new input and a spot check. Calls that are drawn
 /// after they return get a full check too, and so does the last of a round in which none was drawn.
 class CheckedCalls : public Measurement {
@@ -34,6 +55,14 @@ class CheckedCalls : public Measurement {
   void arm() final;
   Findings check() final;
   Overhead overhead() const final { return overhead_; }
+
+  /// Observers nest: the last one added is the last before a call, and the first after it.
+  template <class Observer>
+  Observer& add_observer(std::unique_ptr<Observer> observer) {
+    Observer& added = *observer;
+    observers_.push_back(std::move(observer));
+    return added;
+  }
 
  protected:
   /// `check_seconds` is roughly what check_all() takes. So many calls are drawn that their full checks last
@@ -53,8 +82,15 @@ class CheckedCalls : public Measurement {
   virtual Findings check_all() = 0;
 
  private:
+  struct CallTimes {
+    double seconds = 0;
+    double cpu_seconds = 0;
+    double discarded_seconds = 0;  ///< Spent on the calls that this one replaced.
+  };
+
   void enter_round();
   void begin_call();
+  CallTimes make_call_that_counts();
   bool is_drawn(double seconds, std::int64_t iterations) const;
   void check_fully();
   template <class Step>
@@ -68,6 +104,7 @@ class CheckedCalls : public Measurement {
   Findings findings_;  ///< Of the round's full checks.
   std::int64_t full_checks_ = 0;
   Overhead overhead_;
+  std::vector<std::unique_ptr<CallObserver>> observers_;
 };
 
 }  // namespace wavebench

@@ -9,6 +9,7 @@
 #include "bench/harness/case_runner.h"
 #include "bench/harness/context.h"
 #include "bench/harness/memory.h"
+#include "bench/harness/profile_run.h"
 #include "bench/harness/seed.h"
 #include "results/case_filter.h"
 #include "results/result_json.h"
@@ -147,6 +148,11 @@ int run(const std::string& name, std::vector<std::string> arguments, BenchmarkPr
     return exit_ok;
   }
   if (cases.empty()) throw InputError("the " + to_string(options.suite) + " suite has no cases here");
+  if (program.profiles()) {
+    if (!flags.out.empty() || flags.json_display || !options.checkpoint.empty())
+      throw InputError("--profile has no results for --benchmark_out, --benchmark_format or --checkpoint");
+    return profile_only_case(cases, name);
+  }
   if (flags.interleave && !program.may_shuffle()) {
     throw InputError("random interleaving would give each process another order: leave it out");
   }

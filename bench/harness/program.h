@@ -37,6 +37,8 @@ class BenchmarkProgram {
   virtual void together(const std::function<void()>& step) { step(); }
   /// Faults and limits of the platform, to be recorded beside the times. Every process of a job is asked.
   virtual std::vector<PlatformFinding> findings() { return {}; }
+  /// True if the flag --profile was given: the one case chosen then runs once, and is checked but not timed.
+  virtual bool profiles() const { return false; }
 };
 
 /// The whole of main(). Returns 0, or 1 if a case failed, or 2 for bad usage or if no case was chosen.

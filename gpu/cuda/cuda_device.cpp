@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <string>
 
 #include "core/error.h"
@@ -35,6 +36,13 @@ int count_devices() {
                     ", and this build needs " + toolkit_version());
 }
 
+std::string pci_bus_id(int device) {
+  std::array<char, 32> text{};
+  if (cudaDeviceGetPCIBusId(text.data(), text.size(), device) == cudaSuccess) return text.data();
+  cudaGetLastError();  // A GPU without one can still run everything.
+  return {};
+}
+
 DeviceProperties properties_of(int device) {
   cudaDeviceProp found{};
   check(cudaGetDeviceProperties(&found, device), "cudaGetDeviceProperties");
@@ -44,7 +52,8 @@ DeviceProperties properties_of(int device) {
           .max_shared_bytes = static_cast<int>(found.sharedMemPerBlockOptin),
           .memory_bytes = static_cast<std::int64_t>(found.totalGlobalMem),
           .l2_bytes = found.l2CacheSize,
-          .driver_version = version_text(driver_version())};
+          .driver_version = version_text(driver_version()),
+          .pci_bus_id = pci_bus_id(device)};
 }
 
 class CudaRuntime : public Runtime {

@@ -50,6 +50,13 @@ __device__ __forceinline__ void store_streaming(DeviceSpan<T> span, std::int64_t
   }
 }
 
+/// The device's clock, which may advance in steps of a microsecond or more.
+__device__ __forceinline__ std::int64_t device_nanoseconds() {
+  std::int64_t now = 0;
+  asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(now));
+  return now;
+}
+
 /// The same memory as wider elements, for which it must be aligned.
 template <class To, class From>
 __device__ __forceinline__ DeviceSpan<To> view_as(DeviceSpan<From> span) {

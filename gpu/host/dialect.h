@@ -1,6 +1,7 @@
 // CUDA C++ for an ordinary compiler, with every access checked. gpu/cuda/dialect.cuh documents each name.
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <type_traits>
 
@@ -65,6 +66,10 @@ __forceinline__ void store(DeviceSpan<T> span, std::int64_t index, std::type_ide
 template <class T>
 __forceinline__ void store_streaming(DeviceSpan<T> span, std::int64_t index, std::type_identity_t<T> value) {
   store(span, index, value);
+}
+
+inline std::int64_t device_nanoseconds() {
+  return std::chrono::steady_clock::now().time_since_epoch() / std::chrono::nanoseconds(1);
 }
 
 template <class To, class From>

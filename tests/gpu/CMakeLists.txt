@@ -6,6 +6,7 @@ wavebench_test(
           fused_fft_test.cpp kernel_resources_test.cpp pipeline_test.cpp settings_test.cpp
   LIBRARIES wavebench::gpu_cases wavebench::validate)
 wavebench_test(pipeline_order SOURCES pipeline_order_test.cpp LIBRARIES wavebench::gpu)
+add_subdirectory(timing)
 if(WAVEBENCH_HAS_CUDA)
   add_subdirectory(cuda)
 endif()

@@ -74,7 +74,10 @@ TEST_P(Measurements, KernelsReportTheirWork) {
     const Findings findings = findings_of(kernels(workload.bank(), cache));
     EXPECT_EQ(findings.items, 3000);
     EXPECT_EQ(findings.flops, 2 * 7 * 3000);
+    EXPECT_EQ(findings.bytes, 4 * (1000 + 3 * 7 + 3000));
     EXPECT_GT(findings.counters.at("dynamic_shared_bytes"), 0);
+    EXPECT_TRUE(findings.labels.contains("kernel/tiered_centres_f32"));
+    EXPECT_FALSE(findings.labels.contains("unblocked"));
     EXPECT_LE(findings.counters.at("error_ratio"), 1);
   }
 }
@@ -156,6 +159,16 @@ TEST_P(Measurements, AnotherStreamMustBeForkedAndJoined) {
   EXPECT_EQ(failure_with(true, true), "");
   EXPECT_THAT(failure_with(true, false), testing::HasSubstr("work went on after the call returned"));
   EXPECT_THAT(failure_with(false, true), testing::HasSubstr("wrong output"));
+}
+
+TEST_P(Measurements, WorkDoneElsewhereWhileTheStreamIsHeldFails) {
+  int calls = 0;
+  const auto measurement = planted(Cache::hot, [&](const Launch& launch) {
+    if (++calls == 1) return launch.work(launch.stream);
+    launch.work(*stream);
+    stream->synchronize();
+  });
+  EXPECT_THAT(failure_of(*measurement), testing::HasSubstr("(call 2 with"));
 }
 
 TEST(GpuCases, SayWhichKernelsRan) {
