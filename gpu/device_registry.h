@@ -32,7 +32,7 @@ class DevicePlanner {
   DevicePlanner() = default;
   /// From anything that takes both kinds of DevicePlan, such as a generic lambda.
   template <class Planner>
-  DevicePlanner(Planner planner) : planners_(planner, planner) {}
+  DevicePlanner(const Planner& planner) : planners_(planner, planner) {}
 
   explicit operator bool() const { return static_cast<bool>(std::get<Function<float>>(planners_)); }
 
