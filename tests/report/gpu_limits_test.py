@@ -33,7 +33,9 @@ class Roofline(ReportCase):
     def test_the_chart_has_the_cold_direct_sums(self):
         text = section(self.report(roofline()), "GPU roofline")
         self.assertIn("The roof is 1.00 GB/s up to 10 FLOP a byte, and 10.0 GFLOP/s from there", text)
-        points = [line.split(" | ")[:3] for line in text.splitlines() if line.count("|") == 5 and "G/s" in line]
+        points = [
+            line.split(" | ")[:3] for line in text.splitlines() if line.count("|") == 5 and "G/s" in line
+        ]
         self.assertEqual(
             points,
             [

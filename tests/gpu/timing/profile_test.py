@@ -34,7 +34,9 @@ class Profile(unittest.TestCase):
         self.assertIn("--profile runs one case, and the 3 above were chosen", lines[-1])
 
     def test_a_case_that_cannot_run_is_an_error(self):
-        self.assertIn(f"cannot profile {CASE}: no GPU", self.bench("--profile", "--case", CASE, status=2).stderr)
+        self.assertIn(
+            f"cannot profile {CASE}: no GPU", self.bench("--profile", "--case", CASE, status=2).stderr
+        )
         slow = ["--device", "host", "--case", "conv/gpu-naive/morlet/f32/device:host"]
         self.assertIn("too slow; --max-gmac", self.bench("--profile", *slow, status=2).stderr)
 
