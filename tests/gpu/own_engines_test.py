@@ -133,7 +133,15 @@ class OwnBenchmarks(Case):
             (self.folder / name / "a_bench").symlink_to(OWN_BENCH_CPU)
             (self.folder / name / "bench_mine").symlink_to(OWN_BENCH_GPU)
         folders = [self.folder / "base", self.folder / "new"]
-        flags = ["--device=host", "--set=lost=1", *SMALL, "--filter", "conv/own/.*f32.*end", "--out", self.out]
+        flags = [
+            "--device=host",
+            "--set=lost=1",
+            *SMALL,
+            "--filter",
+            "conv/own/.*f32.*end",
+            "--out",
+            self.out,
+        ]
         self.call(WAVEBENCH, "compare", "--ab", *folders, *flags, status=2)
         (failed,) = parse_written(self.out.read_text(), "comparison.schema.json")["still_failed"]
         self.assertRegex(failed["name"], "^conv/own/.*/lost:1/timing:end-to-end/device:host$")

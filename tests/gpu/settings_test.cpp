@@ -1,4 +1,6 @@
 // The engines' run-time settings: that they take effect, and that every value of a sweep gives right output.
+#include <gmock/gmock.h>
+
 #include <limits>
 
 #include "bench/gpu/tuning.h"

@@ -180,7 +180,9 @@ class Charts(ReportCase):
         table = section(text, "Tuning")
         self.assertEqual(row(table, "conv/gpu-tiered/morlet/f32"), ["tile:8", "500 ms", "2.0%", "4.00×"])
         self.assertRegex(table, r"gpu-naive/morlet/f32 \| default (?s:.*) tile:8 .*within the spread")
-        self.assertEqual(row(table, "conv/gpu-tiered/morlet/f32/timing:end-to-end")[:2], ["default", "6.00 s"])
+        self.assertEqual(
+            row(table, "conv/gpu-tiered/morlet/f32/timing:end-to-end")[:2], ["default", "6.00 s"]
+        )
         self.assertRegex(table, r"chunk-samples:9 .* 0.50+×")
 
     def test_a_kernel_time_does_not_beat_a_time_that_includes_the_copies(self):
