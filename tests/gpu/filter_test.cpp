@@ -67,9 +67,11 @@ TEST_P(Filters, FftsHoldTheRuleOnASquareSignal) {
   std::vector<std::vector<double>> masks{{0.9, 0.001}, {0.001, 0.6, 0}, std::vector(900, 0.5)};
   for (const std::size_t taps : {1, 2, 3, 63, 64, 65, 900}) masks.emplace_back(taps, 1e-5)[taps / 3] = 0.7;
   const MaskBank bank = MaskBank::from_real(masks);
-  for (const char* engine : {"gpu-fft", "gpu-cufft"}) {
+  const std::vector<std::pair<std::string, Settings>> runs{
+      {"gpu-fft", {}}, {"gpu-fft", {{"split-taps", 1}, {"fft-size", 4096}}}, {"gpu-cufft", {}}};
+  for (const auto& [engine, settings] : runs) {
     std::vector<float> output(masks.size() * samples);
-    Pipeline<float>(engine, DeviceBank<float>(runtime, bank), samples)
+    Pipeline<float>(engine, DeviceBank<float>(runtime, bank), samples, {.settings = settings})
         .run(signal, {0, samples}, output, samples);
     const CheckResult result = check_output(bank, signal, output, {.threads = 1});
     EXPECT_LT(result.error_ratio, runtime->properties().is_host ? 0.7 : 1)

@@ -184,25 +184,15 @@ TEST(HostSplitFfts, FillTheSharedMemoryOfEachGpu) {
 TEST(HostSplitFfts, CountTheirWorkThroughTheFilter) {
   const DeviceBank<float> bank(host::open(), random_bank({8193, 4097, 5}, false, 1));
   // Eight tiles in two blocks, of 4 parts and of 2. The segments reach three beyond the tiles.
+  constexpr std::int64_t size = 4096;
   const Counters expected{{"fft_transforms", 11 + 2 * 8},
-                          {"fft_points", (11 + 2 * 8) * 4096},
-                          {"fft_products", 8 * (4 + 2) * 4096},
-                          {"fft_loads", 2 * ((2 * 4 + 3) + (2 * 2 + 3)) * 4096}};
-  EXPECT_EQ(plan_filter("gpu-fft", bank, 8 * 4096)->counters(8 * 4096), expected);
+                          {"fft_points", (11 + 2 * 8) * size},
+                          {"fft_products", size * 8 * (4 + 2)},
+                          {"fft_loads", size * 2 * ((2 * 4 + 3) + (2 * 2 + 3))}};
+  EXPECT_EQ(plan_filter("gpu-fft", bank, 8 * size)->counters(8 * size), expected);
 }
 
-TEST(FftSettings, EachSweptValueIsRight) {
-  const std::vector<std::int64_t> lengths{4300, 2700, 1600, 300, 200, 110, 100, 90, 80, 70};
-  for (const SettingInfo& setting : fused_fft_settings()) {
-    for (const std::int64_t value : setting.swept_values()) {
-      SCOPED_TRACE(setting.name + "=" + std::to_string(value));
-      const FftRun run{4200, {3, 4203}, {{setting.name, value}}};
-      checked_fft<float>(host::open(), random_bank(lengths, false, 1), run);
-      checked_fft<double>(host::open(), random_bank(lengths, true, 2), run);
-    }
-  }
-}
-
+// settings_test.cpp checks the output for each of these values.
 TEST(FftSettings, EachChangesThePlan) {
   std::vector<std::int64_t> lengths{5000};
   for (std::int64_t length = 3000; length > 64; length = length * 9 / 10) lengths.push_back(length);
