@@ -75,6 +75,9 @@ class Engine {
   void run(std::span<const float> signal, std::span<float> output);
   void run(std::span<const double> signal, std::span<double> output);
 
+  /// Something that the last run did which may be harmless, but would explain a wrong output. Usually empty.
+  virtual std::string suspicion() const { return {}; }
+
  private:
   template <Real T>
   friend class EngineOf;

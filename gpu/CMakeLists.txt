@@ -8,9 +8,10 @@ set(kernels kernels/fused_fft.cu kernels/masks.cu kernels/naive.cu kernels/overl
 wavebench_library(
   gpu
   SOURCES bank_generator.cpp built_in_filters.cpp cufft_filter.cpp device_bank.cpp device_filter.cpp
-          device_registry.cpp fft_planner.cpp fused_fft_filter.cpp
-          gpu_engines.cpp naive_filter.cpp pipeline.cpp runtime.cpp tiered_filter.cpp
-          host/fftw_batch.cpp host/fiber.cpp host/grid_runner.cpp host/host_memory.cpp host/host_runtime.cpp
+          device_engine.cpp device_registry.cpp fft_planner.cpp fused_fft_filter.cpp
+          gpu_engines.cpp naive_filter.cpp pipeline.cpp runtime.cpp symbol_name.cpp tiered_filter.cpp
+          host/access_checker.cpp host/access_hooks.cpp host/fftw_batch.cpp host/fiber.cpp host/grid_runner.cpp
+          host/host_device.cpp host/host_memory.cpp host/host_runtime.cpp host/module_map.cpp host/runtime_calls.cpp
           ${kernels}
   PUBLIC wavebench::core
   PRIVATE wavebench::fft Boost::context OpenMP::OpenMP_CXX)

@@ -24,18 +24,23 @@ class GpuEngine : public EngineOf<T> {
  public:
   GpuEngine(const DeviceEngineInfo& engine, const Plan& plan, const PipelineOptions& options)
       : EngineOf<T>(plan),
-        pipeline_(engine.name, DeviceBank<T>(open_runtime_for(engine, plan.options), plan.bank), plan.samples,
-                  options) {}
+        runtime_(open_runtime_for(engine, plan.options)),
+        pipeline_(engine.name, DeviceBank<T>(runtime_, plan.bank), plan.samples, options) {}
 
   void compute(const Job<T>& job) override {
     const MaskBank& bank = this->plan().bank;
     const T* end = job.row(bank.size() - 1) + job.range.size() * bank.components();
     pipeline_.run(job.signal, job.range, {job.output, static_cast<std::size_t>(end - job.output)},
                   job.row_stride);
+    suspicion_ = runtime_->take_suspicion();
   }
 
+  std::string suspicion() const override { return suspicion_; }
+
  private:
+  std::shared_ptr<Runtime> runtime_;
   Pipeline<T> pipeline_;
+  std::string suspicion_;
 };
 
 EngineInfo behind_pipeline(const DeviceEngineInfo& engine) {

@@ -170,6 +170,9 @@ class Runtime {
   /// Throws Unavailable if cuFFT cannot be loaded.
   virtual std::unique_ptr<BatchedFft> plan_fft(Precision precision, std::int64_t size,
                                                std::int64_t batch) = 0;
+
+  /// Where a kernel first met a value that nobody had set, since the last call. Only the host layer can tell.
+  virtual std::string take_suspicion() { return {}; }
 };
 
 /// The GPU or the host layer, as the options say. Throws Unavailable, with the reason, if there is no GPU.

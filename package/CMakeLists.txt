@@ -22,6 +22,7 @@ set(public_headers
     gpu/bank_generator.h
     gpu/device_bank.h
     gpu/device_buffer.h
+    gpu/device_engine.h
     gpu/device_filter.h
     gpu/device_registry.h
     gpu/device_span.h
@@ -36,9 +37,14 @@ set(harness_headers bench/harness/case.h bench/harness/checked_calls.h bench/har
 list(APPEND harness_headers bench/case.h bench/checked_calls.h bench/program.h cli/command_line.h cli/suite.h
      report/result_file.h)
 
+# For users' CUDA files. Of these they include only the first, and CUDA's own names, which gpu/host/cuda stands in for.
+file(GLOB host_cuda_headers CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}/gpu/host/cuda/*.h")
+set(cuda_headers gpu/cuda_engine.h gpu/cuda/calls.h gpu/cuda/launch.cuh gpu/host/kernel_calls.h gpu/host/launch.h
+                 gpu/host/module.h gpu/host/runtime_calls.h gpu/symbol_name.h ${host_cuda_headers})
+
 # Installed headers name each other through wavebench/, so that they cannot collide with a user's own core/.
 set(include_dir "${PROJECT_BINARY_DIR}/include")
-foreach(header IN LISTS public_headers harness_headers)
+foreach(header IN LISTS public_headers harness_headers cuda_headers)
   file(READ "${PROJECT_SOURCE_DIR}/${header}" text)
   string(REPLACE "#include \"" "#include \"wavebench/" text "${text}")
   file(CONFIGURE OUTPUT "${include_dir}/wavebench/${header}" CONTENT "@text@" @ONLY)
@@ -103,7 +109,11 @@ file(GLOB schemas CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/results/*schema.json"
 install(FILES ${schemas} "${PROJECT_SOURCE_DIR}/results/reference.json" DESTINATION "${CMAKE_INSTALL_DOCDIR}/results")
 
 set(config_dir "${CMAKE_INSTALL_LIBDIR}/cmake/wavebench")
-install(EXPORT wavebench NAMESPACE wavebench:: FILE wavebench-config.cmake DESTINATION "${config_dir}")
+install(EXPORT wavebench NAMESPACE wavebench:: FILE wavebench-targets.cmake DESTINATION "${config_dir}")
+configure_package_config_file(wavebench-config.cmake.in wavebench-config.cmake INSTALL_DESTINATION "${config_dir}"
+                              PATH_VARS CMAKE_INSTALL_INCLUDEDIR NO_CHECK_REQUIRED_COMPONENTS_MACRO)
+install(FILES "${CMAKE_CURRENT_BINARY_DIR}/wavebench-config.cmake" ../cmake/CudaEngine.cmake ../cmake/Nvcc.cmake
+              ../cmake/compile-for-host ../cmake/link-host-module DESTINATION "${config_dir}")
 write_basic_package_version_file(wavebench-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES "${CMAKE_CURRENT_BINARY_DIR}/wavebench-config-version.cmake" DESTINATION "${config_dir}")
 

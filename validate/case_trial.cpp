@@ -88,6 +88,7 @@ TrialOutcome CaseTrial<T>::run(const EngineInfo& engine, const EngineOptions& op
               " of an output with a row stride of " + to_string(output->stride());
     } else if (!result.passed() && !fault) {
       fault = describe(result) + (run.starts_as_junk ? "; the output started as finite junk" : "");
+      if (const std::string suspicion = planned->suspicion(); !suspicion.empty()) *fault += "; " + suspicion;
       outcome.has_cause = !result.cause.empty();
       outcome.shows_period = result.shows_period;
     }

@@ -132,12 +132,7 @@ void CudaStream::queue_kernel(const KernelCode& kernel, const LaunchShape& shape
 KernelUse CudaStream::loaded_code(const KernelCode& kernel) {
   cudaFuncAttributes found{};
   check(cudaFuncGetAttributes(&found, reinterpret_cast<const void*>(kernel.entry)), "cudaFuncGetAttributes");
-  return {.name = kernel.name,
-          .registers = found.numRegs,
-          .static_shared_bytes = static_cast<int>(found.sharedSizeBytes),
-          .local_bytes = static_cast<int>(found.localSizeBytes),
-          .architecture = found.binaryVersion,
-          .ptx_architecture = found.ptxVersion};
+  return use_of(kernel.name, found);
 }
 
 }  // namespace wavebench::gpu::cuda

@@ -3,15 +3,10 @@
 #include <cuda_runtime_api.h>
 
 #include <memory>
-#include <string_view>
 
-#include "gpu/runtime.h"
+#include "gpu/cuda/calls.h"
 
 namespace wavebench::gpu::cuda {
-
-/// Throws for anything but success: Unavailable if the GPU lacks the memory, is taken, or has no code in this
-/// build, and otherwise Error.
-void check(cudaError_t status, std::string_view call);
 
 /// Makes a GPU the calling thread's current one.
 void select_device(int device);

@@ -1,4 +1,5 @@
-// CUDA C++ for an ordinary compiler, with every access checked. gpu/cuda/dialect.cuh documents each name.
+// The built-in kernels' dialect for the host layer. Spans check their own bounds, which is several times
+// faster than the instrumentation that plain CUDA gets. gpu/cuda/dialect.cuh documents each name.
 #pragma once
 
 #include <chrono>
@@ -6,21 +7,12 @@
 #include <type_traits>
 
 #include "gpu/device_span.h"
-#include "gpu/host/thread_state.h"
+#include "gpu/host/cuda/device_launch_parameters.h"
 #include "gpu/kernels/kernel_list.h"
-
-// NOLINTBEGIN(bugprone-reserved-identifier,bugprone-macro-parentheses): CUDA chose these names.
-#define __device__
-#define __forceinline__ __attribute__((always_inline)) inline
-#define __syncthreads() ::wavebench::gpu::host::block_barrier(__LINE__)
-#define __syncwarp() ::wavebench::gpu::host::warp_barrier(__LINE__)
-#define threadIdx ::wavebench::gpu::host::current.thread
-#define blockIdx ::wavebench::gpu::host::current.block
-#define blockDim ::wavebench::gpu::host::current.block_threads
-#define gridDim ::wavebench::gpu::host::current.grid_blocks
 
 #define WAVEBENCH_UNROLL _Pragma("GCC unroll 32")
 
+// NOLINTBEGIN(bugprone-macro-parentheses)
 #define WAVEBENCH_KERNEL(name, body, max_threads, min_blocks, ...)                                     \
   static void wavebench_##name(const void* arguments) {                                                \
     body(__VA_ARGS__(*static_cast<const __VA_ARGS__*>(arguments)));                                    \
@@ -28,7 +20,7 @@
   static ::wavebench::gpu::KernelCode name() {                                                         \
     return {&typeid(__VA_ARGS__), #name, max_threads, reinterpret_cast<void (*)()>(wavebench_##name)}; \
   }
-// NOLINTEND(bugprone-reserved-identifier,bugprone-macro-parentheses)
+// NOLINTEND(bugprone-macro-parentheses)
 
 namespace wavebench::gpu {
 inline namespace host_dialect {
@@ -52,14 +44,14 @@ __forceinline__ To* checked_cast(From* data) {
 template <class T>
 __forceinline__ std::remove_const_t<T> load(DeviceSpan<T> span, std::int64_t index) {
   const T* element = checked_element("global", span.data, index, span.size);
-  if constexpr (!std::is_const_v<T>) host::check_ownership<false>(element);
+  if constexpr (!std::is_const_v<T>) host::check_read(element, sizeof(T));
   return *element;
 }
 
 template <class T>
 __forceinline__ void store(DeviceSpan<T> span, std::int64_t index, std::type_identity_t<T> value) {
   T* element = checked_element("global", span.data, index, span.size);
-  host::check_ownership<true>(element);
+  host::check_write(element, sizeof(T));
   *element = value;
 }
 
@@ -95,7 +87,8 @@ struct SharedSpan {
 
 template <class T>
 __forceinline__ SharedSpan<T> shared_memory() {
-  return {reinterpret_cast<T*>(host::current.shared), host::current.shared_bytes / int{sizeof(T)}};
+  const host::DynamicShared shared = host::dynamic_shared();
+  return {reinterpret_cast<T*>(shared.data), shared.bytes / int{sizeof(T)}};
 }
 
 }  // namespace host_dialect

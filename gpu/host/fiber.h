@@ -21,12 +21,13 @@ class Fiber {
   /// For the task: goes back to whoever resumed it.
   void suspend();
 
- private:
   struct StackBounds {
     const void* bottom = nullptr;
     std::size_t bytes = 0;
   };
+  const StackBounds& stack() const { return own_stack_; }
 
+ private:
   /// The fiber while it is suspended, and its caller while it runs.
   boost::context::fiber other_;
   StackBounds own_stack_;

@@ -1,8 +1,7 @@
 #include "gpu/host/host_memory.h"
 
-#include <algorithm>
 #include <cstring>
-#include <limits>
+#include <iterator>
 #include <string>
 #include <utility>
 
@@ -13,60 +12,74 @@ namespace {
 
 constexpr std::int64_t alignment = 256;  // As cudaMalloc's.
 
+/// Never destroyed, since a user's static object may free memory as the program ends.
+HostMemory& process_memory() {
+  static auto* const memory = new HostMemory;
+  return *memory;
+}
+
 }  // namespace
 
-void* HostMemory::allocate(Memory kind, std::int64_t bytes) {
-  if (kind == Memory::device && bytes > free_bytes_) {
-    throw Unavailable("the host layer's device has " + std::to_string(free_bytes_) + " bytes free, and " +
+HostMemory::Lock::Lock() : memory_(process_memory()), lock_(memory_.mutex_) {}
+
+void* HostMemory::allocate(Memory kind, std::int64_t bytes, const Budget& budget) {
+  const bool on_device = kind == Memory::device;
+  if (on_device && bytes > *budget) {
+    throw Unavailable("the host layer's device has " + std::to_string(*budget) + " bytes free, and " +
                       std::to_string(bytes) + " are needed");
   }
-  Buffer<std::byte> storage(bytes + alignment);
-  std::byte* memory = storage.data() + -reinterpret_cast<std::uintptr_t>(storage.data()) % alignment;
+  Buffer<std::byte> storage(bytes + alignment + std::int64_t{2 * margin});
+  std::byte* memory = storage.data() + margin + -reinterpret_cast<std::uintptr_t>(storage.data()) % alignment;
   std::memset(memory, poison_byte, static_cast<std::size_t>(bytes));
-  allocations_.emplace(reinterpret_cast<std::uintptr_t>(memory),
-                       Allocation{kind, bytes, std::move(storage), {}});
-  if (kind == Memory::device) free_bytes_ -= bytes;
+  const auto begin = reinterpret_cast<std::uintptr_t>(memory);
+  Region region{on_device ? Region::Kind::device : Region::Kind::pinned, begin,
+                static_cast<std::size_t>(bytes), on_device ? "global memory" : "pinned memory"};
+  allocations_.emplace(begin,
+                       Allocation{std::move(region), std::move(storage), on_device ? budget : nullptr});
+  if (on_device) *budget -= bytes;
   return memory;
 }
 
-void HostMemory::release(void* memory) noexcept {
-  const auto node = allocations_.extract(reinterpret_cast<std::uintptr_t>(memory));
-  if (node && node.mapped().kind == Memory::device) free_bytes_ += node.mapped().bytes;
+bool HostMemory::release(void* memory) noexcept {
+  const auto entry = allocations_.find(reinterpret_cast<std::uintptr_t>(memory));
+  if (entry == allocations_.end() || entry->second.region.kind == Region::Kind::variable) return false;
+  if (const Budget& budget = entry->second.budget) {
+    *budget += static_cast<std::int64_t>(entry->second.region.bytes);
+  }
+  allocations_.erase(entry);
+  return true;
 }
 
-auto HostMemory::find(Memory kind, const void* address, std::int64_t bytes)
-    -> std::pair<const std::uintptr_t, Allocation>* {
+void HostMemory::add_variable(Region variable) {
+  const std::uintptr_t begin = variable.begin;
+  allocations_.emplace(begin, Allocation{std::move(variable)});
+}
+
+Region* HostMemory::near(std::uintptr_t address) {
+  Region* nearest = nullptr;
+  std::size_t distance = margin;
+  const auto consider = [&](Region& region) {
+    if (region.distance_to(address) >= distance) return;
+    nearest = &region;
+    distance = region.distance_to(address);
+  };
+  const auto after = allocations_.upper_bound(address);
+  if (after != allocations_.begin()) consider(std::prev(after)->second.region);
+  if (after != allocations_.end()) consider(after->second.region);
+  return nearest;
+}
+
+bool HostMemory::holds(Memory kind, const void* address, std::int64_t bytes) {
   const auto begin = reinterpret_cast<std::uintptr_t>(address);
-  auto entry = allocations_.upper_bound(begin);
-  if (bytes < 0 || entry == allocations_.begin()) return nullptr;
-  --entry;
-  const bool holds = static_cast<std::int64_t>(begin - entry->first) + bytes <= entry->second.bytes;
-  return holds && entry->second.kind == kind ? &*entry : nullptr;
+  const Region* region = near(begin);
+  return region != nullptr && region->holds(begin, static_cast<std::size_t>(bytes)) &&
+         (region->kind == Region::Kind::pinned) == (kind == Memory::pinned);
 }
 
 void HostMemory::require(Memory kind, const void* address, std::int64_t bytes) {
-  if (find(kind, address, bytes) != nullptr) return;
+  if (holds(kind, address, bytes)) return;
   throw Error("a stream was given " + std::to_string(bytes) + " bytes that do not lie in one allocation of " +
               (kind == Memory::device ? "device" : "pinned") + " memory");
-}
-
-WriterMap HostMemory::writer_map(const void* address, std::size_t bytes) {
-  auto* entry = find(Memory::device, address, static_cast<std::int64_t>(bytes));
-  if (entry == nullptr) return {};
-  Allocation& allocation = entry->second;
-  if (allocation.writers.size() == 0) {
-    allocation.writers = Buffer<std::uint32_t>(divide_up(allocation.bytes, WriterMap::word_bytes));
-    std::ranges::fill(allocation.writers.span(), 0);
-  }
-  return {entry->first, static_cast<std::size_t>(allocation.bytes), allocation.writers.data()};
-}
-
-std::uint32_t HostMemory::number_writers(std::int64_t blocks) {
-  if (next_writer_ + blocks > std::numeric_limits<std::uint32_t>::max()) {
-    for (auto& [address, allocation] : allocations_) allocation.writers = {};
-    next_writer_ = 1;
-  }
-  return std::exchange(next_writer_, static_cast<std::uint32_t>(next_writer_ + blocks));
 }
 
 }  // namespace wavebench::gpu::host

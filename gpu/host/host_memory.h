@@ -3,50 +3,61 @@
 #include <cstddef>
 #include <cstdint>
 #include <map>
+#include <memory>
+#include <mutex>
 
 #include "core/buffer.h"
-#include "gpu/host/thread_state.h"
+#include "gpu/host/region.h"
 #include "gpu/runtime.h"
 
 namespace wavebench::gpu::host {
 
-/// Fills fresh memory. It makes a NaN in both precisions, and an index of -1.
-inline constexpr int poison_byte = 0xff;
-
-/// The host layer's device and pinned memory.
+/// The host layer's device and pinned memory. As on a GPU, it belongs to the process, so what one engine
+/// allocates stays good for the next.
 class HostMemory {
  public:
-  explicit HostMemory(std::int64_t device_bytes) : free_bytes_(device_bytes) {}
+  /// Unused bytes on both sides of an allocation, so that an overrun does not land in another.
+  static constexpr std::size_t margin = std::size_t{32} << 10;
 
-  std::int64_t free_bytes() const { return free_bytes_; }
-  void* allocate(Memory kind, std::int64_t bytes);
-  void release(void* memory) noexcept;
+  /// A runtime's count of free bytes, which may outlive it.
+  using Budget = std::shared_ptr<std::int64_t>;
 
-  bool holds(Memory kind, const void* address, std::int64_t bytes) {
-    return find(kind, address, bytes) != nullptr;
-  }
-  /// Throws Error unless the bytes lie within one allocation of that kind.
+  /// Sole use of the memory for as long as it lives. A launch holds one, so only one kernel runs at a time.
+  class Lock {
+   public:
+    Lock();
+    HostMemory* operator->() const { return &memory_; }
+    HostMemory& operator*() const { return memory_; }
+
+   private:
+    HostMemory& memory_;
+    std::scoped_lock<std::recursive_mutex> lock_;
+  };
+
+  void* allocate(Memory kind, std::int64_t bytes, const Budget& budget);
+  /// Returns whether that was the start of an allocation.
+  bool release(void* memory) noexcept;
+  void add_variable(Region variable);
+
+  /// The region nearest to the address, if that is within `margin`.
+  Region* near(std::uintptr_t address);
+  /// Whether the bytes lie within one allocation of that kind. A variable counts as device memory.
+  bool holds(Memory kind, const void* address, std::int64_t bytes);
+  /// Throws Error unless they do.
   void require(Memory kind, const void* address, std::int64_t bytes);
 
-  /// The map of the device allocation that holds the bytes. It is empty if there is none.
-  WriterMap writer_map(const void* address, std::size_t bytes);
-  /// The first of `blocks` numbers, all above any in a writer map.
-  std::uint32_t number_writers(std::int64_t blocks);
+  /// The time in the stamps. It runs on from one launch to the next, so that old stamps need no clearing.
+  std::uint64_t clock = 0;
 
  private:
   struct Allocation {
-    Memory kind;
-    std::int64_t bytes;
-    Buffer<std::byte> storage;
-    Buffer<std::uint32_t> writers;
+    Region region;
+    Buffer<std::byte> storage{};
+    Budget budget{};
   };
 
-  /// The allocation that holds the bytes, with its address, or null.
-  std::pair<const std::uintptr_t, Allocation>* find(Memory kind, const void* address, std::int64_t bytes);
-
+  std::recursive_mutex mutex_;
   std::map<std::uintptr_t, Allocation> allocations_;
-  std::int64_t free_bytes_;
-  std::uint32_t next_writer_ = 1;
 };
 
 }  // namespace wavebench::gpu::host

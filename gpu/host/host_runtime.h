@@ -29,6 +29,8 @@ struct Options {
   int multiprocessors = 1;
 };
 
+DeviceProperties properties_of(const Options& options);
+
 std::shared_ptr<Runtime> open(const Options& options = {});
 
 }  // namespace wavebench::gpu::host

@@ -31,3 +31,10 @@ wavebench_python_test(
   ENVIRONMENT "WAVEBENCH=$<TARGET_FILE:wavebench>" "BENCH_GPU=$<TARGET_FILE:bench_gpu>" "HAS_CUDA=${WAVEBENCH_HAS_CUDA}"
               "OWN_WAVEBENCH=$<TARGET_FILE:own_wavebench>" "OWN_BENCH_GPU=$<TARGET_FILE:own_bench_gpu>"
               "OWN_BENCH_CPU=$<TARGET_FILE:own_bench_cpu>")
+
+# Plain CUDA, built as a user's is.
+wavebench_add_cuda_engine(cuda_styles styles/probes.cu styles/styles.cu)
+wavebench_test(
+  cuda_styles
+  SOURCES cuda_styles_test.cpp plain_cuda_test.cpp
+  LIBRARIES cuda_styles wavebench::engines wavebench::validate)
