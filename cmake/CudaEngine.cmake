@@ -1,4 +1,4 @@
-# Builds a user's CUDA files into an engine. It is installed, and docs/cuda-engines.md is its manual.
+# Builds a user's CUDA files into an engine. It is installed, and docs/adding-an-engine.md is its manual.
 include_guard(GLOBAL)
 cmake_policy(VERSION 3.22)
 include("${CMAKE_CURRENT_LIST_DIR}/Nvcc.cmake")
@@ -34,7 +34,6 @@ function(wavebench_add_cuda_engine name)
   endif()
 
   add_library(${name} STATIC)
-  set_target_properties(${name} PROPERTIES LINKER_LANGUAGE CXX)
   target_link_libraries(${name} PUBLIC ${library})
   target_include_directories(${name} PRIVATE "${include_dir}")
   set(includes "$<TARGET_PROPERTY:${name},INCLUDE_DIRECTORIES>")
@@ -50,7 +49,8 @@ function(wavebench_add_cuda_engine name)
     _wavebench_build_with_nvcc(${ARG_UNPARSED_ARGUMENTS})
   endif()
   # Programs get the objects themselves: from an archive, the linker would drop what only registers an engine.
-  target_sources(${name} PUBLIC ${objects})
+  file(CONFIGURE OUTPUT "${folder}/language.cpp" CONTENT "// Tells CMake to link as C++, where there is no other source.\n")
+  target_sources(${name} PUBLIC ${objects} "${folder}/language.cpp")
 endfunction()
 
 # These two work on the variables of the function above, and add to its `objects`.

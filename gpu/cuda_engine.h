@@ -1,5 +1,5 @@
 // All that a CUDA file needs to become an engine. wavebench_add_cuda_engine builds such a file twice, with
-// nvcc and for the host layer. docs/cuda-engines.md is the guide.
+// nvcc and for the host layer. docs/adding-an-engine.md is the guide.
 //
 //     launch(kernel, grid, block, shared_bytes, stream)(arguments...);
 //

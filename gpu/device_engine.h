@@ -1,4 +1,4 @@
-// The base of a device engine that launches kernels of its own. docs/cuda-engines.md shows one.
+// The base of a device engine that launches kernels of its own. docs/adding-an-engine.md shows one.
 #pragma once
 
 #include <array>

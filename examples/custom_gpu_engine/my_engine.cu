@@ -18,6 +18,7 @@ __global__ void convolve(const T* __restrict__ signal, int64_t samples, int64_t 
   const int t = threadIdx.x, mask = blockIdx.y, part = blockIdx.z, parts = gridDim.z;
   const int64_t first = int64_t{blockIdx.x} * TILE;
   const int64_t length = offsets[mask + 1] - offsets[mask];
+  const bool has_output = first + t < count;
 
   T sum = 0;
   for (int64_t done = 0; done < length; done += CHUNK) {
@@ -30,10 +31,12 @@ __global__ void convolve(const T* __restrict__ signal, int64_t samples, int64_t 
     }
     __syncthreads();
 
-    for (int k = 0; k < size; ++k) sum += chunk[k] * tile[t + k];
+    if (has_output) {
+      for (int k = 0; k < size; ++k) sum += chunk[k] * tile[t + k];
+    }
     __syncthreads();
   }
-  if (first + t < count) output[mask * row_stride + (first + t) * parts + part] = sum;
+  if (has_output) output[mask * row_stride + (first + t) * parts + part] = sum;
 }
 
 template <class T>

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <iterator>
+#include <utility>
 
 #include "gpu/host/module_map.h"
 
@@ -127,44 +128,55 @@ bool AccessChecker::is_racing_thread(Stamp other) const {
   return thread != self && other >= (in_own_warp ? since_warp_barrier_ : since_barrier_);
 }
 
-// A loop round atomicCAS starts with a plain read, so reads never race with atomics.
-bool AccessChecker::examine_read(const Access& access, const Region& region, std::size_t word) {
-  const bool is_shared = region.kind == Region::Kind::shared;
-  const Stamp writer = region.writers.data() == nullptr ? 0 : region.writers.data()[word];
-  if (writer < (is_shared ? blocks_.back().start : 1)) {
-    if (undefined_.empty() && region.kind != Region::Kind::read_only)
-      note_undefined("read " + place_in(access, region) + ", which nothing had written");
-    return true;
+Region* AccessChecker::locate(const Access& access, const char* verb) {
+  return recent(access)->holds(access.address, access.bytes) ? recent(access) : look_up(access, verb);
+}
+
+bool AccessChecker::read(const Access& access) {
+  if (access.address - stack_ < stack_bytes_) return true;
+  const Region* region = locate(access, "read");
+  if (region == nullptr) return false;
+  Stamp* readers = region->readers.data();
+  const std::size_t offset = access.address - region->begin;
+  for (std::size_t word = first_word(offset); word < end_word(offset + access.bytes); ++word) {
+    const Stamp writer = region->writers.data() == nullptr ? 0 : region->writers.data()[word];
+    // A loop round atomicCAS starts with a plain read, so reads never race with atomics.
+    if ((writer & atomic_bit) == 0 &&
+        (is_racing_thread(writer) || (readers == nullptr && racing_block(writer) != nullptr)))
+      return fail_race(access, *region, "read", writer, "wrote");
+    if (readers != nullptr && readers[word] < since_barrier_ && writer < since_barrier_)
+      readers[word] = own_stamp_;
+    if (writer < (readers != nullptr ? blocks_.back().start : 1) && value_of(*region, word) == poison_word &&
+        undefined_.empty() && region->kind != Region::Kind::read_only)
+      note_undefined("read " + place_in(access, *region) + ", which nothing had written");
   }
-  if ((writer & atomic_bit) != 0 || (!is_racing_thread(writer) && racing_block(writer) == nullptr))
-    return true;
-  return fail_race(access, region, "read", writer, "wrote");
+  return true;
 }
 
 bool AccessChecker::write(const Access& access) {
   if (access.address - stack_ < stack_bytes_) return true;
-  Region* region = recent(access);
-  if (!region->holds(access.address, access.bytes) && (region = look_up(access, "wrote")) == nullptr)
-    return false;
+  Region* region = locate(access, "wrote");
+  if (region == nullptr) return false;
   if (region->kind == Region::Kind::read_only) {
     fault_ = "wrote to " + region->name + at_source_line(access.site);
     return false;
   }
   if (region->writers.data() == nullptr) region->writers = Stamps(region->bytes);
-  const Stamp* readers = region->readers.data();
+  Stamp* readers = region->readers.data();
   const std::size_t offset = access.address - region->begin;
   for (std::size_t word = first_word(offset); word < end_word(offset + access.bytes); ++word) {
     const Stamp writer = region->writers.data()[word];
     // An atomic must not hide its block's plain write from the atomics of other blocks.
     const bool hides = (own_stamp_ & ~writer & atomic_bit) != 0 && writer >= blocks_.back().start;
     if (!hides) region->writers.data()[word] = own_stamp_;
+    const Stamp reader = readers == nullptr ? 0 : std::exchange(readers[word], 0);
     if ((writer & own_stamp_ & atomic_bit) != 0) continue;
     if (readers == nullptr && racing_block(writer) != nullptr)
       return fail_race(access, *region, "wrote", writer, "wrote");
     if (is_racing_thread(writer)) {
       doubtful_writes_.push_back({access, region, word, value_of(*region, word), writer, "wrote"});
-    } else if (readers != nullptr && (own_stamp_ & atomic_bit) == 0 && is_racing_thread(readers[word])) {
-      doubtful_writes_.push_back({access, region, word, value_of(*region, word), readers[word], "read"});
+    } else if ((own_stamp_ & atomic_bit) == 0 && is_racing_thread(reader)) {
+      doubtful_writes_.push_back({access, region, word, value_of(*region, word), reader, "read"});
     }
   }
   return true;

@@ -48,20 +48,19 @@ class AccessChecker {
   /// These return whether all is well. If not, fault() says what the running thread did.
   bool suspend_thread() { return doubtful_writes_.empty() || settle_doubtful_writes(); }
   bool write(const Access& access);
-  [[gnu::always_inline]] bool read(const Access& access) {
-    if (access.address - stack_ < stack_bytes_) return true;
-    Region* region = recent(access);
-    if (!region->holds(access.address, access.bytes) && (region = look_up(access, "read")) == nullptr)
-      return false;
-    const std::size_t offset = access.address - region->begin;
-    const Stamp* writers = region->writers.data();
-    Stamp* readers = region->readers.data();
-    for (std::size_t word = first_word(offset); word < end_word(offset + access.bytes); ++word) {
-      const Stamp writer = writers == nullptr ? 0 : writers[word];
-      const bool is_recent = writer >= since_barrier_ || (readers == nullptr && writer >= since_launch_);
-      if ((is_recent || value_of(*region, word) == poison_word) && !examine_read(access, *region, word))
+  bool read(const Access& access);
+
+  /// A quick test that lets most reads skip read(): of shared memory that has passed it since the last
+  /// barrier and write, and of global memory that no kernel writes.
+  [[gnu::always_inline]] bool is_plainly_sound(const Access& read) {
+    const Region& region = *recent(read);
+    if (!region.holds(read.address, read.bytes)) return false;
+    const Stamp* readers = region.readers.data();
+    if (readers == nullptr && region.writers.data() != nullptr) return false;
+    const std::size_t first = (read.address - region.begin) / Stamps::word_bytes;
+    for (std::size_t word = first; word < first + read.bytes / Stamps::word_bytes; ++word) {
+      if (readers != nullptr ? readers[word] < since_barrier_ : value_of(region, word) == poison_word)
         return false;
-      if (readers != nullptr && readers[word] < since_barrier_) readers[word] = own_stamp_;
     }
     return true;
   }
@@ -113,7 +112,7 @@ class AccessChecker {
   }
   Region* look_up(const Access& access, const char* verb);
   Region* nearest(std::uintptr_t address);
-  bool examine_read(const Access& access, const Region& region, std::size_t word);
+  Region* locate(const Access& access, const char* verb);
   bool settle_doubtful_writes();
 
   /// The earlier block of this launch that made that access and no fence, or null.

@@ -13,7 +13,7 @@ namespace wavebench::gpu::host {
 namespace {
 
 /// The code round the kernels is instrumented too. On a GPU, it would crash if it used device memory.
-[[gnu::noinline]] void check_host_access(const void* address, const void* site) {
+void check_host_access(const void* address, const void* site) {
   const HostMemory::Lock memory;
   const auto place = reinterpret_cast<std::uintptr_t>(address);
   const Region* region = memory->near(place);
@@ -23,12 +23,21 @@ namespace {
 }
 
 template <bool is_write>
-[[gnu::always_inline]] inline void check(const void* address, std::size_t bytes, const void* site) {
+[[gnu::noinline]] void check_in_full(const void* address, std::size_t bytes, const void* site) {
   if (bytes == 0) return;
   AccessChecker* checker = running_checker;
   if (checker == nullptr) return check_host_access(address, site);
   const AccessChecker::Access access{reinterpret_cast<std::uintptr_t>(address), bytes, site};
   if (!(is_write ? checker->write(access) : checker->read(access))) fail_access();
+}
+
+template <bool is_write>
+[[gnu::always_inline]] inline void check(const void* address, std::size_t bytes, const void* site) {
+  AccessChecker* checker = running_checker;
+  if (is_write || checker == nullptr ||
+      !checker->is_plainly_sound({reinterpret_cast<std::uintptr_t>(address), bytes, site})) {
+    check_in_full<is_write>(address, bytes, site);
+  }
 }
 
 }  // namespace

@@ -1,5 +1,5 @@
 // The host layer: a device made of the CPU, which runs the kernels' own sources and looks for their faults.
-// docs/gpu.md lists what it catches.
+// docs/host-layer.md lists what it catches.
 #pragma once
 
 #include <cstdint>

@@ -47,7 +47,7 @@ struct Region {
   std::size_t bytes = 0;
   std::string name{};  ///< As it reads in a message.
   Stamps writers{};    ///< The last writes. Empty until a kernel makes one.
-  Stamps readers{};    ///< Of shared memory: the first reads since a barrier.
+  Stamps readers{};    ///< Of shared memory: the first reads since a barrier, of words not written since.
 
   bool holds(std::uintptr_t address, std::size_t count) const {
     return address - begin <= bytes && count <= bytes - (address - begin);

@@ -5,23 +5,15 @@ import math
 import os
 import re
 import shutil
-import subprocess
 import tempfile
 import unittest
 from pathlib import Path
 
-BUILD = Path(os.environ["BUILD_DIR"])
-CMAKE = os.environ["CMAKE"]
+from package.installed_case import BUILD, CMAKE, InstalledCase, call
+
 SOURCE = Path.cwd()
-NOBODY = 65534
 RELEASED_EXAMPLES = SOURCE / "tests/data/examples-0.1.0"
 TINY = "conv/{}/tiny/f32"
-
-
-def call(*command, status=0, stream="stdout", **options):
-    done = subprocess.run(command, capture_output=True, text=True, timeout=500, check=False, **options)
-    assert done.returncode == status, f"{command} gave {done.returncode}:\n{done.stdout}{done.stderr}"
-    return getattr(done, stream)
 
 
 def anchors(page):
@@ -44,48 +36,7 @@ class Programs(unittest.TestCase):
         self.assertEqual(installed - {target["id"] for target in programs["dependencies"]}, set())
 
 
-class Installed(unittest.TestCase):
-    @classmethod
-    def setUpClass(cls):
-        folder = tempfile.TemporaryDirectory()
-        cls.addClassCleanup(folder.cleanup)
-        cls.root = Path(folder.name)
-        cls.root.chmod(0o755)
-        # Moving it shows that nothing depends on where it was installed.
-        call(CMAKE, "--install", BUILD, "--prefix", cls.root / "first")
-        cls.prefix = (cls.root / "first").rename(cls.root / "moved here")
-
-    def setUp(self):
-        self.home = Path(tempfile.mkdtemp(dir=self.root))
-        self.home.chmod(0o777)
-
-    def as_user(self, *command, status=0):
-        account = {"user": NOBODY, "group": NOBODY, "extra_groups": []} if os.geteuid() == 0 else {}
-        env = {"PATH": "/usr/bin:/bin", "HOME": str(self.home), "OMP_WAIT_POLICY": "passive"}
-        return call(*command, status=status, cwd=self.home, env=env, **account)
-
-    def build_example(self, name, *edits, folder=None):
-        """Builds a copy of an installed example. Each edit is a text in its source, and what replaces it."""
-        source = Path(tempfile.mkdtemp(dir=self.root))
-        folder = folder or self.prefix / "share/doc/wavebench/examples"
-        shutil.copytree(folder / name, source, dirs_exist_ok=True)
-        (code,) = source.glob("*.cpp")
-        for old, new in edits:
-            self.assertIn(old, code.read_text())
-            code.write_text(code.read_text().replace(old, new))
-        build = source / "build"
-        call(
-            CMAKE,
-            "-S",
-            source,
-            "-B",
-            build,
-            f"-DCMAKE_PREFIX_PATH={self.prefix}",
-            "-DCMAKE_BUILD_TYPE=Release",
-        )
-        call(CMAKE, "--build", build)
-        return build
-
+class Installed(InstalledCase):
     def assert_runs_and_reports(self, wavebench, engine, *options):
         name = TINY.format(engine)
         self.as_user(wavebench, "run", "--filter", f"{name}$", "--launches", "1", "--out", "r.json", *options)

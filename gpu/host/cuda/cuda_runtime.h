@@ -1,5 +1,5 @@
 // Plain CUDA for an ordinary compiler. wavebench_add_cuda_engine includes this ahead of every file that it
-// builds for the host layer, as nvcc does with its own. docs/cuda-engines.md says what is here.
+// builds for the host layer, as nvcc does with its own. docs/host-layer.md says what is here.
 #pragma once
 
 // nvcc declares these unasked.
@@ -54,8 +54,7 @@ constexpr auto alignment_of() {
 // Or a compiler could keep a value in a register across a barrier.
 #define __restrict__
 #define __noinline__
-#define asm                                                                                                  \
-  _Pragma(                                                                                                   \
-      "GCC error \"the host layer cannot run inline PTX: put it under #ifdef __CUDA_ARCH__, with plain C++ " \
-      "in the #else\"") __asm__
+#define asm                                                                                        \
+  static_assert(false, "the host layer cannot run inline PTX: put it under #ifdef __CUDA_ARCH__"); \
+  __asm__
 // NOLINTEND(bugprone-reserved-identifier)
