@@ -110,7 +110,7 @@ install(FILES ${schemas} "${PROJECT_SOURCE_DIR}/results/reference.json" DESTINAT
 
 set(config_dir "${CMAKE_INSTALL_LIBDIR}/cmake/wavebench")
 install(EXPORT wavebench NAMESPACE wavebench:: FILE wavebench-targets.cmake DESTINATION "${config_dir}")
-configure_package_config_file(../cmake/wavebench-config.cmake.in wavebench-config.cmake INSTALL_DESTINATION "${config_dir}"
+configure_package_config_file(wavebench-config.cmake.in wavebench-config.cmake INSTALL_DESTINATION "${config_dir}"
                               PATH_VARS CMAKE_INSTALL_INCLUDEDIR NO_CHECK_REQUIRED_COMPONENTS_MACRO)
 install(FILES "${CMAKE_CURRENT_BINARY_DIR}/wavebench-config.cmake" ../cmake/CudaEngine.cmake ../cmake/Nvcc.cmake
               ../cmake/compile-for-host ../cmake/link-host-module DESTINATION "${config_dir}")

@@ -7,7 +7,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-SOURCES = {".h", ".cpp", ".cu", ".cuh", ".in"}
+SOURCES = {".h", ".cpp", ".cu", ".cuh"}
 NOT_THE_PRODUCT = {"build", "examples", "tests"}
 FORWARDING = "// Forwarding header"
 
@@ -30,7 +30,7 @@ def read_sources(root):
             and not Path(folder, child, "CMakeCache.txt").exists()
         ]
         for path in (Path(folder, file) for file in files):
-            if path.suffix in SOURCES:
+            if Path(path.name.removesuffix(".in")).suffix in SOURCES:
                 sources[path.relative_to(root)] = path.read_text(encoding="utf-8")
     return sources
 
