@@ -15,7 +15,7 @@ __global__ void convolve(const T* __restrict__ signal, int64_t samples, int64_t 
                          int64_t row_stride) {
   __shared__ T tile[TILE + CHUNK - 1];
   __shared__ T chunk[CHUNK];
-  const int t = threadIdx.x, mask = blockIdx.y, part = blockIdx.z, parts = gridDim.z;
+  const unsigned t = threadIdx.x, mask = blockIdx.y, part = blockIdx.z, parts = gridDim.z;
   const int64_t first = int64_t{blockIdx.x} * TILE;
   const int64_t length = offsets[mask + 1] - offsets[mask];
   const bool has_output = first + t < count;
@@ -23,16 +23,16 @@ __global__ void convolve(const T* __restrict__ signal, int64_t samples, int64_t 
   T sum = 0;
   for (int64_t done = 0; done < length; done += CHUNK) {
     // The taps go in backwards, so that output t is the sum of chunk[k] * tile[t + k].
-    const int size = min(length - done, int64_t{CHUNK});
+    const unsigned size = min(length - done, int64_t{CHUNK});
     if (t < size) chunk[t] = taps[(offsets[mask] + length - 1 - done - t) * parts + part];
-    for (int i = t; i < TILE + HALO; i += TILE) {
+    for (unsigned i = t; i < TILE + HALO; i += TILE) {
       const int64_t n = begin + first - length / 2 + done + i;
       tile[i] = n >= 0 && n < samples ? signal[n] : 0;
     }
     __syncthreads();
 
     if (has_output) {
-      for (int k = 0; k < size; ++k) sum += chunk[k] * tile[t + k];
+      for (unsigned k = 0; k < size; ++k) sum += chunk[k] * tile[t + k];
     }
     __syncthreads();
   }

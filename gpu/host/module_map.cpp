@@ -58,9 +58,10 @@ std::string ModuleMap::source_line(const void* return_address) const {
   const std::size_t offset = code_offset(return_address) - 1;
   const auto function =
       std::ranges::find_if(functions_, [&](const Symbol& each) { return offset - each.offset < each.bytes; });
-  auto line = lines_.upper_bound(offset);
-  if (function == functions_.end() || line == lines_.begin() || (--line)->first < function->offset) return {};
-  return line->second;
+  const auto after = lines_.upper_bound(offset);
+  if (function == functions_.end() || after == lines_.begin()) return {};
+  const auto& [start, line] = *std::prev(after);
+  return start < function->offset ? "" : line;
 }
 
 std::vector<Region> ModuleMap::regions(const std::vector<Symbol>& symbols, Region::Kind kind,

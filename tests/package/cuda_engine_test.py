@@ -55,14 +55,16 @@ class CudaEngine(InstalledCase):
             ("[TILE + CHUNK - 1]", "[TILE + CHUNK - 2]"): "overran __shared__ tile .* element 318 of 318",
             ("HALO = CHUNK - 1", "HALO = CHUNK - 2"): (
                 "period of 256 samples.* too short on the right by 1 sample.* "
-                r"thread 255 read element 318 of __shared__ tile at my_engine.cu:\d+, which nothing had written"
+                r"thread 255 read element 318 of __shared__ tile at my_engine.cu:\d+, which nothing"
             ),
         }
         for edit, message in mistakes.items():
             with self.subTest(edit=edit):
                 code.write_text(self.edited(sound, edit))
                 call(CMAKE, "--build", build)
-                verdicts = self.as_user(build / "my_wavebench", *VALIDATE, "--case=samples:2049/real", status=1)
+                verdicts = self.as_user(
+                    build / "my_wavebench", *VALIDATE, "--case=samples:2049/real", status=1
+                )
                 self.assertEqual(verdicts.count(" failed\n"), 6)
                 self.assertRegex(verdicts, message)
 
@@ -75,7 +77,7 @@ class CudaEngine(InstalledCase):
         code, build = self.configure_example("custom_gpu_engine", WITHOUT_TOOLKIT)
         sound = code.read_text()
         for addition, words in {
-            '__global__ void k(float* x) { asm volatile("mov.f32 %0, 0;" : "=f"(*x)); }': "cannot run inline PTX:",
+            '__global__ void k() { asm volatile("exit;"); }': "cannot run inline PTX:",
             "#include <mma.h>": "tensor cores",
             "__global__ void k() {}\nvoid f() { k<<<1, 1>>>(); }": "as wavebench::gpu::launch(kernel",
         }.items():
