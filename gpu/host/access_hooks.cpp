@@ -25,7 +25,7 @@ void check_host_access(const void* address, const void* site) {
 template <bool is_write>
 [[gnu::noinline]] void check_in_full(const void* address, std::size_t bytes, const void* site) {
   if (bytes == 0) return;
-  AccessChecker* checker = running_checker;
+  AccessChecker* checker = RunningChecker::get();
   if (checker == nullptr) return check_host_access(address, site);
   const AccessChecker::Access access{reinterpret_cast<std::uintptr_t>(address), bytes, site};
   if (!(is_write ? checker->write(access) : checker->read(access))) fail_access();
@@ -33,7 +33,7 @@ template <bool is_write>
 
 template <bool is_write>
 [[gnu::always_inline]] inline void check(const void* address, std::size_t bytes, const void* site) {
-  AccessChecker* checker = running_checker;
+  AccessChecker* checker = RunningChecker::get();
   if (is_write || checker == nullptr ||
       !checker->is_plainly_sound({reinterpret_cast<std::uintptr_t>(address), bytes, site})) {
     check_in_full<is_write>(address, bytes, site);
@@ -48,8 +48,8 @@ void check_read(const void* address, std::size_t bytes) {
 void check_write(const void* address, std::size_t bytes) {
   check<true>(address, bytes, __builtin_return_address(0));
 }
-void set_atomic(bool is_atomic) { running_checker->set_atomic(is_atomic); }
-void fence_block() { running_checker->fence_block(); }
+void set_atomic(bool is_atomic) { RunningChecker::get()->set_atomic(is_atomic); }
+void fence_block() { RunningChecker::get()->fence_block(); }
 
 // NOLINTBEGIN(bugprone-macro-parentheses)
 #define WAVEBENCH_ACCESS_HOOK(name, is_write, bytes)              \
@@ -138,7 +138,7 @@ struct TypeMismatch {
 };
 
 void wavebench_hook_handle_type_mismatch_v1(const TypeMismatch* mismatch) {
-  if (running_checker != nullptr)
+  if (RunningChecker::get() != nullptr)
     fail_alignment(std::size_t{1} << mismatch->log_alignment, __builtin_return_address(0));
 }
 

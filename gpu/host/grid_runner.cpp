@@ -79,11 +79,7 @@ class GridRunner {
       threads_[i].index = place_of(i, launch.block);
     }
     runner = this;
-    running_checker = &checker_;
   }
-  GridRunner(const GridRunner&) = delete;
-  GridRunner& operator=(const GridRunner&) = delete;
-  ~GridRunner() { running_checker = nullptr; }
 
   std::string run(const std::string& name) {
     block_extent = launch_.block;
@@ -291,6 +287,7 @@ class GridRunner {
   std::vector<std::uint64_t> lanes_;
   Buffer<std::byte> built_in_shared_;
   AccessChecker checker_;
+  RunningChecker running_checker_{checker_};
   std::size_t running_ = 0;
   BlockVotes votes_;
   std::array<std::uint64_t, warp_threads> given_{};
