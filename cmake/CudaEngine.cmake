@@ -78,11 +78,12 @@ function(_wavebench_build_for_host)
   target_include_directories(${host} PRIVATE "${include_dir}/wavebench/gpu/host/cuda" "${includes}")
   target_compile_definitions(${host} PRIVATE WAVEBENCH_HOST_LAYER "${definitions}")
   # The sanitizers' instrumentation reports each access: see gpu/host/access_hooks.cpp. Beyond -O1, and by moving
-  # loads out of loops, GCC would make accesses that the source does not.
+  # loads out of loops, GCC would make accesses that the source does not. The counters of --coverage must not race.
   target_compile_options(
     ${host}
     PRIVATE "SHELL:-include \"${include_dir}/wavebench/gpu/host/cuda/cuda_runtime.h\""
             -O1 -g1 -gno-split-dwarf -fno-lto -fdata-sections -fno-strict-aliasing -fno-plt -Wno-unknown-pragmas
+            -fprofile-update=atomic "$<$<VERSION_GREATER_EQUAL:$<CXX_COMPILER_VERSION>,12>:-ftrivial-auto-var-init=pattern>"
             -fno-sanitize=all -fsanitize=thread,alignment -fsanitize-recover=alignment
             -U_FORTIFY_SOURCE -fno-builtin-memcpy -fno-builtin-memmove -fno-builtin-memset
             "$<$<CXX_COMPILER_ID:GNU>:--param=tsan-instrument-func-entry-exit=0;-fno-tree-loop-im;-fno-gnu-unique>"

@@ -1,5 +1,6 @@
 #include "gpu/device_engine.h"
 
+#include <algorithm>
 #include <vector>
 
 #include "core/text.h"
@@ -19,6 +20,7 @@ Computing::Array array_of(const char* name, const T* data, std::int64_t size) {
 template <Real T>
 DeviceEngineOf<T>::DeviceEngineOf(const DevicePlan<T>& plan)
     : DeviceFilter<T>(plan.bank),
+      most_samples_(plan.samples),
       bank_(plan.bank.to_host(*plan.bank.runtime()->make_stream())),
       settings_(plan.settings),
       taps_(plan.bank.runtime(), bank_),
@@ -33,6 +35,17 @@ std::int64_t DeviceEngineOf<T>::setting(const std::string& name) const {
 
 template <Real T>
 void DeviceEngineOf<T>::launch(const SignalWindow<T>& signal, const OutputRows<T>& output, Stream& stream) {
+  for (std::int64_t done = 0; done < output.count; done += most_samples_) {
+    launch_piece(signal,
+                 {output.values.from(done * this->components()), output.stride, output.begin + done,
+                  std::min(most_samples_, output.count - done)},
+                 stream);
+  }
+}
+
+template <Real T>
+void DeviceEngineOf<T>::launch_piece(const SignalWindow<T>& signal, const OutputRows<T>& output,
+                                     Stream& stream) {
   const std::int64_t output_values = (this->masks() - 1) * output.stride + output.count * this->components();
   const Computing computing{stream,
                             {array_of("the signal", signal.samples.data, signal.samples.size),

@@ -11,7 +11,7 @@
 
 namespace wavebench::gpu {
 
-/// One run. Every pointer is to device memory, and is aligned only to its type. For each mask m, and each n
+/// One run. Every pointer is to device memory. For each mask m, and each n
 /// below `count`:
 ///
 ///     length = offsets[m + 1] - offsets[m]
@@ -24,7 +24,7 @@ struct DeviceJob {
   const T* signal;
   std::int64_t samples;
   std::int64_t begin;
-  std::int64_t count;  ///< At least 1.
+  std::int64_t count;  ///< At least 1, and at most the plan's `samples`.
 
   const T* taps;
   const std::int64_t* offsets;  ///< Where each mask starts, in taps, and then where the last ends.
@@ -48,12 +48,14 @@ class DeviceEngineOf : public DeviceFilter<T> {
   /// A setting that the engine declared. Throws InputError for any other name.
   std::int64_t setting(const std::string& name) const;
 
-  /// Queues the work, which must overwrite the rows and nothing else. It need not wait.
+  /// Queues the work, which must overwrite the rows. It need not wait.
   virtual void compute(const DeviceJob<T>& job) = 0;
 
  private:
   void launch(const SignalWindow<T>& signal, const OutputRows<T>& output, Stream& stream) final;
+  void launch_piece(const SignalWindow<T>& signal, const OutputRows<T>& output, Stream& stream);
 
+  std::int64_t most_samples_;
   MaskBank bank_;
   Settings settings_;
   DeviceBank<T> taps_;

@@ -15,7 +15,7 @@ std::string plain_name(const std::string& symbol) {
   for (const char letter : full) {
     parentheses += letter == '(' ? 1 : 0;
     if (parentheses == 0) {
-      brackets += (letter == '<' ? 1 : 0) - (letter == '>' ? 1 : 0);
+      brackets += (letter == '<' || letter == '[' ? 1 : 0) - (letter == '>' || letter == ']' ? 1 : 0);
       name += letter;
       if (brackets == 0 && (letter == ' ' || letter == ':')) name.clear();
     }

@@ -50,6 +50,12 @@ foreach(header IN LISTS public_headers harness_headers cuda_headers)
   file(CONFIGURE OUTPUT "${include_dir}/wavebench/${header}" CONTENT "@text@" @ONLY)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/${header}")
 endforeach()
+# More of CUDA's headers. Left to the toolkit's, they would clash with the ones above.
+foreach(header IN ITEMS builtin_types.h cuda.h cuda_profiler_api.h device_atomic_functions.h device_functions.h
+                        device_types.h driver_types.h vector_functions.h cooperative_groups/reduce.h)
+  file(CONFIGURE OUTPUT "${include_dir}/wavebench/gpu/host/cuda/${header}"
+       CONTENT "// What the host layer has of this header is in cuda_runtime.h or cooperative_groups.h.\n")
+endforeach()
 set(umbrella "// All of the interface of wavebench::wavebench.\n#pragma once\n\n")
 foreach(header IN LISTS public_headers)
   string(APPEND umbrella "#include \"wavebench/${header}\"\n")

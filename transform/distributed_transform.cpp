@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <limits>
+#include <numeric>
 
 #include "transform/rank_steps.h"
 
@@ -14,10 +15,27 @@ TileGrid grid_for(const Communicator& ranks, const Plan& plan, std::optional<Til
 }
 
 template <Real T>
-void check_finite(std::span<const T> values, std::int64_t mask) {
+bool is_finite(std::span<const T> values) {
   int faults = 0;  // No early exit, so that the loop is vectorised.
   for (const T value : values) faults |= !(std::abs(value) <= std::numeric_limits<T>::max());
-  if (faults == 0) return;
+  return faults == 0;
+}
+
+/// Blames the input if it is large enough to overflow anywhere in an FFT, and otherwise the engine.
+template <Real T>
+[[noreturn]] void refuse_row(std::int64_t mask, std::span<const T> signal, const Engine& engine,
+                             const std::string& name) {
+  const auto size_of = [](const auto& values) {
+    return std::accumulate(values.begin(), values.end(), 1.0,
+                           [](double sum, double value) { return sum + std::abs(value); });
+  };
+  constexpr double largest_fft = 0x1p32;
+  if (size_of(signal) * size_of(engine.plan().bank.values()) * largest_fft < std::numeric_limits<T>::max()) {
+    throw Error(name + " is at fault: row " + std::to_string(mask) +
+                " of its result has a NaN or an infinity" +
+                (engine.suspicion().empty() ? "" : "; " + engine.suspicion()) +
+                ". Check it with validate --engine " + name);
+  }
   throw InputError("row " + std::to_string(mask) + " of the result overflows " +
                    std::string(to_string(precision_of<T>)) + ": scale the signal or the masks down" +
                    (precision_of<T> == Precision::f32 ? ", or use --precision f64" : ""));
@@ -47,7 +65,10 @@ void DistributedTransform<T>::run(std::span<const T> signal, const RowSink<T>& s
     dealer_.while_serving([&] { rows = compute(signal, tile); });
     const std::size_t length = rows.size() / static_cast<std::size_t>(tile.masks);
     for (std::int64_t mask = tile.first_mask; !rows.empty(); ++mask, rows = rows.subspan(length)) {
-      dealer_.while_serving([&] { check_finite(rows.first(length), mask); });
+      dealer_.while_serving([&] {
+        if (!is_finite(rows.first(length)))
+          refuse_row(mask, signal, *planned_[tile.first_mask], engine_.name);
+      });
       sink(mask, tile.range, rows.first(length));
     }
   });

@@ -1,7 +1,5 @@
 #include "gpu/host/access_checker.h"
 
-#include <link.h>
-
 #include <algorithm>
 #include <iterator>
 #include <utility>
@@ -16,27 +14,6 @@ using std::to_string;
 void poison(const Region& region) {
   // NOLINTNEXTLINE(performance-no-int-to-ptr): regions are compared as numbers.
   std::memset(reinterpret_cast<void*>(region.begin), poison_byte, region.bytes);
-}
-
-/// The program's constants around that address, such as a table or a string. Empty if it is not among them.
-Region constants_around(std::uintptr_t address) {
-  Region found{.begin = address, .name = "a constant"};
-  dl_iterate_phdr(
-      [](dl_phdr_info* image, std::size_t /*size*/, void* data) {
-        Region& region = *static_cast<Region*>(data);
-        for (const auto& segment : std::span(image->dlpi_phdr, image->dlpi_phnum)) {
-          const std::uintptr_t begin = image->dlpi_addr + segment.p_vaddr;
-          const bool is_constant =
-              segment.p_type == PT_GNU_RELRO || (segment.p_type == PT_LOAD && (segment.p_flags & PF_W) == 0);
-          if (!is_constant || region.begin - begin >= segment.p_memsz) continue;
-          region.begin = begin;
-          region.bytes = segment.p_memsz;
-          return 1;
-        }
-        return 0;
-      },
-      &found);
-  return found;
 }
 
 /// An access's place in a region, which is taken to be an array of elements of the access's size.
@@ -101,11 +78,18 @@ Region* AccessChecker::look_up(const Access& access, const char* verb) {
     }
     if (region == nullptr || region->kind == Region::Kind::read_only) {
       fault_ = verb + (" an address outside device memory" + at_source_line(access.site)) +
-               ": a wild index, freed memory, or a pointer to the host's";
+               ": a wild index, freed memory, or the host's, which malloc and new give too";
     } else {
       fault_ = "overran " + region->name + at_source_line(access.site) + ": it " + verb + " element " +
                to_string(element_of(access, *region)) + " of " + to_string(region->bytes / access.bytes);
     }
+    return nullptr;
+  }
+  region->is_used_by_device = true;
+  if (region->kind == Region::Kind::variable && region->is_used_by_host) {
+    fault_ =
+        verb + (" " + place_in(access, *region)) +
+        ", which host code uses too: copy to a __device__ or __constant__ variable with cudaMemcpyToSymbol";
     return nullptr;
   }
   if (region->kind == Region::Kind::shared && region->readers.data() == nullptr) {
@@ -144,8 +128,11 @@ bool AccessChecker::read(const Access& access) {
     if ((writer & atomic_bit) == 0 &&
         (is_racing_thread(writer) || (readers == nullptr && racing_block(writer) != nullptr)))
       return fail_race(access, *region, "read", writer, "wrote");
-    if (readers != nullptr && readers[word] < since_barrier_ && writer < since_barrier_)
-      readers[word] = own_stamp_;
+    if (readers != nullptr && (own_stamp_ & atomic_bit) == 0) {
+      if (is_racing_thread(writer)) note_unsettled(access, *region, writer);
+      if (readers[word] < since_barrier_ && (writer < since_barrier_ || (writer & atomic_bit) != 0))
+        readers[word] = own_stamp_;
+    }
     if (writer < (readers != nullptr ? blocks_.back().start : 1) && value_of(*region, word) == poison_word &&
         undefined_.empty() && region->kind != Region::Kind::read_only)
       note_undefined("read " + place_in(access, *region) + ", which nothing had written");
@@ -167,9 +154,11 @@ bool AccessChecker::write(const Access& access) {
   for (std::size_t word = first_word(offset); word < end_word(offset + access.bytes); ++word) {
     const Stamp writer = region->writers.data()[word];
     // An atomic must not hide its block's plain write from the atomics of other blocks.
-    const bool hides = (own_stamp_ & ~writer & atomic_bit) != 0 && writer >= blocks_.back().start;
+    const bool hides =
+        readers == nullptr && (own_stamp_ & ~writer & atomic_bit) != 0 && writer >= blocks_.back().start;
     if (!hides) region->writers.data()[word] = own_stamp_;
     const Stamp reader = readers == nullptr ? 0 : std::exchange(readers[word], 0);
+    if ((own_stamp_ & atomic_bit) != 0 && is_racing_thread(reader)) note_unsettled(access, *region, reader);
     if ((writer & own_stamp_ & atomic_bit) != 0) continue;
     if (readers == nullptr && racing_block(writer) != nullptr)
       return fail_race(access, *region, "wrote", writer, "wrote");
@@ -204,6 +193,13 @@ bool AccessChecker::fail_race(const Access& access, const Region& region, const 
              (region.kind == Region::Kind::shared ? "__syncthreads()" : "__syncthreads(), or use atomics");
   }
   return false;
+}
+
+void AccessChecker::note_unsettled(const Access& access, const Region& region, Stamp other) {
+  if (!undefined_.empty()) return;
+  note_undefined("and thread " + place_name(other & thread_bits, launch_.block) + " used " +
+                 place_in(access, region) +
+                 " with no barrier in between, one by an atomic and the other by a plain read");
 }
 
 void AccessChecker::note_undefined(const std::string& what) {

@@ -66,7 +66,8 @@ class AccessChecker {
   }
 
   const std::string& fault() const { return fault_; }
-  /// Notes that the running thread met a value that nobody set. Sound kernels do so too, and then discard it.
+  /// Notes that the running thread met a value that is not defined. Sound kernels do so too, and then discard
+  /// it.
   void note_undefined(const std::string& what);
   /// The first such note, with its block and thread.
   const std::string& undefined() const { return undefined_; }
@@ -114,6 +115,7 @@ class AccessChecker {
   Region* nearest(std::uintptr_t address);
   Region* locate(const Access& access, const char* verb);
   bool settle_doubtful_writes();
+  void note_unsettled(const Access& access, const Region& region, Stamp other);
 
   /// The earlier block of this launch that made that access and no fence, or null.
   const Block* racing_block(Stamp other) const;

@@ -12,14 +12,16 @@
 namespace wavebench::gpu::host {
 namespace {
 
-/// The code round the kernels is instrumented too. On a GPU, it would crash if it used device memory.
+/// The code round the kernels is instrumented too. It cannot reach the device's memory.
 void check_host_access(const void* address, const void* site) {
   const HostMemory::Lock memory;
   const auto place = reinterpret_cast<std::uintptr_t>(address);
-  const Region* region = memory->near(place);
-  if (region == nullptr || region->kind != Region::Kind::device || !region->holds(place, 1)) return;
-  HostDevice::current()->fail("host code used device memory" + at_source_line(site) +
-                              ": only a kernel or a copy can reach it");
+  Region* region = memory->near(place);
+  if (region == nullptr || region->kind == Region::Kind::pinned || !region->holds(place, 1)) return;
+  region->is_used_by_host = true;
+  if (region->kind == Region::Kind::variable && !region->is_used_by_device) return;
+  HostDevice::current()->fail("host code used " + region->name + at_source_line(site) +
+                              ", which is on the device: only a kernel or a copy can reach it");
 }
 
 template <bool is_write>

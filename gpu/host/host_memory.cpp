@@ -1,7 +1,10 @@
 #include "gpu/host/host_memory.h"
 
+#include <link.h>
+
 #include <cstring>
 #include <iterator>
+#include <span>
 #include <string>
 #include <utility>
 
@@ -19,6 +22,26 @@ HostMemory& process_memory() {
 }
 
 }  // namespace
+
+Region constants_around(std::uintptr_t address) {
+  Region found{.begin = address, .name = "a constant"};
+  dl_iterate_phdr(
+      [](dl_phdr_info* image, std::size_t /*size*/, void* data) {
+        Region& region = *static_cast<Region*>(data);
+        for (const auto& segment : std::span(image->dlpi_phdr, image->dlpi_phnum)) {
+          const std::uintptr_t begin = image->dlpi_addr + segment.p_vaddr;
+          const bool is_constant =
+              segment.p_type == PT_GNU_RELRO || (segment.p_type == PT_LOAD && (segment.p_flags & PF_W) == 0);
+          if (!is_constant || region.begin - begin >= segment.p_memsz) continue;
+          region.begin = begin;
+          region.bytes = segment.p_memsz;
+          return 1;
+        }
+        return 0;
+      },
+      &found);
+  return found;
+}
 
 HostMemory::Lock::Lock() : memory_(process_memory()), lock_(memory_.mutex_) {}
 
@@ -42,7 +65,7 @@ void* HostMemory::allocate(Memory kind, std::int64_t bytes, const Budget& budget
 
 bool HostMemory::release(void* memory) noexcept {
   const auto entry = allocations_.find(reinterpret_cast<std::uintptr_t>(memory));
-  if (entry == allocations_.end() || entry->second.region.kind == Region::Kind::variable) return false;
+  if (entry == allocations_.end() || entry->second.storage.size() == 0) return false;
   if (const Budget& budget = entry->second.budget) {
     *budget += static_cast<std::int64_t>(entry->second.region.bytes);
   }

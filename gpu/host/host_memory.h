@@ -60,4 +60,7 @@ class HostMemory {
   std::map<std::uintptr_t, Allocation> allocations_;
 };
 
+/// The program's constants around that address, such as a table or a string. Empty if it is not among them.
+Region constants_around(std::uintptr_t address);
+
 }  // namespace wavebench::gpu::host

@@ -16,6 +16,12 @@ inline constexpr Device device_of_this_build = Device::host;
 template <class... Parameters>
 void launch_kernel(void (*kernel)(Parameters...), dim3 grid, dim3 block, std::size_t shared_bytes,
                    cudaStream_t stream, Parameters&... arguments) {
+  [[maybe_unused]] const auto check = [&]<class T>(const T& argument) {
+    if constexpr (std::is_convertible_v<T, const volatile void*> && std::is_pointer_v<T>) {
+      host::check_pointer_argument(reinterpret_cast<const void*>(kernel), argument);
+    }
+  };
+  (check(arguments), ...);
   const auto thread = [=] { kernel(arguments...); };
   using Thread = decltype(thread);
   static_assert((std::is_trivially_destructible_v<Parameters> && ...),

@@ -41,4 +41,7 @@ struct Launch {
 /// Unavailable for more shared memory than a GPU has.
 void queue_launch(Launch launch, const void* arguments, std::size_t bytes, CUstream_st* stream);
 
+/// Throws Error if a kernel's argument is the address of a variable or a constant, as host code sees it.
+void check_pointer_argument(const void* kernel, const volatile void* pointer);
+
 }  // namespace wavebench::gpu::host

@@ -30,8 +30,8 @@ ModuleMap::ModuleMap(const Module& module) : module_(module) {
       code_bytes_ = std::max(code_bytes_, symbol.offset + symbol.bytes);
       functions_.push_back(symbol);
     } else {
-      (kind == "shared" ? shared_ : variables_)
-          .push_back({plain_name(symbol.name), symbol.offset, symbol.bytes});
+      symbol.name = plain_name(symbol.name);
+      (kind == "shared" ? shared_ : variables_).push_back(symbol);
     }
   }
 }
@@ -53,7 +53,7 @@ std::string ModuleMap::function_name(const void* function) const {
   return symbol == functions_.end() ? "without a name" : plain_name(symbol->name);
 }
 
-// The map has only the lines of CUDA files, so code inlined from a header counts as the line before it.
+// The map has only the user's lines, so code inlined from a library's header counts as the line before it.
 std::string ModuleMap::source_line(const void* return_address) const {
   const std::size_t offset = code_offset(return_address) - 1;
   const auto function =
@@ -71,8 +71,10 @@ std::vector<Region> ModuleMap::regions(const std::vector<Symbol>& symbols, Regio
   std::vector<Region> regions;
   for (const Symbol& symbol : symbols) {
     if (symbol.name == anchor) continue;
-    regions.push_back({kind, section + symbol.offset, symbol.bytes,
-                       (kind == Region::Kind::shared ? "__shared__ " : "") + symbol.name});
+    const bool is_managed = symbol.name.find("[abi:managed]") != std::string::npos;
+    regions.push_back({is_managed ? Region::Kind::pinned : kind, section + symbol.offset, symbol.bytes,
+                       (kind == Region::Kind::shared ? "__shared__ " : "") +
+                           symbol.name.substr(0, symbol.name.find("[abi:"))});
   }
   return regions;
 }

@@ -49,6 +49,12 @@ struct Region {
   Stamps writers{};    ///< The last writes. Empty until a kernel makes one.
   Stamps readers{};    ///< Of shared memory: the first reads since a barrier, of words not written since.
 
+  /// Of a variable. Nothing says whether it is the host's or the device's, but it cannot be both.
+  bool is_used_by_host = false;
+  bool is_used_by_device = false;
+  /// Whether cudaGetSymbolAddress has given its address. On a GPU, `&variable` in host code is another.
+  bool has_address = false;
+
   bool holds(std::uintptr_t address, std::size_t count) const {
     return address - begin <= bytes && count <= bytes - (address - begin);
   }

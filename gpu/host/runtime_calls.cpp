@@ -18,14 +18,24 @@ constexpr Extent largest_block{max_block_threads, max_block_threads, 64};
 // Not a string, which would be gone when a user's static objects are destroyed.
 constinit thread_local std::array<char, 512> failure_text{};
 
+void keep_failure(const std::string& reason) {
+  std::strncpy(failure_text.data(), reason.c_str(), failure_text.size() - 1);
+}
+
+/// Being inlined, it knows where the user's code made the call.
 template <class Call>
-bool as_cuda_call(const Call& call) {
+[[gnu::always_inline]] inline bool as_cuda_call(const Call& call) {
   try {
     call();
     return true;
-  } catch (const std::exception& error) {
-    return refuse_call(error.what());
+  } catch (const InputError& mistake) {
+    const HostMemory::Lock lock;
+    keep_failure("a CUDA call" + at_source_line(__builtin_return_address(0)) + " failed: " + mistake.what());
+    HostDevice::current()->fail(last_failure());
+  } catch (const std::exception& error) {  // A lack of memory, or a fault that the device has already.
+    keep_failure(error.what());
   }
+  return false;
 }
 
 /// Work in the default stream follows all earlier work, and comes before all later work.
@@ -39,21 +49,43 @@ void queue_in(CUstream_st* stream, const Queue& queue) {
   once.synchronize();
 }
 
-/// Whether one side of a copy is ordinary host memory. Throws Error if it cannot be copied.
-bool is_pageable(const void* address, std::size_t bytes, bool is_on_device, const std::string& side) {
-  const HostMemory::Lock memory;
+/// The allocation or variable that holds the address, or null. The caller holds a HostMemory::Lock.
+Region* region_at(const volatile void* address) {
+  const auto place = reinterpret_cast<std::uintptr_t>(address);
+  Region* region = HostMemory::Lock()->near(place);
+  return region != nullptr && region->holds(place, 1) ? region : nullptr;
+}
+
+bool is_host_address(const Region& region) {
+  return region.kind == Region::Kind::variable && !region.has_address;
+}
+
+/// Whether one side of a copy is ordinary host memory. Throws InputError if it cannot be copied.
+bool is_pageable(const void* address, std::size_t bytes, Side side, const std::string& name) {
+  const HostMemory::Lock lock;
+  Region* region = region_at(address);
   const auto begin = reinterpret_cast<std::uintptr_t>(address);
-  const Region* region = memory->near(begin);
-  if (region == nullptr || !region->holds(begin, 1)) {
-    if (is_on_device) throw Error("the " + side + " of a copy or memset is not device memory");
-    return true;
+  if (side == Side::symbol &&
+      (region == nullptr || region->kind == Region::Kind::device || region->is_used_by_host)) {
+    if (name == "source" && constants_around(begin).holds(begin, bytes)) return true;
+    throw InputError(
+        "its " + name +
+        " is not a __device__ or __constant__ variable: name one, with no & before it, and do not "
+        "use it in host code");
   }
+  if (side == Side::device && (region == nullptr || is_host_address(*region))) {
+    throw InputError(
+        "its " + name + " is not device memory" +
+        (region == nullptr ? "" : ": " + region->name + " is a variable, which needs a Symbol call"));
+  }
+  if (region == nullptr) return true;
   if (!region->holds(begin, bytes)) {
-    throw Error("a copy or memset of " + std::to_string(bytes) + " bytes overruns its " + side + ", " +
-                region->name + ", which has " + std::to_string(region->begin + region->bytes - begin) +
-                " from there");
+    throw InputError("a copy or memset of " + std::to_string(bytes) + " bytes overruns its " + name + ", " +
+                     region->name + ", which has " + std::to_string(region->begin + region->bytes - begin) +
+                     " from there");
   }
-  return region->kind == Region::Kind::variable && !is_on_device;
+  region->is_used_by_device |= side == Side::symbol;
+  return side == Side::host && is_host_address(*region);
 }
 
 void check_extent(const std::string& kernel, const Extent& extent, const Extent& largest, const char* what) {
@@ -91,13 +123,23 @@ void queue_launch(Launch launch, const void* arguments, std::size_t bytes, CUstr
   queue_in(stream, [&](HostStream& chosen) { chosen.push_launch(launch, name, arguments, bytes); });
 }
 
-const char* last_failure() { return failure_text.data(); }
-
-bool refuse_call(const char* reason) {
-  HostDevice::current()->fail(reason);
-  std::strncpy(failure_text.data(), reason, failure_text.size() - 1);
-  return false;
+void check_pointer_argument(const void* kernel, const volatile void* pointer) {
+  const HostMemory::Lock lock;
+  const Region* region = region_at(pointer);
+  if (region != nullptr ? !is_host_address(*region)
+                        : constants_around(reinterpret_cast<std::uintptr_t>(pointer)).bytes == 0)
+    return;
+  throw Error("cannot launch " + kernel_name(kernel) + " with the host's address of " +
+              (region == nullptr ? "a constant" : region->name) +
+              ": pass device memory, or what cudaGetSymbolAddress gives");
 }
+
+void reveal_symbol(const void* symbol) {
+  const HostMemory::Lock lock;
+  if (Region* region = region_at(symbol)) region->has_address = region->is_used_by_device = true;
+}
+
+const char* last_failure() { return failure_text.data(); }
 
 bool allocate_memory(void** memory, std::size_t bytes, Memory kind) {
   // Half the range leaves room for the margins.
@@ -107,15 +149,17 @@ bool allocate_memory(void** memory, std::size_t bytes, Memory kind) {
 }
 
 bool free_memory(void* memory) {
-  return memory == nullptr || HostDevice::current()->release(memory) ||
-         refuse_call("cudaFree was given an address that is not an allocation, or was freed already");
+  return memory == nullptr || as_cuda_call([&] {
+           if (!HostDevice::current()->release(memory))
+             throw InputError("it freed what is not an allocation, or was freed already");
+         });
 }
 
 bool copy_memory(const MemoryCopy& copy, CUstream_st* stream) {
   if (copy.bytes == 0) return true;
   return as_cuda_call([&] {
-    const bool from_pageable = is_pageable(copy.from, copy.bytes, copy.from_device, "source");
-    const bool to_pageable = is_pageable(copy.to, copy.bytes, copy.to_device, "destination");
+    const bool from_pageable = is_pageable(copy.from, copy.bytes, copy.from_side, "source");
+    const bool to_pageable = is_pageable(copy.to, copy.bytes, copy.to_side, "destination");
     queue_in(stream, [&](HostStream& chosen) {
       // CUDA has finished with ordinary host memory when the call returns.
       const auto* first = static_cast<const std::byte*>(copy.from);
@@ -130,7 +174,7 @@ bool copy_memory(const MemoryCopy& copy, CUstream_st* stream) {
 bool fill_memory(void* memory, int byte, std::size_t bytes, CUstream_st* stream) {
   if (bytes == 0) return true;
   return as_cuda_call([&] {
-    is_pageable(memory, bytes, true, "destination");
+    is_pageable(memory, bytes, Side::device, "destination");
     queue_in(stream, [&](HostStream& chosen) { chosen.push([=] { std::memset(memory, byte, bytes); }); });
   });
 }

@@ -2,7 +2,7 @@
 #include <gmock/gmock.h>
 
 #include "engines/engines.h"
-#include "gpu/runtime.h"
+#include "gpu/device_filter.h"
 #include "validate/conformance.h"
 
 namespace wavebench::gpu {
@@ -45,6 +45,17 @@ INSTANTIATE_TEST_SUITE_P(, SoundStyle,
                          testing::Values("constant-taps", "grid-2d", "warp-reduction", "atomic-sum",
                                          "vector-loads"),
                          [](const auto& test) { return test_name(test.param); });
+
+TEST(DeviceEngine, CutsARunThatIsLongerThanItsPlan) {
+  const auto runtime = open_runtime({.device = Device::host});
+  const auto stream = runtime->make_stream();
+  const auto filter =
+      plan_filter("grid-2d", DeviceBank<float>(runtime, MaskBank::from_real({{1, 1, 0}, {2}})), 2);
+  const auto signal = upload(runtime, std::vector<float>{1, 2, 3, 4, 5});
+  const DeviceBuffer<float> output(runtime, 10);
+  filter->enqueue({signal.span()}, {0, 5}, output.span(), 5, *stream);
+  EXPECT_THAT(download(output, *stream), testing::ElementsAre(3, 5, 7, 9, 5, 2, 4, 6, 8, 10));
+}
 
 struct Planted {
   std::string engine;

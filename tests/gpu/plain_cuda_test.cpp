@@ -33,7 +33,7 @@ TEST_P(PlainCuda, Shuffles) {
 }
 
 TEST_P(PlainCuda, Votes) { EXPECT_THAT(probe("votes"), ElementsAre(0xaaaaaaaa, 1, 0, 0xf0, 15, 1, 5, 0, 1)); }
-TEST_P(PlainCuda, HasCooperativeGroups) { EXPECT_THAT(probe("groups"), ElementsAre(28, 348)); }
+TEST_P(PlainCuda, HasCooperativeGroups) { EXPECT_THAT(probe("groups"), ElementsAre(28, 348, 28)); }
 TEST_P(PlainCuda, HasAtomics) { EXPECT_THAT(probe("atomics"), ElementsAre(3 * 780, 3, 39, 15, 40 % 7)); }
 TEST_P(PlainCuda, LetsAFenceOrderBlocks) { EXPECT_THAT(probe("last block"), ElementsAre(6, 1, 2, 3)); }
 
@@ -48,6 +48,11 @@ TEST_P(PlainCuda, TakesBytesEarlyReturnsAndLargeSharedMemory) {
 }
 TEST_P(PlainCuda, LetsAWarpBarrierOrderItsLanes) { EXPECT_THAT(probe("warp steps"), ElementsAre(32)); }
 TEST_P(PlainCuda, HasStreamsAndEvents) { EXPECT_THAT(probe("streams"), ElementsAre(42)); }
+TEST_P(PlainCuda, AlignsAKernelsFirstSharedArray) { EXPECT_THAT(probe("first array"), ElementsAre(4)); }
+TEST_P(PlainCuda, TakesSymbolAddressesAndManagedVariables) {
+  EXPECT_THAT(probe("addresses"), ElementsAre(8, 8));
+}
+TEST_P(PlainCuda, GoesOnAfterALackOfMemory) { EXPECT_THAT(probe("lack of memory"), ElementsAre(2, 4)); }
 TEST_P(PlainCuda, SkipsWhatNeedsTooMuchSharedMemory) {
   EXPECT_THAT([&] { probe("much shared memory"); },
               ThrowsMessage<Unavailable>(ContainsRegex("asks for 1048576 bytes of dynamic shared memory")));
@@ -77,7 +82,23 @@ TEST(PlainCudaFaults, AnOverrunNamesItsArrayAndLine) {
 TEST(PlainCudaFaults, KernelsReachOnlyDeviceMemory) {
   for (const char* name : {"far overrun", "host memory", "freed memory"})
     expect_fault(name, "outside device memory");
-  expect_fault("device memory on the host", "^host code used device memory at probes.cu");
+  expect_fault("device memory on the host", "^host code used global memory at probes.cu");
+}
+
+TEST(PlainCudaFaults, HostCodeReachesAVariableOnlyAsASymbol) {
+  expect_fault("variable on the host",
+               "set_by_host at probes.cu:[0-9]+, which (host code uses too|is on the device)");
+  expect_fault("variable as an argument", "cannot launch doubled with the host's address of on_device");
+  expect_fault("variable in a memset", "call at probes.cu:[0-9]+ failed: .* on_device is a variable");
+  expect_fault("address of a symbol", "not a __device__ or __constant__ variable");
+}
+
+TEST(PlainCudaFaults, AReadAmongAtomicsIsSuspected) {
+  const auto runtime = host::open();
+  runtime->make_stream()->native();
+  EXPECT_THAT(probes_for(Device::host).at("read among atomics")(), ElementsAre(1));
+  EXPECT_THAT(runtime->take_suspicion(),
+              ContainsRegex("thread 1 and thread 0 used element 0 of __shared__ total .* no barrier"));
 }
 
 TEST(PlainCudaFaults, LanesDoNotMoveInStep) {
@@ -109,7 +130,8 @@ TEST(PlainCudaFaults, LaunchesKeepToCudasLimits) {
 }
 
 TEST(PlainCudaFaults, AFailedCallCannotBeIgnored) {
-  expect_fault("failed copy", "destination .* is not device memory");
+  expect_fault("failed copy",
+               "^a CUDA call at probes.cu:[0-9]+ failed: its destination is not device memory$");
 }
 
 }  // namespace

@@ -44,7 +44,9 @@ class CudaEngine(InstalledCase):
             self.as_user(build / "my_wavebench", "validate", "--engine", "mine-gpu", "--device", "gpu")
 
     def test_each_mistake_gets_a_useful_message(self):
-        code, build = self.configure_example("custom_gpu_engine", WITHOUT_TOOLKIT)
+        code, build = self.configure_example(
+            "custom_gpu_engine", WITHOUT_TOOLKIT, "-DCMAKE_CXX_FLAGS=--coverage"
+        )
         sound = code.read_text()
         call(CMAKE, "--build", build)
         shutil.copy(build / "bench_mine", self.home)
@@ -67,6 +69,18 @@ class CudaEngine(InstalledCase):
                 )
                 self.assertEqual(verdicts.count(" failed\n"), 6)
                 self.assertRegex(verdicts, message)
+
+        signal = self.prefix / "share/doc/wavebench/examples/nino3.csv"
+        transform = (
+            "transform",
+            signal,
+            "--scales=8",
+            "--engine=mine-gpu",
+            "--device=host",
+            "--out=/dev/null",
+        )
+        message = call(build / "my_wavebench", *transform, status=1, stream="stderr")
+        self.assertRegex(message, "mine-gpu is at fault: .* NaN .* read element 318 of __shared__ tile")
 
         gate = ("compare", "--ab", self.home, build, "--device=host", "--filter", f"{TINY}/device:host$")
         self.as_user(self.prefix / "bin/wavebench", *gate, "--out", "ab.json", status=1)

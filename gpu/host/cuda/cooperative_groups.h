@@ -1,5 +1,7 @@
-// Of CUDA's cooperative groups, the block and its tiles of up to a warp.
+// Of CUDA's cooperative groups, the grid, the block and its tiles of up to a warp.
 #pragma once
+
+#include <functional>
 
 #include "gpu/host/cuda/warp_functions.h"
 
@@ -17,6 +19,19 @@ struct thread_block {
   static dim3 thread_index() { return threadIdx; }
   static dim3 dim_threads() { return blockDim; }
   static dim3 group_dim() { return blockDim; }
+};
+
+/// It cannot sync.
+struct grid_group {
+  static unsigned long long block_rank() {
+    return (1ULL * blockIdx.z * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x;
+  }
+  static unsigned long long thread_rank() {
+    return block_rank() * thread_block::size() + thread_block::thread_rank();
+  }
+  static unsigned long long num_blocks() { return 1ULL * gridDim.x * gridDim.y * gridDim.z; }
+  static unsigned long long num_threads() { return num_blocks() * thread_block::size(); }
+  static unsigned long long size() { return num_threads(); }
 };
 
 template <unsigned width, class Parent = void>
@@ -59,11 +74,22 @@ class thread_block_tile {
   static unsigned mask() { return ~0U >> (warpSize - width) << first_lane(); }
 };
 
+inline grid_group this_grid() { return {}; }
 inline thread_block this_thread_block() { return {}; }
 
 template <unsigned width>
 thread_block_tile<width> tiled_partition(const thread_block& /*block*/) {
   return {};
+}
+
+template <class T>
+using plus = std::plus<T>;
+
+template <unsigned width, class Parent, class T, class Combine>
+T reduce(const thread_block_tile<width, Parent>& tile, T value, Combine combine,
+         int line = __builtin_LINE()) {
+  for (int step = width / 2; step > 0; step /= 2) value = combine(value, tile.shfl_xor(value, step, line));
+  return value;
 }
 
 template <class Group>

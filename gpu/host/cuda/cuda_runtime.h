@@ -9,6 +9,7 @@
 
 #include "gpu/host/cuda/cuda_runtime_api.h"
 #include "gpu/host/cuda/device_launch_parameters.h"
+#include "gpu/host/cuda/device_queries.h"
 #include "gpu/host/cuda/math_functions.h"
 #include "gpu/host/cuda/memory_functions.h"
 #include "gpu/host/cuda/warp_functions.h"
@@ -54,6 +55,7 @@ constexpr auto alignment_of() {
 // Or a compiler could keep a value in a register across a barrier.
 #define __restrict__
 #define __noinline__
+#define __builtin_assume(condition) static_cast<void>(0)
 #define asm                                                                                        \
   static_assert(false, "the host layer cannot run inline PTX: put it under #ifdef __CUDA_ARCH__"); \
   __asm__

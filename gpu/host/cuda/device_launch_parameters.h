@@ -9,7 +9,7 @@
 #define __device__
 #define __global__
 #define __constant__
-#define __managed__
+#define __managed__ __attribute__((abi_tag("managed")))  // Marks its name in the module's map.
 #define __grid_constant__
 #define __launch_bounds__(...)
 #define __maxnreg__(...)

@@ -34,7 +34,11 @@ WAVEBENCH_VECTORS(float, float)
 WAVEBENCH_VECTORS(double, double)
 #undef WAVEBENCH_VECTORS
 
-// CUDA 13's name for double4.
+// CUDA 13's two forms of double4.
+struct alignas(32) double4_32a {
+  double x, y, z, w;
+};
+constexpr double4_32a make_double4_32a(double x, double y, double z, double w) { return {x, y, z, w}; }
 using double4_16a = double4;
 constexpr double4 make_double4_16a(double x, double y, double z, double w) { return {x, y, z, w}; }
 

@@ -31,9 +31,13 @@ __global__ void __launch_bounds__(128) convolve(const wavebench::gpu::DeviceJob<
 
 template <class T>
 struct Engine : wavebench::gpu::DeviceEngineOf<T> {
-  using wavebench::gpu::DeviceEngineOf<T>::DeviceEngineOf;
+  explicit Engine(const wavebench::gpu::DevicePlan<T>& plan)
+      : wavebench::gpu::DeviceEngineOf<T>(plan), planned(plan.samples) {}
+
+  long planned;
 
   void compute(const wavebench::gpu::DeviceJob<T>& job) override {
+    if (job.count > planned) throw wavebench::Error("the run is longer than the plan");
     const dim3 blockDim(32, 4);
     const dim3 gridDim((job.count + blockDim.x - 1) / blockDim.x, (job.masks + blockDim.y - 1) / blockDim.y);
     wavebench::gpu::launch(convolve<T>, gridDim, blockDim, 0, job.stream)(job, this->setting("fault"));

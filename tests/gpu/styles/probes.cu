@@ -1,11 +1,13 @@
 #include "probes.h"
 
 #include <cooperative_groups.h>
+#include <cooperative_groups/reduce.h>
 #include <cuComplex.h>
 #include <cuda.h>
 #include <cuda_runtime.h>
 #include <device_launch_parameters.h>
 #include <math_constants.h>
+#include <vector_functions.h>
 #include <wavebench/gpu/cuda_engine.h>
 
 #include <memory>
@@ -91,9 +93,10 @@ __global__ void groups(double* out) {
   const auto tile = cg::tiled_partition<8>(block);
   int sum = block.thread_rank();
   for (int step = tile.size() / 2; step > 0; step /= 2) sum += tile.shfl_down(sum, step);
+  const int ranks = cg::reduce(tile, static_cast<int>(cg::this_grid().thread_rank()), cg::plus<int>());
   if (tile.thread_rank() == 0) sums[tile.meta_group_rank()] = sum;
   cg::sync(block);
-  if (block.thread_rank() == 0) put(out, sums[0], sums[5]);
+  if (block.thread_rank() == 0) put(out, sums[0], sums[5], ranks);
 }
 
 __device__ void add_by_swapping(double* total, double value) {
@@ -206,6 +209,36 @@ std::vector<double> try_streams() {
   return fetch(out.get(), 1);
 }
 
+/// The first shared array of a kernel is aligned, whatever other kernels have.
+__global__ void first_array(double* out) {
+  __shared__ float values[5];
+  *reinterpret_cast<float4*>(values) = make_float4(1, 2, 3, threadIdx.x + 4);
+  __syncthreads();
+  put(out, values[threadIdx.x + 3]);
+}
+
+__device__ double by_address = 0;
+__managed__ double by_name = 0;
+
+std::vector<double> try_addresses() {
+  void* address = nullptr;
+  check(cudaGetSymbolAddress(&address, by_address));
+  by_name = 4;
+  check(cudaMemcpy(address, &by_name, sizeof(double), cudaMemcpyDefault));
+  launch(doubled, 1, 1)(static_cast<double*>(address));
+  launch(doubled, 1, 1)(&by_name);
+  std::vector<double> found = fetch(static_cast<double*>(address), 1);
+  found.push_back(by_name);
+  return found;
+}
+
+std::vector<double> outlive_a_lack_of_memory() {
+  void* memory = nullptr;
+  const cudaError_t status = cudaMalloc(&memory, std::size_t{1} << 50);
+  cudaGetLastError();
+  return {static_cast<double>(status), run(first_array, 1, 1, 1)[0]};
+}
+
 // The rest are mistakes, whose outcome on a GPU is undefined.
 
 __global__ void static_overrun(double* out) {
@@ -215,6 +248,14 @@ __global__ void static_overrun(double* out) {
   left[threadIdx.x + 1] = 1;
   __syncthreads();
   out[0] = left[1] + right[0];
+}
+
+__global__ void early_total(double* out) {
+  __shared__ int total;
+  if (threadIdx.x == 0) total = 0;
+  __syncthreads();
+  atomicAdd(&total, 1);
+  if (threadIdx.x == 0) out[0] = total;
 }
 
 __global__ void far_overrun(double* out) { out[1L << 32] = 1; }
@@ -255,6 +296,34 @@ std::vector<double> ignore_a_failed_copy() {
   return run(doubled, 1, 1, 1);
 }
 
+__device__ double on_device[2];
+__device__ double set_by_host[2];
+__global__ void reads_variable(double* out) { out[0] = set_by_host[0]; }
+
+/// The address that host code sees. nvcc rightly warns of what is done with it.
+double* host_view(double* variable) { return variable; }
+
+std::vector<double> write_variable_on_host() {
+  *host_view(set_by_host) = 1;
+  return run(reads_variable, 1, 1, 1);
+}
+
+std::vector<double> pass_variable() {
+  launch(doubled, 1, 1)(on_device);
+  return {};
+}
+
+std::vector<double> clear_variable() {
+  check(cudaMemset(on_device, 0, sizeof on_device));
+  return {};
+}
+
+std::vector<double> copy_to_address_of_symbol() {
+  const double value = 1;
+  check(cudaMemcpyToSymbol(&on_device, &value, sizeof value));
+  return {};
+}
+
 const bool registered = [] {
   probes_for(wavebench::gpu::device_of_this_build) = {
       {"places",
@@ -266,7 +335,7 @@ const bool registered = [] {
          return run(shuffles, 1, {8, 2, 3}, 10);
        }},
       {"votes", [] { return run(votes, 1, 32, 9); }},
-      {"groups", [] { return run(groups, 1, 64, 2); }},
+      {"groups", [] { return run(groups, 1, 64, 3); }},
       {"atomics", [] { return run(atomics, 3, 40, 5); }},
       {"last block", [] { return run(last_block<true>, 3, 1, 4); }},
       {"mathematics", [] { return run(mathematics, 1, 1, 24); }},
@@ -274,6 +343,14 @@ const bool registered = [] {
       {"bytes", [] { return run(bytes, 1, 64, 1, 51 << 10); }},
       {"warp steps", [] { return run(warp_steps<true>, 1, 32, 1); }},
       {"streams", try_streams<true>},
+      {"first array", [] { return run(first_array, 1, 1, 1); }},
+      {"addresses", try_addresses},
+      {"lack of memory", outlive_a_lack_of_memory},
+      {"variable on the host", write_variable_on_host},
+      {"variable as an argument", pass_variable},
+      {"variable in a memset", clear_variable},
+      {"address of a symbol", copy_to_address_of_symbol},
+      {"read among atomics", [] { return run(early_total, 1, 64, 1); }},
       {"streams without a wait", try_streams<false>},
       {"last block without a fence", [] { return run(last_block<false>, 3, 1, 4); }},
       {"warp steps without barriers", [] { return run(warp_steps<false>, 1, 32, 1); }},
