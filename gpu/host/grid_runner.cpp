@@ -70,7 +70,8 @@ class GridRunner {
         threads_(volume(launch.block)),
         warps_(turns(divide_up(std::ssize(threads_), warp_threads))),
         lanes_(turns(std::min<std::int64_t>(std::ssize(threads_), warp_threads))),
-        built_in_shared_(module_ == nullptr ? static_cast<std::int64_t>(launch.shared_bytes) + 1 : 0),
+        built_in_shared_(
+            module_ == nullptr ? static_cast<std::int64_t>(launch.shared_bytes + 2 * HostMemory::margin) : 0),
         checker_(*memory_, launch, own_regions()) {
     thread_local std::deque<Fiber> fibers;
     while (fibers.size() < threads_.size()) fibers.emplace_back(run_thread, static_cast<int>(fibers.size()));
@@ -95,7 +96,7 @@ class GridRunner {
   AccessChecker& checker() { return checker_; }
   int lane() const { return static_cast<int>(running_ % warp_threads); }
   DynamicShared dynamic_shared() {
-    return {module_ == nullptr ? built_in_shared_.data() : module_->dynamic_shared(),
+    return {module_ == nullptr ? built_in_shared_.data() + HostMemory::margin : module_->dynamic_shared(),
             static_cast<int>(launch_.shared_bytes)};
   }
   BlockVotes votes() const { return votes_; }

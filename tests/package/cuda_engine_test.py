@@ -79,7 +79,7 @@ class CudaEngine(InstalledCase):
             "--device=host",
             "--out=/dev/null",
         )
-        message = call(build / "my_wavebench", *transform, status=1, stream="stderr")
+        message = call(build / "my_wavebench", *transform, status=2, stream="stderr")
         self.assertRegex(message, "mine-gpu is at fault: .* NaN .* read element 318 of __shared__ tile")
 
         gate = ("compare", "--ab", self.home, build, "--device=host", "--filter", f"{TINY}/device:host$")
