@@ -149,14 +149,16 @@ bool AccessChecker::write(const Access& access) {
     return false;
   }
   if (region->writers.data() == nullptr) region->writers = Stamps(region->bytes);
+  Stamp* writers = region->writers.data();
   Stamp* readers = region->readers.data();
   const std::size_t offset = access.address - region->begin;
-  for (std::size_t word = first_word(offset); word < end_word(offset + access.bytes); ++word) {
-    const Stamp writer = region->writers.data()[word];
+  for (std::size_t word = first_word(offset), end = end_word(offset + access.bytes); word < end; ++word) {
+    const Stamp writer = std::exchange(writers[word], own_stamp_);
+    if (readers == nullptr && writer < since_launch_) continue;
     // An atomic must not hide its block's plain write from the atomics of other blocks.
     const bool hides =
         readers == nullptr && (own_stamp_ & ~writer & atomic_bit) != 0 && writer >= blocks_.back().start;
-    if (!hides) region->writers.data()[word] = own_stamp_;
+    if (hides) writers[word] = writer;
     const Stamp reader = readers == nullptr ? 0 : std::exchange(readers[word], 0);
     if ((own_stamp_ & atomic_bit) != 0 && is_racing_thread(reader)) note_unsettled(access, *region, reader);
     if ((writer & own_stamp_ & atomic_bit) != 0) continue;
