@@ -88,6 +88,7 @@ function(_wavebench_build_for_host)
             -U_FORTIFY_SOURCE -fno-builtin-memcpy -fno-builtin-memmove -fno-builtin-memset
             "$<$<CXX_COMPILER_ID:GNU>:--param=tsan-instrument-func-entry-exit=0;-fno-tree-loop-im;-fno-gnu-unique>"
             "$<$<CXX_COMPILER_ID:GNU>:-fno-extern-tls-init;-fno-ipa-icf;-Wno-tsan>"
+            "$<$<CXX_COMPILER_ID:Clang>:SHELL:-mllvm -tsan-instrument-read-before-write>"
             "$<$<CXX_COMPILER_ID:Clang>:-fno-sanitize-thread-func-entry-exit;-Wno-undefined-internal;-Wno-pass-failed>")
 
   set(script "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/link-host-module")
