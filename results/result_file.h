@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <functional>
 #include <map>
+#include <optional>
 #include <set>
 #include <string>
 #include <string_view>
@@ -21,6 +22,14 @@ using Context = std::map<std::string, ContextValue, std::less<>>;
 using Counters = std::map<std::string, double, std::less<>>;
 using Labels = std::map<std::string, std::string, std::less<>>;
 
+/// What a file keeps of samples that it does not list, beside their mean.
+struct SampleSummary {
+  std::int64_t count = 0;
+  double deviation_seconds = 0;  ///< The standard deviation of one sample.
+
+  friend bool operator==(const SampleSummary&, const SampleSummary&) = default;
+};
+
 /// One checked time: one case in one launch of its program.
 struct Entry {
   std::string name;
@@ -31,6 +40,8 @@ struct Entry {
   double cpu_seconds = 0;   ///< Of one iteration, summed over the process's threads.
   Counters counters{};      ///< `items_per_second`, `error_ratio` and whatever else the case reports.
   Labels labels{};
+  /// Set when the entry stands for several samples. `real_seconds` is then their mean.
+  std::optional<SampleSummary> summary{};
 
   friend bool operator==(const Entry&, const Entry&) = default;
 };
