@@ -78,6 +78,14 @@ std::string to_string(GateOutcome outcome) {
   return std::array{"passed", "failed", "undecided"}.at(static_cast<std::size_t>(outcome));
 }
 
+double CompareOptions::threshold_of(const std::string& name) const {
+  double found = threshold;
+  for (const GateRule& rule : rules) {
+    if (rule.counter.empty() && rule.pattern.matches(name)) found = rule.tolerance.value_or(threshold);
+  }
+  return found;
+}
+
 GateOutcome outcome(const Comparison& comparison) {
   if (!causes_of_failure(comparison).empty()) return GateOutcome::failed;
   return cause_of_doubt(comparison).empty() ? GateOutcome::passed : GateOutcome::undecided;

@@ -37,6 +37,8 @@ struct CaseComparison {
   bool gated = true;                ///< False for oversubscribed MPI times, which never fail a gate.
   std::int64_t base_throttled = 0;  ///< How many of the samples were timed on a throttled GPU.
   std::int64_t new_throttled = 0;
+  double threshold = 0.05;       ///< The one that holds for this case, as a fraction.
+  double threshold_p_value = 1;  ///< Against a change of just the threshold, and not corrected.
 
   /// Whether it times the machine, and none of the code under test.
   bool is_limit() const { return CaseId::parse(name).kind == "limit"; }
@@ -61,10 +63,23 @@ struct ContextDifference {
   std::string new_value;
 };
 
+/// Gives some cases a threshold of their own, or gates one of their counters.
+struct GateRule {
+  CaseFilter pattern{""};
+  std::string counter{};              ///< Empty for the time.
+  std::optional<double> tolerance{};  ///< As a fraction. If unset, the threshold of the case's time.
+  /// Of a counter. If unset, lower is worse for a rate such as `items_per_second`, and otherwise higher.
+  std::optional<bool> higher_is_worse{};
+};
+
 struct CompareOptions {
   double threshold = 0.05;  ///< The least change that counts, as a fraction.
   bool fail_on_inconclusive = false;
-  bool fail_on_missing = false;  ///< Missing and newly skipped cases fail the gate.
+  bool fail_on_missing = false;   ///< Missing and newly skipped cases fail the gate.
+  std::vector<GateRule> rules{};  ///< Of those that match a case and name the same counter, the last holds.
+
+  /// The least change of that case's time that counts.
+  double threshold_of(const std::string& name) const;
 };
 
 struct Comparison {

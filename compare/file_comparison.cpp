@@ -48,7 +48,8 @@ std::vector<double> logarithms(std::vector<double> values) {
   return values;
 }
 
-std::vector<CaseComparison> test_common_cases(const ResultFile& base, const ResultFile& next) {
+std::vector<CaseComparison> test_common_cases(const ResultFile& base, const ResultFile& next,
+                                              const CompareOptions& options) {
   const Groups<Samples> before = samples_of(base);
   std::vector<CaseComparison> cases;
   for (const auto& [name, now] : samples_of(next)) {
@@ -56,16 +57,17 @@ std::vector<CaseComparison> test_common_cases(const ResultFile& base, const Resu
     if (then == nullptr) continue;
     const std::vector<double> old_times = then->seconds();
     const std::vector<double> new_times = now.seconds();
-    CaseComparison& item = cases.emplace_back(
-        describe_samples(name, old_times, new_times, then->oversubscribed || now.oversubscribed));
+    CaseComparison& item = cases.emplace_back(describe_samples(
+        name, old_times, new_times, then->oversubscribed || now.oversubscribed, options.threshold_of(name)));
     item.base_throttled = std::ssize(then->throttled_launches);
     item.new_throttled = std::ssize(now.throttled_launches);
-    if (item.reason.empty()) set_ratio(item, rank_sum_test(logarithms(old_times), logarithms(new_times)));
+    if (item.reason.empty())
+      set_ratio(item, rank_sum_test(logarithms(old_times), logarithms(new_times), margin_of(item)));
   }
   return cases;
 }
 
-void judge_together(std::vector<CaseComparison>& cases, double threshold) {
+void judge_together(std::vector<CaseComparison>& cases) {
   std::vector<CaseComparison*> tested;
   std::vector<double> p_values;
   for (CaseComparison& item : cases) {
@@ -79,15 +81,17 @@ void judge_together(std::vector<CaseComparison>& cases, double threshold) {
   std::int64_t needed = 1;
   while (least_rank_sum_p(needed, needed) > level) ++needed;
 
+  std::vector<CaseComparison*> judged;
   for (std::size_t i = 0; i < tested.size(); ++i) {
     CaseComparison& item = *tested[i];
     item.p_value = p_values[i];
     if (least_rank_sum_p(item.base_samples, item.new_samples) > level) {
       set_too_few(item, needed);
     } else {
-      judge(item, threshold);
+      judged.push_back(&item);
     }
   }
+  judge(judged, 1);
 }
 
 // A case's change in one direction, as factors that are above 1 if it went that way.
@@ -121,12 +125,11 @@ std::optional<Move> machine_move(const std::vector<CaseComparison>& cases, Speed
 }
 
 void allow_for(const Move& machine, SpeedVerdict direction, Comparison& comparison) {
-  const double threshold = comparison.options.threshold;
   bool explained_any = false;
   for (CaseComparison& item : comparison.cases) {
     if (item.verdict != direction) continue;
     const Move move = move_of(item, direction);
-    if (move.least > machine.most && move.likely > machine.likely * (1 + threshold)) continue;
+    if (move.least > machine.most && move.likely > machine.likely * (1 + item.threshold)) continue;
     item.verdict = SpeedVerdict::inconclusive;
     item.reason = (item.is_limit() ? "the machine was " : "the machine could explain its being ") +
                   to_string(direction);
@@ -178,12 +181,12 @@ void advise(Comparison& comparison) {
 Comparison compare(const ResultFile& base, const ResultFile& next, const CompareOptions& options,
                    const CaseFilter& filter) {
   Comparison comparison = list_changes(base, next, options);
-  comparison.cases = test_common_cases(base, next);
+  comparison.cases = test_common_cases(base, next, options);
   const std::optional<Move> slowing = machine_move(comparison.cases, SpeedVerdict::slower, options.threshold);
   const std::optional<Move> quickening =
       machine_move(comparison.cases, SpeedVerdict::faster, options.threshold);
   keep_matching(comparison, filter);
-  judge_together(comparison.cases, options.threshold);
+  judge_together(comparison.cases);
   if (slowing) allow_for(*slowing, SpeedVerdict::slower, comparison);
   if (quickening) allow_for(*quickening, SpeedVerdict::faster, comparison);
   advise(comparison);

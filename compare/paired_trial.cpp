@@ -99,6 +99,7 @@ struct PairedCase {
   double seconds_spent = 0;
   int looks_taken = 0;
   std::optional<CaseComparison> last_look{};
+  bool is_tested = false;  // At the last look.
 
   std::int64_t pairs() const { return std::ssize(base); }
   bool is_due_a_pair() const { return base.size() < new_goes_first.size(); }
@@ -124,6 +125,7 @@ class Trial {
       settings_.on_stop(stop.what());
       stopped_ = true;
     }
+    judge_last_looks();
     return conclusion();
   }
 
@@ -161,7 +163,8 @@ class Trial {
 
   CaseComparison described(const PairedCase& item) const {
     CaseComparison result = describe_samples(
-        item.name, item.base, item.next, base_.oversubscribed(item.name) || next_.oversubscribed(item.name));
+        item.name, item.base, item.next, base_.oversubscribed(item.name) || next_.oversubscribed(item.name),
+        options_.threshold_of(item.name));
     result.base_throttled = item.base_throttled;
     result.new_throttled = item.new_throttled;
     return result;
@@ -261,25 +264,34 @@ class Trial {
     for (std::size_t i = 0; i < item.base.size(); ++i) {
       differences.push_back(std::log(item.next[i]) - std::log(item.base[i]));
     }
-    set_ratio(result, signed_rank_test(differences));
+    set_ratio(result, signed_rank_test(differences, margin_of(result)));
     result.p_value = std::min(1.0, result.p_value * looks * static_cast<double>(tested_));
     return result;
   }
 
   void look_at(PairedCase& item) const {
-    CaseComparison result = estimated(item);
-    if (result.reason.empty()) judge(result, options_.threshold);
-    item.last_look = std::move(result);
+    item.last_look = estimated(item);
+    item.is_tested = item.last_look->reason.empty();
     ++item.looks_taken;
   }
 
-  double priority(const CaseComparison& look) const {
-    if (look.ratio > 1 + options_.threshold) return priority_step;
-    return look.interval->high > 1 + options_.threshold ? 1 : 1 / priority_step;
+  // All together, since the test against the threshold is corrected for the cases that now seem beyond it.
+  void judge_last_looks() {
+    std::vector<CaseComparison*> tested;
+    for (PairedCase& item : cases_) {
+      if (item.is_tested && item.last_look) tested.push_back(&*item.last_look);
+    }
+    judge(tested, looks);
+  }
+
+  static double priority(const CaseComparison& look) {
+    if (look.ratio > 1 + look.threshold) return priority_step;
+    return look.interval->high > 1 + look.threshold ? 1 : 1 / priority_step;
   }
 
   // The undecided case that will have had the least time for its priority, of those whose next look fits.
   PairedCase* most_deserving() {
+    judge_last_looks();
     PairedCase* best = nullptr;
     double least = 0;
     const double left = budget_ - settings_.clock();

@@ -148,11 +148,15 @@ std::int64_t unlikely_counts(const NullCounts& null) {
   return low;
 }
 
-Shift test(const Sums& sums, const NullCounts& null) {
-  const std::int64_t not_above = sums.count_up_to(resolution);
-  const std::int64_t not_below = null.sums - sums.count_up_to(-resolution);
+Shift test(const Sums& sums, const NullCounts& null, double margin) {
+  const auto p_beyond = [&](double distance) {
+    const std::int64_t not_above = sums.count_up_to(distance + resolution);
+    const std::int64_t not_below = null.sums - sums.count_up_to(-distance - resolution);
+    return std::min(1.0, 2 * null.chance_of_at_most(std::min(not_above, not_below)));
+  };
   Shift shift{.estimate = std::midpoint(sums.at((null.sums - 1) / 2), sums.at(null.sums / 2)),
-              .p_value = std::min(1.0, 2 * null.chance_of_at_most(std::min(not_above, not_below)))};
+              .p_value = p_beyond(0),
+              .margin_p_value = p_beyond(margin)};
   if (const std::int64_t outside = unlikely_counts(null); outside > 0) {
     shift.interval = Interval{sums.at(outside - 1), sums.at(null.sums - outside)};
   }
@@ -161,15 +165,15 @@ Shift test(const Sums& sums, const NullCounts& null) {
 
 }  // namespace
 
-Shift rank_sum_test(std::vector<double> base, std::vector<double> next) {
+Shift rank_sum_test(std::vector<double> base, std::vector<double> next, double margin) {
   const NullCounts null = rank_sum_counts(base.size(), next.size());
   for (double& value : base) value = -value;
-  return test(Sums(std::move(next), std::move(base), false), null);
+  return test(Sums(std::move(next), std::move(base), false), null, margin);
 }
 
-Shift signed_rank_test(std::vector<double> differences) {
+Shift signed_rank_test(std::vector<double> differences, double margin) {
   for (double& value : differences) value /= 2;
-  return test(Sums(differences, differences, true), signed_rank_counts(differences.size()));
+  return test(Sums(differences, differences, true), signed_rank_counts(differences.size()), margin);
 }
 
 double least_rank_sum_p(std::int64_t base_samples, std::int64_t new_samples) {

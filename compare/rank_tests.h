@@ -14,13 +14,14 @@ struct Shift {
   double estimate = 0;
   std::optional<Interval> interval{};  ///< At least 95%, if there are samples enough for one.
   double p_value = 1;                  ///< Against a shift of 0. Ties count against a shift.
+  double margin_p_value = 1;           ///< Against a shift of the margin. 1 if the estimate is within it.
 };
 
 /// Mann-Whitney: how far `next` lies above `base`. Neither may be empty, and every value must be finite.
-Shift rank_sum_test(std::vector<double> base, std::vector<double> next);
+Shift rank_sum_test(std::vector<double> base, std::vector<double> next, double margin = 0);
 
 /// Wilcoxon: how far the differences within pairs lie above 0. They must be finite, and at least one.
-Shift signed_rank_test(std::vector<double> differences);
+Shift signed_rank_test(std::vector<double> differences, double margin = 0);
 
 /// The least p-values that so many samples can give.
 double least_rank_sum_p(std::int64_t base_samples, std::int64_t new_samples);

@@ -16,18 +16,39 @@ constexpr double rounding = 1e-9;
 // Keeps a ratio of absurd times finite, since JSON has no infinity.
 double ratio_of(double logarithm) { return std::exp(std::clamp(logarithm, -700.0, 700.0)); }
 
+double most_ratio(const CaseComparison& item) { return 1 + item.threshold + rounding; }
+
+// Unchanged or inconclusive.
+void judge_by_interval(CaseComparison& item) {
+  const bool may_be_slower = !item.interval || item.interval->high > most_ratio(item);
+  const bool may_be_faster = !item.interval || item.interval->low < 1 / most_ratio(item);
+  item.verdict = SpeedVerdict::inconclusive;
+  if (!may_be_slower && !may_be_faster) {
+    item.verdict = SpeedVerdict::unchanged;
+    item.reason.clear();
+  } else if (item.p_value <= false_alarm_rate) {
+    item.reason = item.ratio > 1 ? "rose, but not clearly beyond the threshold"
+                                 : "fell, but not clearly beyond the threshold";
+  } else if (may_be_slower && may_be_faster) {
+    item.reason = "too noisy";
+  } else {
+    item.reason = may_be_slower ? "may be slower" : "not slower, may be faster";
+  }
+}
+
 }  // namespace
 
 bool is_oversubscribed(const Entry& entry) { return find_in(entry.labels, "oversubscribed") == "true"; }
 
 CaseComparison describe_samples(std::string name, const std::vector<double>& base,
-                                const std::vector<double>& next, bool oversubscribed) {
+                                const std::vector<double>& next, bool oversubscribed, double threshold) {
   CaseComparison item{.name = std::move(name),
                       .base_seconds = median(base),
                       .new_seconds = median(next),
                       .base_samples = std::ssize(base),
                       .new_samples = std::ssize(next),
-                      .gated = !oversubscribed};
+                      .gated = !oversubscribed,
+                      .threshold = threshold};
   if (item.base_seconds > 0 && item.new_seconds > 0) {
     item.ratio = ratio_of(std::log(item.new_seconds) - std::log(item.base_seconds));
   }
@@ -36,28 +57,34 @@ CaseComparison describe_samples(std::string name, const std::vector<double>& bas
   return item;
 }
 
+double margin_of(const CaseComparison& item) { return std::log(most_ratio(item)); }
+
 void set_ratio(CaseComparison& item, const Shift& shift) {
   item.ratio = ratio_of(shift.estimate);
   item.p_value = shift.p_value;
+  item.threshold_p_value = shift.margin_p_value;
   if (shift.interval) item.interval = Interval{ratio_of(shift.interval->low), ratio_of(shift.interval->high)};
 }
 
-void judge(CaseComparison& item, double threshold) {
-  const double most = 1 + threshold + rounding;
-  const double least = 1 / most;
-  const bool significant = item.p_value <= false_alarm_rate;
-  const bool may_be_slower = !item.interval || item.interval->high > most;
-  const bool may_be_faster = !item.interval || item.interval->low < least;
-  if (significant && item.ratio > most) {
-    item.verdict = SpeedVerdict::slower;
-  } else if (significant && item.ratio < least) {
-    item.verdict = SpeedVerdict::faster;
-  } else if (may_be_slower && may_be_faster) {
-    item.reason = "too noisy";
-  } else if (may_be_slower || may_be_faster) {
-    item.reason = may_be_slower ? "may be slower" : "not slower, may be faster";
-  } else {
-    item.verdict = SpeedVerdict::unchanged;
+// A case whose ratio is within its threshold cannot raise an alarm, so the test against the threshold is
+// corrected only for the others. Choosing them by their ratio doubles their one-sided p-values, which gives
+// the two-sided ones. Correcting for every case would let many steady cases hide a slowdown in one.
+void judge(const std::vector<CaseComparison*>& cases, int looks) {
+  for (CaseComparison* item : cases) judge_by_interval(*item);
+  for (const SpeedVerdict direction : {SpeedVerdict::slower, SpeedVerdict::faster}) {
+    std::vector<CaseComparison*> suspects;
+    std::vector<double> p_values;
+    for (CaseComparison* item : cases) {
+      if ((direction == SpeedVerdict::slower ? item->ratio : 1 / item->ratio) <= most_ratio(*item)) continue;
+      suspects.push_back(item);
+      p_values.push_back(item->threshold_p_value * looks);
+    }
+    p_values = holm_corrected(p_values);
+    for (std::size_t i = 0; i < suspects.size(); ++i) {
+      if (std::max(suspects[i]->p_value, p_values[i]) > false_alarm_rate) continue;
+      suspects[i]->verdict = direction;
+      suspects[i]->reason.clear();
+    }
   }
 }
 

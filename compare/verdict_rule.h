@@ -22,13 +22,18 @@ bool is_oversubscribed(const Entry& entry);
 /// The medians and counts of a case with at least one sample a side, in seconds. It is inconclusive so far,
 /// and has a reason if no test may be made of it.
 CaseComparison describe_samples(std::string name, const std::vector<double>& base,
-                                const std::vector<double>& next, bool oversubscribed);
+                                const std::vector<double>& next, bool oversubscribed, double threshold);
 
-/// Sets the ratio, the interval and the uncorrected p-value from a shift of the times' logarithms.
+/// The case's threshold, as a shift of logarithms.
+double margin_of(const CaseComparison& item);
+
+/// Sets the ratio, the interval and the uncorrected p-values from a shift of the times' logarithms.
 void set_ratio(CaseComparison& item, const Shift& shift);
 
-/// Sets the verdict, and the reason if it is inconclusive, from the ratio and the corrected p-value.
-void judge(CaseComparison& item, double threshold);
+/// Sets the verdicts of the tested cases, and the reasons of the inconclusive ones, from their ratios and
+/// corrected p-values. To be slower or faster, a case must also pass the test against its threshold, which is
+/// corrected here, for `looks` too. It may be called again when some of the cases have more samples.
+void judge(const std::vector<CaseComparison*>& cases, int looks);
 
 /// Makes the case inconclusive for want of samples.
 void set_too_few(CaseComparison& item, std::int64_t needed);

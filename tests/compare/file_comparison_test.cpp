@@ -61,6 +61,18 @@ TEST(FileComparison, NeedsBothSignificanceAndTheThreshold) {
             GateOutcome::undecided);
 }
 
+TEST(FileComparison, MustShowThatAChangeIsBeyondTheThreshold) {
+  const CaseComparison item = compared({{"a", 1, 10, 0.04}}, {{"a", 1.055, 10, 0.04}}).cases.at(0);
+  EXPECT_LT(item.p_value, 1e-4);
+  EXPECT_EQ(item.reason, "rose, but not clearly beyond the threshold");
+}
+
+TEST(FileComparison, TakesACasesThresholdFromTheLastRuleThatMatches) {
+  const CompareOptions options{.rules = {{CaseFilter("a|b"), "", 0.2}, {CaseFilter("b"), "", 0.01}}};
+  EXPECT_EQ(verdicts(compared({{"a"}, {"b"}, {"c"}}, {{"a", 1.1}, {"b", 1.03}, {"c", 1.03}}, options)),
+            "unchanged slower unchanged");
+}
+
 TEST(FileComparison, AHundredCasesNeedEightSamplesASide) {
   for (const int launches : {1, 3, 7, 8}) {
     std::vector<Times> base(100, {.name = "", .launches = launches});

@@ -1,5 +1,5 @@
-// Gates of 200 cases on simulated machines. In the tests of false alarms the threshold is 0, which leaves
-// only the statistical test to hold them back.
+// Gates of 200 cases on simulated machines. In the tests of equal builds the threshold is 0, which leaves
+// only the statistical test to hold false alarms back.
 #include <gtest/gtest.h>
 
 #include <array>
@@ -29,6 +29,12 @@ class Machine {
     if (noise_ == Noise::heavy_tailed) return 1 + 0.02 * cauchy;
     if (uniform() < 0.05) busy_ = !busy_;  // Spells at half speed, of 20 launches on average.
     return (busy_ ? 2 : 1) * (1 + 0.01 * cauchy);
+  }
+
+  // Normal in its logarithm, by Box and Muller.
+  double normal_seconds(double deviation) {
+    const double radius = std::sqrt(-2 * std::log(uniform()));
+    return std::exp(deviation * radius * std::cos(2 * std::numbers::pi * uniform()));
   }
 
  private:
@@ -112,6 +118,81 @@ TEST_P(Simulation, PairsFindTenPercentInOneCase) {
   }
   report("caught", caught, runs);
   EXPECT_GE(caught, 0.9 * runs);
+}
+
+// A real change in the first few cases, judged at the usual threshold of 5%.
+struct RealChange {
+  double ratio = 1;
+  int changed_cases = 1;
+  double noise = 0.02;
+  Machine machine{Noise::skewed, 4};
+
+  double seconds(bool is_new, const std::string& name) {
+    return machine.normal_seconds(noise) * (is_new && std::stoi(name) < changed_cases ? ratio : 1);
+  }
+
+  int failures_of_files(int runs) {
+    ResultFile base = blank_file(12);
+    ResultFile next = base;
+    int failures = 0;
+    for (int run = 0; run < runs; ++run) {
+      for (Entry& entry : base.benchmarks) entry.real_seconds = seconds(false, entry.name);
+      for (Entry& entry : next.benchmarks) entry.real_seconds = seconds(true, entry.name);
+      failures += outcome(compare(base, next)) == GateOutcome::failed ? 1 : 0;
+    }
+    return failures;
+  }
+
+  Comparison pairs(std::vector<std::string> names, std::uint64_t seed) {
+    const auto budget = static_cast<double>(2 * 40 * names.size());
+    return SimulatedBuilds{
+        std::move(names),
+        [this](bool is_new, const std::string& name) { return timed(name, seconds(is_new, name)); }}
+        .compare(budget, {}, seed);
+  }
+};
+
+TEST(SimulationAtTheThreshold, ARealChangeBelowItRarelyFails) {
+  constexpr int file_runs = 60;
+  constexpr unsigned pair_runs = 20;
+  const std::vector<std::string> names = case_names();
+  for (const double ratio : {1.03, 1.045}) {
+    for (const int changed : {1, case_count}) {
+      for (const double noise : {0.02, 0.15}) {
+        RealChange change{ratio, changed, noise};
+        const int of_files = change.failures_of_files(file_runs);
+        int of_pairs = 0;
+        for (unsigned run = 0; run < pair_runs; ++run)
+          of_pairs +=
+              outcome(change.pairs({names.begin(), names.begin() + 40}, run)) == GateOutcome::failed ? 1 : 0;
+        std::cout << "ratio " << ratio << " in " << changed << " at noise " << noise << ": files failed in "
+                  << of_files << " of " << file_runs << " runs, pairs in " << of_pairs << " of " << pair_runs
+                  << "\n";
+        EXPECT_LE(of_files, most_false_alarms * file_runs);
+        EXPECT_LE(of_pairs, most_false_alarms * pair_runs);
+      }
+    }
+  }
+}
+
+TEST(SimulationAtTheThreshold, FilesFindTwiceItInOneCase) {
+  constexpr int runs = 60;
+  const int caught = RealChange{.ratio = 1.1}.failures_of_files(runs);
+  report("caught", caught, runs);
+  EXPECT_GE(caught, 0.95 * runs);
+}
+
+TEST(SimulationAtTheThreshold, AnEarlyLookRarelyCallsTwiceItUnchanged) {
+  constexpr int runs = 250;
+  int lost = 0;
+  // With less noise the change is plain, and with more no early interval fits within the threshold.
+  for (const double noise : {0.03, 0.05, 0.08, 0.12}) {
+    RealChange change{.ratio = 1.1, .noise = noise};
+    for (unsigned run = 0; run < runs; ++run)
+      lost += change.pairs({"0"}, run).cases.at(0).verdict == SpeedVerdict::unchanged ? 1 : 0;
+  }
+  report("lost", lost, 4 * runs);
+  EXPECT_LE(lost, 1);
 }
 
 std::string noise_name(const testing::TestParamInfo<Noise>& info) {
