@@ -4,5 +4,6 @@ wavebench_library(
   compare
   SOURCES case_changes.cpp comparison.cpp comparison_json.cpp comparison_junit.cpp comparison_text.cpp
           comparison_wording.cpp file_comparison.cpp paired_trial.cpp rank_tests.cpp verdict_rule.cpp
+          comparison_csv.cpp junit_suite.cpp titled_list.cpp
   PUBLIC wavebench::results
   PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)

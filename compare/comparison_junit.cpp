@@ -1,61 +1,12 @@
-#include <algorithm>
-
 #include "compare/comparison_output.h"
 #include "compare/comparison_wording.h"
-#include "core/text.h"
+#include "compare/junit_suite.h"
 #include "core/wording.h"
-#include "results/groups.h"
-#include "results/markup_text.h"
 
 namespace wavebench {
 namespace {
 
-// In rising order of concern: a case that is both inconclusive and less accurate is a failure.
-enum class Result { passed, skipped, error, failure };
-
-class TestSuite {
- public:
-  // A second word on a case joins the first, since JUnit readers take a name for one test.
-  void add(const std::string& name, Result result, const std::string& message) {
-    Test& test = tests_[name];
-    test.result = std::max(test.result, result);
-    test.messages.push_back(message);
-  }
-
-  std::string counts() const {
-    const auto count = [&](Result result) {
-      return std::to_string(
-          std::ranges::count(tests_, result, [](const auto& named) { return named.second.result; }));
-    };
-    return "tests=\"" + std::to_string(tests_.size()) + "\" failures=\"" + count(Result::failure) +
-           "\" errors=\"" + count(Result::error) + "\" skipped=\"" + count(Result::skipped) + "\"";
-  }
-
-  std::string elements() const {
-    std::string xml;
-    for (const auto& [name, test] : tests_) {
-      xml += "    <testcase classname=\"wavebench.compare\" name=\"" + xml_text(name) + "\" time=\"0\">" +
-             element(test.result, xml_text(join(test.messages, "; "))) + "</testcase>\n";
-    }
-    return xml;
-  }
-
- private:
-  struct Test {
-    Result result = Result::passed;
-    std::vector<std::string> messages{};
-  };
-
-  // Some readers show a failure's attribute, and others its text.
-  static std::string element(Result result, const std::string& message) {
-    if (result == Result::passed) return "<system-out>" + message + "</system-out>";
-    if (result == Result::skipped) return "<skipped message=\"" + message + "\"/>";
-    const std::string tag = result == Result::error ? "error" : "failure";
-    return "<" + tag + " message=\"" + message + "\">" + message + "</" + tag + ">";
-  }
-
-  Groups<Test> tests_;
-};
+using Result = TestResult;
 
 Result result_of(const CaseComparison& item, const CompareOptions& options) {
   if (item.verdict == SpeedVerdict::slower) return Result::failure;
@@ -63,8 +14,8 @@ Result result_of(const CaseComparison& item, const CompareOptions& options) {
   return item.gated && options.fail_on_inconclusive ? Result::error : Result::skipped;
 }
 
-TestSuite tests_of(const Comparison& comparison) {
-  TestSuite suite;
+JunitSuite tests_of(const Comparison& comparison) {
+  JunitSuite suite;
   for (const CaseComparison& item : comparison.cases) {
     suite.add(item.name, result_of(item, comparison.options),
               with_note(to_string(item.verdict), describe_doubts(item)) + ": " + describe_change(item));
@@ -88,15 +39,11 @@ TestSuite tests_of(const Comparison& comparison) {
 }  // namespace
 
 std::string comparison_junit(const Comparison& comparison) {
-  const TestSuite suite = tests_of(comparison);
-  std::string notes;
-  for (const ContextDifference& item : comparison.differences) notes += xml_text(describe(item)) + "\n";
-  notes += xml_text(headline(comparison)) + "\n" + xml_text(describe_method(comparison)) + "\n";
-  for (const std::string& sentence : comparison.advice) notes += xml_text(sentence) + "\n";
-  return "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n  <testsuite name=\"wavebench "
-         "compare\" " +
-         suite.counts() + " time=\"0\">\n" + suite.elements() + "    <system-out>" + notes +
-         "</system-out>\n  </testsuite>\n</testsuites>\n";
+  std::vector<std::string> notes;
+  for (const ContextDifference& item : comparison.differences) notes.push_back(describe(item));
+  notes.insert(notes.end(), {headline(comparison), describe_method(comparison)});
+  notes.insert(notes.end(), comparison.advice.begin(), comparison.advice.end());
+  return tests_of(comparison).xml("compare", notes);
 }
 
 }  // namespace wavebench

@@ -18,4 +18,7 @@ std::string comparison_json(const Comparison& comparison);
 /// A test for each case. It has a failure or an error exactly when the gate does not pass.
 std::string comparison_junit(const Comparison& comparison);
 
+/// A row for each case, timed or not.
+std::string comparison_csv(const Comparison& comparison);
+
 }  // namespace wavebench

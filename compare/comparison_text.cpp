@@ -1,6 +1,7 @@
 // A comparison for people: in a terminal, and as Markdown.
 #include "compare/comparison_output.h"
 #include "compare/comparison_wording.h"
+#include "compare/titled_list.h"
 #include "compare/verdict_rule.h"
 #include "core/text.h"
 #include "core/wording.h"
@@ -10,15 +11,8 @@
 namespace wavebench {
 namespace {
 
+using List = TitledList;
 using Row = std::vector<std::string>;
-
-// GitHub refuses a comment of over 65536 characters, and a comparison has at most twelve lists.
-constexpr std::size_t most_list_characters = 5000;
-
-struct List {
-  std::string title;
-  std::vector<std::string> lines;
-};
 
 Row headings() { return {"case", "base", "new", "change", "95% interval", "samples"}; }
 
@@ -68,29 +62,6 @@ std::string terminal_cases(const Comparison& comparison) {
   std::string text;
   for (std::size_t i = 0; i < rows.size(); ++i) text.append(lines[i]).append("  " + verdicts[i] + "\n");
   return text + "\n" + describe_method(comparison) + "\n\n";
-}
-
-// As many whole lines as a list may have.
-std::string fitted(const std::vector<std::string>& lines) {
-  std::string text;
-  std::size_t shown = 0;
-  for (; shown < lines.size() && text.size() + lines[shown].size() < most_list_characters; ++shown) {
-    text += lines[shown] + "\n";
-  }
-  if (shown == lines.size()) return text + "\n";
-  return text + "\n" + std::to_string(lines.size() - shown) + " more are left out here.\n\n";
-}
-
-// A name or a reason too long for a list would otherwise hide itself and all after it.
-std::string markdown_cell(const std::string& text) {
-  constexpr std::size_t most = 400;
-  return markdown_text(text.size() > most ? text.substr(0, most) + "..." : text);
-}
-
-std::string markdown_list(const List& list) {
-  if (list.lines.empty()) return "";
-  const auto item = [](const std::string& line) { return "- " + markdown_cell(std::string(trim(line))); };
-  return "**" + list.title + "**\n\n" + fitted(texts_of(list.lines, item));
 }
 
 std::string markdown_cases(const Comparison& comparison, SpeedVerdict verdict, const std::string& title) {

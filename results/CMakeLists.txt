@@ -6,6 +6,7 @@ wavebench_library(
   results
   SOURCES benchmark_json_text.cpp case_filter.cpp case_id.cpp case_summary.cpp device_shares.cpp markup_text.cpp
           result_file.cpp result_json.cpp result_reader.cpp terminal_table.cpp untimed_shape.cpp validation_file.cpp
+          csv_table.cpp
   PUBLIC wavebench::system
   PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> ${RE2_LINK_LIBRARIES})
 target_include_directories(wavebench_results SYSTEM PRIVATE ${RE2_INCLUDE_DIRS})
