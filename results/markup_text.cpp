@@ -14,7 +14,13 @@ bool starts_a_link(std::string_view text, std::size_t i) {
   const std::string_view rest = text.substr(i + 1);
   if (rest.empty() || rest.front() == ' ') return false;
   if (text[i] == '@') return true;
-  if (text[i] == '#') return std::isdigit(static_cast<unsigned char>(rest.front())) != 0;
+  const bool before_number = std::isdigit(static_cast<unsigned char>(rest.front())) != 0;
+  if (text[i] == '#') return before_number;
+  // GH-12 is another way to write #12.
+  const auto is_letter = [&](std::size_t back, char letter) {
+    return i >= back && std::tolower(static_cast<unsigned char>(text[i - back])) == letter;
+  };
+  if (text[i] == '-') return before_number && is_letter(2, 'g') && is_letter(1, 'h');
   if (text[i] == '.') return text.substr(0, i).ends_with("www");
   if (text[i] != ':') return false;
   const std::size_t end = rest.find_first_of(": /");

@@ -28,6 +28,7 @@ TEST(MarkupText, EscapesMarkdown) {
   EXPECT_EQ(markdown_text("- x"), R"(\- x)");
   EXPECT_EQ(markdown_text("12. x"), R"(12\. x)");
   EXPECT_EQ(markdown_text("@all #1 x://y :tada:"), R"(@&#8288;all \#&#8288;1 x:&#8288;//y :&#8288;tada:)");
+  EXPECT_EQ(markdown_text("GH-1 gh-2 gh-x h-3"), "GH-&#8288;1 gh-&#8288;2 gh-x h-3");
 }
 
 }  // namespace
