@@ -25,6 +25,19 @@ help_if_asked() {
   exit 0
 }
 
+# Within a git hook, these variables would turn every git command on the project's own repository.
+leave_git_hook() {
+  local variables
+  mapfile -t variables < <(git rev-parse --local-env-vars)
+  unset "${variables[@]}"
+}
+
+# commit_of REF: prints the full hash.
+commit_of() {
+  git -C "$root" rev-parse --verify --quiet "$1^{commit}" ||
+    die "'$1' is no revision of this repository: in a shallow clone, fetch it first"
+}
+
 # The KiB that new processes can have, or nothing if the system does not say.
 free_memory() {
   local free limit

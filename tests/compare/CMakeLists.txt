@@ -27,3 +27,4 @@ wavebench_python_test(compare files_test.py ENVIRONMENT ${programs})
 wavebench_python_test(compare builds_test.py ENVIRONMENT ${programs}
                       "STRIPPED_BENCHMARK=$<TARGET_FILE:stripped_benchmark>")
 wavebench_python_test(compare regress_test.py)
+wavebench_python_test(compare bisect_test.py ENVIRONMENT ${programs})
