@@ -43,6 +43,9 @@ jobs:
   gate:
     runs-on: ubuntu-24.04
     timeout-minutes: 45
+    permissions:
+      contents: read
+      pull-requests: write
     steps:
       - uses: actions/checkout@v4
         with:
@@ -50,16 +53,27 @@ jobs:
           # A push of several commits needs the one before them all.
           fetch-depth: ${{ github.event_name == 'push' && '0' || '2' }}
           persist-credentials: false
-      - name: Compare with the code before the change
+      - name: Build the code before and after the change
         env:
           BASE: ${{ github.event_name == 'push' && !github.event.created && !github.event.forced && github.event.before || 'HEAD^' }}
-        run: scripts/regress "$BASE" --out comparison.md --out comparison.json --out comparison.xml
-      - name: Show the comparison
-        if: ${{ !cancelled() && hashFiles('comparison.md') != '' }}
-        run: cat comparison.md >>"$GITHUB_STEP_SUMMARY"
-      - uses: actions/upload-artifact@v4
+        run: |
+          scripts/build-revision "$BASE"
+          cmake --build --preset release --target programs
+      - uses: ./
+        id: gate
+        # After a failed build too, so that the comment does not go on showing an earlier verdict.
         if: ${{ !cancelled() }}
         with:
+          command: build/release/bin/wavebench
+          base: build/regress/build/release/bin
+          new: build/release/bin
+          # The cases that scripts/regress chooses.
+          arguments: --binary bench_conv --samples 16384 --max-gmac 0.05
+      - uses: actions/upload-artifact@v4
+        if: ${{ !cancelled() && steps.gate.outputs.json != '' }}
+        with:
           name: comparison
-          path: comparison.*
-          if-no-files-found: ignore
+          path: |
+            ${{ steps.gate.outputs.markdown }}
+            ${{ steps.gate.outputs.json }}
+            ${{ steps.gate.outputs.junit }}
