@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 #include <filesystem>
 #include <future>
 #include <iostream>
@@ -26,7 +27,51 @@ struct CompareFlags {
   bool interleaved = false;
   std::string filter;
   CompareOptions gate;
+  std::vector<std::string> threshold_patterns;
 };
+
+double fraction_of(const std::string& flag, const std::string& text) {
+  const double percent =
+      parse_number(text.ends_with('%') ? text.substr(0, text.size() - 1) : text).value_or(-1);
+  if (!(percent >= 0 && percent <= 1e6))
+    throw InputError(flag + " takes a percentage from 0, such as 5, not " + quote(text));
+  return percent / 100;
+}
+
+// PERCENT, or PATTERN=PERCENT.
+void add_threshold(CompareFlags& options, const std::string& text) {
+  const std::size_t equals = text.rfind('=');
+  if (equals == std::string::npos) {
+    options.gate.threshold = fraction_of("--threshold", text);
+    return;
+  }
+  const std::string& pattern = options.threshold_patterns.emplace_back(text.substr(0, equals));
+  if (pattern.empty()) throw InputError("--threshold needs a pattern before the '=' in " + quote(text));
+  options.gate.rules.push_back(
+      {.pattern = CaseFilter(pattern), .tolerance = fraction_of("--threshold", text.substr(equals + 1))});
+}
+
+// NAME[=PERCENT][:lower-is-worse or :higher-is-worse].
+GateRule counter_rule(std::string text) {
+  GateRule rule;
+  if (text.ends_with(":lower-is-worse") || text.ends_with(":higher-is-worse")) {
+    rule.higher_is_worse = text.ends_with(":higher-is-worse");
+    text.erase(text.rfind(':'));
+  }
+  const std::size_t equals = text.rfind('=');
+  rule.counter = text.substr(0, equals);
+  if (rule.counter.empty()) throw InputError("--counter takes a counter's name, such as allocs_per_iter=0");
+  if (equals != std::string::npos) rule.tolerance = fraction_of("--counter", text.substr(equals + 1));
+  return rule;
+}
+
+std::optional<double> max_ratio_of(const std::string& text) {
+  if (text == "off") return std::nullopt;
+  const double ratio = parse_number(text).value_or(0);
+  if (!(ratio > 1 && std::isfinite(ratio)))
+    throw InputError("--max-ratio takes a number above 1, such as 3, or 'off', not " + quote(text));
+  return ratio;
+}
 
 void declare_options(CommandLine& line, CompareFlags& options) {
   line.option("BASE", "PATH", options.base,
@@ -35,14 +80,30 @@ void declare_options(CommandLine& line, CompareFlags& options) {
   line.option("NEW", "PATH", options.next, "The result file, or the folder, to judge").required();
   line.flag("--ab", options.interleaved,
             "Runs two builds in interleaved pairs, which withstands a noisy machine");
-  add_threshold_flag(line, options.gate.threshold, "The least change that counts");
+  using Text = const std::string&;
+  line.option_with(
+          "--threshold", "[REGEX=]PERCENT", [&options](Text text) { add_threshold(options, text); },
+          "The least change that counts, in all cases or in those that match; repeatable")
+      .shows_default("5")
+      .is_repeatable = true;
+  line.option_with(
+          "--max-ratio", "RATIO", [&options](Text text) { options.gate.max_ratio = max_ratio_of(text); },
+          "A case is slower if every new sample is over this times every base sample; or 'off'")
+      .shows_default("3");
+  line.option_with(
+          "--counter", "NAME[=PERCENT]",
+          [&options](Text text) { options.gate.rules.push_back(counter_rule(text)); },
+          "Fails if this counter rises, or if a rate falls. End it in :lower-is-worse or :higher-is-worse to "
+          "choose; repeatable")
+      .is_repeatable = true;
   line.option("--filter", "REGEX", options.filter, "Compares only the cases that match");
   line.flag("--fail-on-inconclusive", options.gate.fail_on_inconclusive,
             "Exits with 2 if any case is inconclusive");
   line.flag("--fail-on-missing", options.gate.fail_on_missing,
             "Exits with 1 if a case is missing or newly skipped");
   line.footer(
-      "Exit status: 0 passed; 1 a case is slower, newly failed or less accurate; 2 nothing could be "
+      "Exit status: 0 passed; 1 a case is slower, newly failed or less accurate, or a counter is worse; 2 "
+      "nothing could be "
       "decided.\n\n"
       "Examples:\n"
       "  wavebench compare --ab ../main/build/release/bin build/release/bin --filter tiny\n"
@@ -77,6 +138,12 @@ Comparison compare_files(const CompareFlags& options) {
 }
 
 int publish(const Comparison& comparison, const CompareFlags& options, const CompareOutputs& outputs) {
+  for (const std::string& pattern : options.threshold_patterns) {
+    const CaseFilter filter(pattern);
+    if (std::ranges::none_of(comparison.cases,
+                             [&](const CaseComparison& item) { return filter.matches(item.name); }))
+      std::cerr << "wavebench: no compared case matches " << quote(pattern) << " of --threshold\n";
+  }
   outputs.write(comparison);
   const GateOutcome result = outcome(comparison);
   if (result == GateOutcome::passed) return exit_ok;
@@ -97,13 +164,7 @@ int publish(const Comparison& comparison, const CompareFlags& options, const Com
 }  // namespace
 
 void add_threshold_flag(CommandLine& line, double& fraction, const std::string& help) {
-  const auto set = [&fraction](const std::string& text) {
-    const double percent =
-        parse_number(text.ends_with('%') ? text.substr(0, text.size() - 1) : text).value_or(-1);
-    if (!(percent >= 0 && percent <= 1e6))
-      throw InputError("--threshold takes a percentage from 0, such as 5, not " + quote(text));
-    fraction = percent / 100;
-  };
+  const auto set = [&fraction](const std::string& text) { fraction = fraction_of("--threshold", text); };
   line.option_with("--threshold", "PERCENT", set, help).shows_default("5");
 }
 

@@ -43,7 +43,7 @@ class Outputs {
     std::erase_if(formats_, [](const Format& format) { return format.write == nullptr; });
     line.option("--out", "FILE", files_, "Writes " + choices(&Format::extension) + " as well; repeatable");
     const auto set_display = [this](const std::string& name) {
-      const auto format = std::ranges::find(formats_, name, &Format::name);
+      const auto format = std::ranges::find(formats_, name == "md" ? "markdown" : name, &Format::name);
       if (format == formats_.end())
         throw InputError("--format takes " + choices(&Format::name) + ", not " + quote(name));
       display_ = format->write;

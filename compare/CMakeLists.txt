@@ -1,3 +1,4 @@
+find_package(Boost 1.71 CONFIG REQUIRED)
 find_package(nlohmann_json 3.10 REQUIRED)
 
 wavebench_library(
@@ -5,5 +6,6 @@ wavebench_library(
   SOURCES case_changes.cpp comparison.cpp comparison_json.cpp comparison_junit.cpp comparison_text.cpp
           comparison_wording.cpp file_comparison.cpp paired_trial.cpp rank_tests.cpp verdict_rule.cpp
           comparison_csv.cpp junit_suite.cpp titled_list.cpp
+          counter_gates.cpp welch_test.cpp
   PUBLIC wavebench::results
-  PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+  PRIVATE $<BUILD_INTERFACE:Boost::headers> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)

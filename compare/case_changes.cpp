@@ -15,8 +15,8 @@ constexpr double error_worth_minding = 0.1;
 
 // `library_build_type` is all that a plain Google Benchmark file says of the build.
 constexpr std::array fields_that_bear_on_speed{
-    "cpu",   "host_name", "num_cpus",   "vector_target",      "threads",  "thread_binding", "ranks",
-    "nodes", "gpu",       "build_type", "library_build_type", "compiler", "compiler_flags"};
+    "mpi_library", "cpu",   "host_name", "num_cpus",   "vector_target",      "threads",  "thread_binding",
+    "ranks",       "nodes", "gpu",       "build_type", "library_build_type", "compiler", "compiler_flags"};
 
 enum class State { absent, timed, failed, skipped };
 
@@ -58,6 +58,10 @@ std::vector<ContextDifference> differences(const Context& base, const Context& n
 
 Comparison list_changes(const ResultFile& base, const ResultFile& next, const CompareOptions& options) {
   Comparison changes{.options = options, .differences = differences(base.context, next.context)};
+  for (const PlatformFinding& item : next.findings) {
+    if (std::ranges::count(base.findings, item.name, &PlatformFinding::name) == 0)
+      changes.new_findings.push_back(item);
+  }
   // Looking up a case that a side lacks gives a record that says so.
   Groups<Record> before = records_of(base);
   const Groups<Record> now = records_of(next);

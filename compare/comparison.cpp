@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <initializer_list>
 
 #include "core/text.h"
 #include "core/wording.h"
@@ -13,17 +14,39 @@ std::size_t count(const Comparison& comparison, SpeedVerdict verdict) {
   return static_cast<std::size_t>(std::ranges::count(comparison.cases, verdict, &CaseComparison::verdict));
 }
 
+std::size_t count(const Comparison& comparison, CounterVerdict verdict) {
+  return static_cast<std::size_t>(
+      std::ranges::count(comparison.counters, verdict, &CounterComparison::verdict));
+}
+
+bool decided_a_counter(const Comparison& comparison) {
+  return count(comparison, CounterVerdict::unchanged) + count(comparison, CounterVerdict::better) > 0;
+}
+
+// "2 unchanged, 1 inconclusive".
+template <class Verdict>
+std::string tally(const Comparison& comparison, std::initializer_list<Verdict> verdicts) {
+  std::vector<std::string> counts;
+  for (const Verdict verdict : verdicts) {
+    if (const std::size_t found = count(comparison, verdict); found > 0)
+      counts.push_back(std::to_string(found) + " " + to_string(verdict));
+  }
+  return join(counts, ", ");
+}
+
 std::vector<std::string> causes_of_failure(const Comparison& comparison) {
   std::vector<std::string> causes;
-  const auto add = [&](std::size_t cases, const std::string& what) {
-    if (cases > 0) causes.push_back(count_text(cases, "case") + " " + what);
+  const auto add = [&](std::size_t found, const std::string& what, const char* noun = "case") {
+    if (found > 0) causes.push_back(count_text(found, noun) + " " + what);
   };
   add(count(comparison, SpeedVerdict::slower), "slower");
   add(comparison.newly_failed.size(), "newly failed");
   add(comparison.less_accurate.size(), "less accurate");
+  add(count(comparison, CounterVerdict::worse), "worse", "counter");
   if (comparison.options.fail_on_missing) {
     add(comparison.missing.size(), "missing");
     add(comparison.newly_skipped.size(), "newly skipped");
+    add(count(comparison, CounterVerdict::missing), "missing", "counter");
   }
   return causes;
 }
@@ -32,18 +55,24 @@ std::vector<std::string> causes_of_failure(const Comparison& comparison) {
 std::string cause_of_doubt(const Comparison& comparison) {
   if (!comparison.partial.empty()) return "the comparison is partial, because " + comparison.partial;
   if (comparison.cases.empty()) return "the two sides have no timed case in common";
-  if (count(comparison, SpeedVerdict::inconclusive) == comparison.cases.size())
+  if (undecided_cases(comparison) == comparison.cases.size() && !decided_a_counter(comparison))
     return "every case is inconclusive";
-  const auto open =
-      static_cast<std::size_t>(std::ranges::count_if(comparison.cases, [](const CaseComparison& item) {
-        return item.gated && item.verdict == SpeedVerdict::inconclusive;
-      }));
-  if (open == 0 || !comparison.options.fail_on_inconclusive) return "";
-  return count_text(open, "case") + " inconclusive, under --fail-on-inconclusive";
+  if (!comparison.options.fail_on_inconclusive) return "";
+  std::vector<std::string> open;
+  const auto add = [&open](const auto& items, const char* noun) {
+    const auto found = std::ranges::count_if(items, [](const auto& item) {
+      return item.gated && item.verdict == decltype(item.verdict)::inconclusive;
+    });
+    if (found > 0) open.push_back(count_text(static_cast<std::size_t>(found), noun));
+  };
+  add(comparison.cases, "case");
+  add(comparison.counters, "counter");
+  return open.empty() ? "" : join(open, " and ") + " inconclusive, under --fail-on-inconclusive";
 }
 
 bool decided_only_limits(const Comparison& comparison) {
-  return !std::ranges::all_of(comparison.cases, &CaseComparison::is_limit) &&
+  return !decided_a_counter(comparison) &&
+         !std::ranges::all_of(comparison.cases, &CaseComparison::is_limit) &&
          std::ranges::all_of(comparison.cases, [](const CaseComparison& item) {
            return item.is_limit() || item.verdict == SpeedVerdict::inconclusive;
          });
@@ -56,15 +85,14 @@ std::string outcome_sentence(const Comparison& comparison) {
   }
   if (const std::string doubt = cause_of_doubt(comparison); !doubt.empty())
     return "Undecided: " + doubt + ".";
-  std::vector<std::string> counts;
-  for (const SpeedVerdict verdict :
-       {SpeedVerdict::faster, SpeedVerdict::unchanged, SpeedVerdict::inconclusive}) {
-    if (const std::size_t cases = count(comparison, verdict); cases > 0) {
-      counts.push_back(std::to_string(cases) + " " + to_string(verdict));
-    }
-  }
+  const std::string counters =
+      tally(comparison, {CounterVerdict::better, CounterVerdict::unchanged, CounterVerdict::inconclusive,
+                         CounterVerdict::missing, CounterVerdict::added});
   return "Passed: no regression found in " + count_text(comparison.cases.size(), "case") + " (" +
-         join(counts, ", ") + ")." +
+         tally(comparison, {SpeedVerdict::faster, SpeedVerdict::unchanged, SpeedVerdict::inconclusive}) +
+         "). " + std::to_string(undecided_cases(comparison)) + " of " +
+         std::to_string(comparison.cases.size()) + " left undecided." +
+         (counters.empty() ? "" : " Counters: " + counters + ".") +
          (decided_only_limits(comparison) ? " But only limit/ cases were decided." : "");
 }
 
@@ -72,6 +100,11 @@ std::string outcome_sentence(const Comparison& comparison) {
 
 std::string to_string(SpeedVerdict verdict) {
   return std::array{"slower", "faster", "unchanged", "inconclusive"}.at(static_cast<std::size_t>(verdict));
+}
+
+std::string to_string(CounterVerdict verdict) {
+  return std::array{"worse", "better", "unchanged", "inconclusive", "missing", "added"}.at(
+      static_cast<std::size_t>(verdict));
 }
 
 std::string to_string(GateOutcome outcome) {
@@ -89,6 +122,10 @@ double CompareOptions::threshold_of(const std::string& name) const {
 GateOutcome outcome(const Comparison& comparison) {
   if (!causes_of_failure(comparison).empty()) return GateOutcome::failed;
   return cause_of_doubt(comparison).empty() ? GateOutcome::passed : GateOutcome::undecided;
+}
+
+std::size_t undecided_cases(const Comparison& comparison) {
+  return count(comparison, SpeedVerdict::inconclusive);
 }
 
 std::string headline(const Comparison& comparison) {

@@ -14,11 +14,26 @@ Result result_of(const CaseComparison& item, const CompareOptions& options) {
   return item.gated && options.fail_on_inconclusive ? Result::error : Result::skipped;
 }
 
+Result result_of(const CounterComparison& item, const CompareOptions& options) {
+  if (item.verdict == CounterVerdict::worse) return Result::failure;
+  if (item.verdict == CounterVerdict::missing)
+    return options.fail_on_missing ? Result::failure : Result::skipped;
+  if (item.verdict == CounterVerdict::added) return Result::skipped;
+  if (item.verdict != CounterVerdict::inconclusive) return Result::passed;
+  return item.gated && options.fail_on_inconclusive ? Result::error : Result::skipped;
+}
+
 JunitSuite tests_of(const Comparison& comparison) {
   JunitSuite suite;
+  for (const std::string& line : platform_changes(comparison))
+    suite.add("(the platform)", Result::skipped, line);
   for (const CaseComparison& item : comparison.cases) {
     suite.add(item.name, result_of(item, comparison.options),
               with_note(to_string(item.verdict), describe_doubts(item)) + ": " + describe_change(item));
+  }
+  for (const CounterComparison& item : comparison.counters) {
+    suite.add(with_note(item.name, item.counter), result_of(item, comparison.options),
+              to_string(item.verdict) + ": " + describe(item));
   }
   const Result absent = comparison.options.fail_on_missing ? Result::failure : Result::skipped;
   for (const auto& item : comparison.less_accurate) suite.add(item.name, Result::failure, describe(item));
@@ -39,8 +54,10 @@ JunitSuite tests_of(const Comparison& comparison) {
 }  // namespace
 
 std::string comparison_junit(const Comparison& comparison) {
-  std::vector<std::string> notes;
-  for (const ContextDifference& item : comparison.differences) notes.push_back(describe(item));
+  std::vector<std::string> notes = platform_changes(comparison);
+  for (const ContextDifference& item : comparison.differences) {
+    if (!is_of_the_platform(item)) notes.push_back(describe(item));
+  }
   notes.insert(notes.end(), {headline(comparison), describe_method(comparison)});
   notes.insert(notes.end(), comparison.advice.begin(), comparison.advice.end());
   return tests_of(comparison).xml("compare", notes);

@@ -1,4 +1,6 @@
 // A comparison for people: in a terminal, and as Markdown.
+#include <algorithm>
+
 #include "compare/comparison_output.h"
 #include "compare/comparison_wording.h"
 #include "compare/titled_list.h"
@@ -26,10 +28,14 @@ Row cells(const CaseComparison& item) {
           item.base_samples == item.new_samples ? samples : samples + "/" + std::to_string(item.new_samples)};
 }
 
-List context_list(const Comparison& comparison) {
-  List list{"The machine or the build differs, which may explain any change below", {}};
-  for (const ContextDifference& item : comparison.differences) list.lines.push_back(describe(item));
-  return list;
+std::vector<List> opening_lists(const Comparison& comparison) {
+  List context{"The machine or the build differs, which may explain any change below", {}};
+  for (const ContextDifference& item : comparison.differences) {
+    if (!is_of_the_platform(item)) context.lines.push_back(describe(item));
+  }
+  return {{"The MPI library or the platform differs, which may explain any change below",
+           platform_changes(comparison)},
+          context};
 }
 
 std::vector<List> failure_lists(const Comparison& comparison) {
@@ -37,11 +43,16 @@ std::vector<List> failure_lists(const Comparison& comparison) {
   for (const ErrorGrowth& item : comparison.less_accurate) {
     less_accurate.lines.push_back(item.name + ": " + describe(item));
   }
-  return {{"Newly failed", with_reasons(comparison.newly_failed)}, less_accurate};
+  return {{"Worse counters", counters_judged(comparison, CounterVerdict::worse)},
+          {"Newly failed", with_reasons(comparison.newly_failed)},
+          less_accurate};
 }
 
 std::vector<List> other_lists(const Comparison& comparison) {
-  return {{"Added", comparison.added},
+  return {{"Missing counters", counters_judged(comparison, CounterVerdict::missing)},
+          {"Inconclusive counters", counters_judged(comparison, CounterVerdict::inconclusive)},
+          {"Better counters", counters_judged(comparison, CounterVerdict::better)},
+          {"Added", comparison.added},
           {"Missing", comparison.missing},
           {"Newly skipped", with_reasons(comparison.newly_skipped)},
           {"Failed before too", with_reasons(comparison.still_failed)}};
@@ -55,7 +66,8 @@ std::string terminal_cases(const Comparison& comparison) {
     rows.push_back(cells(item));
     rows.back().front() = plain_text(item.name);
     const std::string verdict = item.verdict == SpeedVerdict::slower ? "SLOWER" : to_string(item.verdict);
-    verdicts.push_back(with_note(verdict, describe_doubts(item)));
+    verdicts.push_back(with_note(with_note(verdict, describe_doubts(item)),
+                                 describe_own_threshold(item, comparison.options)));
   }
   const std::string aligned = align_columns(rows);
   const std::vector<std::string_view> lines = split(aligned, '\n');
@@ -67,11 +79,13 @@ std::string terminal_cases(const Comparison& comparison) {
 std::string markdown_cases(const Comparison& comparison, SpeedVerdict verdict, const std::string& title) {
   const std::vector<const CaseComparison*> cases = cases_judged(comparison, verdict);
   if (cases.empty()) return "";
-  const bool has_reasons = verdict == SpeedVerdict::inconclusive;
+  const bool has_reasons =
+      verdict == SpeedVerdict::inconclusive || std::ranges::any_of(cases, &CaseComparison::gross);
   std::vector<std::string> lines;
   for (const CaseComparison* item : cases) {
     Row row = cells(*item);
-    row.front() = with_note(markdown_cell(item->name), describe_throttling(*item));
+    row.front() = with_note(with_note(markdown_cell(item->name), describe_throttling(*item)),
+                            describe_own_threshold(*item, comparison.options));
     if (has_reasons) row.push_back(item->reason);
     lines.push_back("| " + join(row, " | ") + " |");
   }
@@ -85,12 +99,14 @@ std::string markdown_cases(const Comparison& comparison, SpeedVerdict verdict, c
 }  // namespace
 
 std::string comparison_table(const Comparison& comparison) {
-  const List context = context_list(comparison);
-  std::string text = terminal_list(context.title, context.lines) + terminal_cases(comparison);
+  std::string text;
+  for (const List& list : opening_lists(comparison)) text += terminal_list(list.title, list.lines);
+  text += terminal_cases(comparison);
+  text += terminal_list("Unchanged counters", counters_judged(comparison, CounterVerdict::unchanged));
   for (const List& list : other_lists(comparison)) text += terminal_list(list.title, list.lines);
   // What fails the gate comes last, where the end of a log shows it.
   const auto change = [](const CaseComparison* item) {
-    return with_note(item->name, describe_throttling(*item)) + ": " + describe_change(*item);
+    return with_note(item->name, describe_doubts(*item)) + ": " + describe_change(*item);
   };
   text += terminal_list("Slower", texts_of(cases_judged(comparison, SpeedVerdict::slower), change));
   for (const List& list : failure_lists(comparison)) text += terminal_list(list.title, list.lines);
@@ -99,7 +115,8 @@ std::string comparison_table(const Comparison& comparison) {
 }
 
 std::string comparison_markdown(const Comparison& comparison) {
-  std::string text = "### Benchmark comparison\n\n" + markdown_list(context_list(comparison));
+  std::string text = "### Benchmark comparison\n\n";
+  for (const List& list : opening_lists(comparison)) text += markdown_list(list);
   text += "**" + headline(comparison) + "**\n\n";
   for (const List& list : failure_lists(comparison)) text += markdown_list(list);
   text += markdown_cases(comparison, SpeedVerdict::slower, "Slower");

@@ -1,8 +1,10 @@
 #include "compare/comparison_wording.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "compare/verdict_rule.h"
+#include "core/text.h"
 #include "core/wording.h"
 #include "results/terminal_table.h"
 
@@ -10,6 +12,43 @@ namespace wavebench {
 
 std::string describe(const ContextDifference& difference) {
   return difference.field + ": " + difference.base_value + " in base, " + difference.new_value + " in new";
+}
+
+bool is_of_the_platform(const ContextDifference& difference) { return difference.field == "mpi_library"; }
+
+std::vector<std::string> platform_changes(const Comparison& comparison) {
+  std::vector<std::string> lines;
+  for (const ContextDifference& item : comparison.differences) {
+    if (is_of_the_platform(item)) lines.push_back(describe(item));
+  }
+  for (const auto& [name, detail] : comparison.new_findings)
+    lines.push_back("new finding " + name + ": " + detail);
+  return lines;
+}
+
+std::string describe(const CounterComparison& item) {
+  const auto text = [](std::optional<double> value) {
+    return printed(value == std::round(value.value_or(0)) ? "%.15g" : "%.6g", value.value_or(0));
+  };
+  if (!item.new_value) return item.counter + " was " + text(item.base_value) + ", and is no longer reported";
+  if (!item.base_value) return item.counter + " is " + text(item.new_value) + ", and has no base value";
+  const double ratio = *item.new_value / *item.base_value;
+  std::vector<std::string> notes;
+  if (*item.base_value > 0 && std::isfinite(ratio)) notes.push_back(format_change(ratio));
+  if (item.exact) notes.emplace_back("exact");
+  notes.push_back((item.higher_is_worse ? "may rise " : "may fall ") +
+                  printed("%.6g%%", 100 * item.tolerance));
+  if (!item.reason.empty()) notes.push_back(item.reason);
+  return with_note(item.counter + " went from " + text(item.base_value) + " to " + text(item.new_value),
+                   join(notes, "; "));
+}
+
+std::vector<std::string> counters_judged(const Comparison& comparison, CounterVerdict verdict) {
+  std::vector<std::string> lines;
+  for (const CounterComparison& item : comparison.counters) {
+    if (item.verdict == verdict) lines.push_back(item.name + ": " + describe(item));
+  }
+  return lines;
 }
 
 std::string describe(const ErrorGrowth& growth) {
@@ -37,10 +76,19 @@ std::string describe_interval(const CaseComparison& item) {
   return item.interval ? format_change(item.interval->low) + " to " + format_change(item.interval->high) : "";
 }
 
+std::string describe_own_threshold(const CaseComparison& item, const CompareOptions& options) {
+  return item.threshold == options.threshold ? "" : printed("threshold %.6g%%", 100 * item.threshold);
+}
+
 std::string describe_method(const Comparison& comparison) {
+  const bool has_own = std::ranges::any_of(comparison.cases, [&](const CaseComparison& item) {
+    return item.threshold != comparison.options.threshold;
+  });
+  const bool has_aggregates = std::ranges::any_of(comparison.cases, &CaseComparison::from_aggregates);
   return std::string(comparison.interleaved ? "Interleaved pairs" : "Separate recordings") +
-         "; changes within " + printed("%.6g", 100 * comparison.options.threshold) +
-         "% do not count; intervals are 95%.";
+         "; changes within " + printed("%.6g", 100 * comparison.options.threshold) + "% do not count" +
+         (has_own ? ", unless a case has its own threshold" : "") + "; intervals are 95%." +
+         (has_aggregates ? " Where a file has only aggregates, the means are compared by Welch's test." : "");
 }
 
 std::vector<const CaseComparison*> cases_judged(const Comparison& comparison, SpeedVerdict verdict) {

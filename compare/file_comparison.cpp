@@ -6,7 +6,9 @@
 #include <set>
 
 #include "compare/comparison.h"
+#include "compare/counter_gates.h"
 #include "compare/verdict_rule.h"
+#include "compare/welch_test.h"
 #include "core/median.h"
 #include "core/wording.h"
 #include "results/case_summary.h"
@@ -22,6 +24,8 @@ struct Samples {
   std::map<std::int64_t, std::vector<double>> launches;
   bool oversubscribed = false;
   std::set<std::int64_t> throttled_launches;
+  // If the case's only entry stands for several samples. Of several such entries, each is one sample.
+  std::optional<Moments> aggregates;
 
   // Repetitions share their process's luck with memory and cores, so they make one sample.
   std::vector<double> seconds() const {
@@ -30,12 +34,26 @@ struct Samples {
     for (const auto& [launch, repetitions] : launches) samples.push_back(median(repetitions));
     return samples;
   }
+
+  Moments moments() const { return aggregates ? *aggregates : moments_of(seconds()); }
+
+  // No sample can lie further from the mean than this, by Samuelson's inequality.
+  Interval range() const {
+    if (!aggregates) return range_of(seconds());
+    const auto count = static_cast<double>(aggregates->count);
+    const double reach = aggregates->deviation * (count - 1) / std::sqrt(count);
+    return {aggregates->mean - reach, aggregates->mean + reach};
+  }
 };
 
 Groups<Samples> samples_of(const ResultFile& results) {
   Groups<Samples> cases;
   for (const Entry& entry : results.benchmarks) {
     Samples& samples = cases[entry.name];
+    samples.aggregates.reset();
+    if (entry.summary && entry.summary->count > 1 && samples.launches.empty())
+      samples.aggregates =
+          Moments{entry.real_seconds, entry.summary->deviation_seconds, entry.summary->count};
     samples.launches[entry.launch].push_back(entry.real_seconds);
     samples.oversubscribed |= is_oversubscribed(entry);
     if (is_throttled(entry)) samples.throttled_launches.insert(entry.launch);
@@ -43,16 +61,25 @@ Groups<Samples> samples_of(const ResultFile& results) {
   return cases;
 }
 
-std::vector<double> logarithms(std::vector<double> values) {
-  for (double& value : values) value = std::log(value);
-  return values;
+void test_aggregates(CaseComparison& item, const Moments& base, const Moments& next) {
+  item.from_aggregates = true;
+  item.base_seconds = base.mean;
+  item.new_seconds = next.mean;
+  item.base_samples = base.count;
+  item.new_samples = next.count;
+  if (!item.reason.empty()) return;
+  if (std::min(base.count, next.count) > 1) {
+    set_ratio(item, welch_test(base, next, margin_of(item)));
+  } else {
+    set_ratio(item, {.estimate = logarithm_of(next.mean) - logarithm_of(base.mean)});
+    set_too_few(item, 2);
+  }
 }
 
-std::vector<CaseComparison> test_common_cases(const ResultFile& base, const ResultFile& next,
+std::vector<CaseComparison> test_common_cases(const Groups<Samples>& before, const Groups<Samples>& after,
                                               const CompareOptions& options) {
-  const Groups<Samples> before = samples_of(base);
   std::vector<CaseComparison> cases;
-  for (const auto& [name, now] : samples_of(next)) {
+  for (const auto& [name, now] : after) {
     const Samples* then = before.find(name);
     if (then == nullptr) continue;
     const std::vector<double> old_times = then->seconds();
@@ -61,37 +88,46 @@ std::vector<CaseComparison> test_common_cases(const ResultFile& base, const Resu
         name, old_times, new_times, then->oversubscribed || now.oversubscribed, options.threshold_of(name)));
     item.base_throttled = std::ssize(then->throttled_launches);
     item.new_throttled = std::ssize(now.throttled_launches);
-    if (item.reason.empty())
+    if (then->aggregates || now.aggregates) {
+      test_aggregates(item, then->moments(), now.moments());
+    } else if (item.reason.empty()) {
       set_ratio(item, rank_sum_test(logarithms(old_times), logarithms(new_times), margin_of(item)));
+    }
   }
   return cases;
 }
 
 void judge_together(std::vector<CaseComparison>& cases) {
   std::vector<CaseComparison*> tested;
-  std::vector<double> p_values;
   for (CaseComparison& item : cases) {
-    if (!item.reason.empty()) continue;
-    tested.push_back(&item);
-    p_values.push_back(item.p_value);
+    if (item.reason.empty()) tested.push_back(&item);
   }
   if (tested.empty()) return;
-  p_values = holm_corrected(p_values);
+  correct_p_values(tested);
   const double level = false_alarm_rate / static_cast<double>(tested.size());
   std::int64_t needed = 1;
   while (least_rank_sum_p(needed, needed) > level) ++needed;
 
   std::vector<CaseComparison*> judged;
-  for (std::size_t i = 0; i < tested.size(); ++i) {
-    CaseComparison& item = *tested[i];
-    item.p_value = p_values[i];
-    if (least_rank_sum_p(item.base_samples, item.new_samples) > level) {
-      set_too_few(item, needed);
+  for (CaseComparison* item : tested) {
+    if (!item->from_aggregates && least_rank_sum_p(item->base_samples, item->new_samples) > level) {
+      set_too_few(*item, needed);
     } else {
-      judged.push_back(&item);
+      judged.push_back(item);
     }
   }
   judge(judged, 1);
+}
+
+void judge_gross_changes(Comparison& comparison, const Groups<Samples>& before,
+                         const Groups<Samples>& after) {
+  for (CaseComparison& item : comparison.cases) {
+    if (item.verdict != SpeedVerdict::inconclusive) continue;
+    const Samples& then = *before.find(item.name);
+    const Samples& now = *after.find(item.name);
+    if (std::min(std::ranges::min(then.seconds()), std::ranges::min(now.seconds())) > 0)
+      judge_gross_change(item, then.range(), now.range(), comparison.options.max_ratio);
+  }
 }
 
 // A case's change in one direction, as factors that are above 1 if it went that way.
@@ -125,17 +161,29 @@ std::optional<Move> machine_move(const std::vector<CaseComparison>& cases, Speed
 }
 
 void allow_for(const Move& machine, SpeedVerdict direction, Comparison& comparison) {
-  bool explained_any = false;
+  const double max_ratio = comparison.options.max_ratio.value_or(1);
+  std::set<std::string> explained;
   for (CaseComparison& item : comparison.cases) {
     if (item.verdict != direction) continue;
     const Move move = move_of(item, direction);
-    if (move.least > machine.most && move.likely > machine.likely * (1 + item.threshold)) continue;
+    // If the machine's own change was gross, an untested change must be gross beyond it.
+    const double margin = item.gross && machine.likely > max_ratio ? max_ratio : 1 + item.threshold;
+    if (move.least > machine.most && move.likely > machine.likely * margin) continue;
+    item.gross = false;
     item.verdict = SpeedVerdict::inconclusive;
     item.reason = (item.is_limit() ? "the machine was " : "the machine could explain its being ") +
                   to_string(direction);
-    explained_any = true;
+    explained.insert(item.name);
   }
-  if (!explained_any) return;
+  if (explained.empty()) return;
+  // A rate moves with the time.
+  const CounterVerdict alike =
+      direction == SpeedVerdict::slower ? CounterVerdict::worse : CounterVerdict::better;
+  for (CounterComparison& item : comparison.counters) {
+    if (item.verdict != alike || !is_timed(item.counter) || !explained.contains(item.name)) continue;
+    item.verdict = CounterVerdict::inconclusive;
+    item.reason = "the machine could explain its being " + to_string(alike);
+  }
   comparison.advice.push_back(
       "The limit/ cases moved by up to " +
       format_change(direction == SpeedVerdict::slower ? machine.likely : 1 / machine.likely) +
@@ -158,8 +206,10 @@ void keep_matching(Comparison& comparison, const CaseFilter& filter) {
 void advise(Comparison& comparison) {
   std::int64_t needed = 0;
   bool noisy = false;
+  bool has_one_sample = false;
   for (const CaseComparison& item : comparison.cases) {
     needed = std::max(needed, item.samples_needed);
+    has_one_sample |= item.samples_needed > 0 && std::min(item.base_samples, item.new_samples) == 1;
     noisy |= item.verdict == SpeedVerdict::inconclusive && item.interval && item.samples_needed == 0;
   }
   if (needed > 0) {
@@ -168,7 +218,10 @@ void advise(Comparison& comparison) {
         "A verdict among " + count_text(comparison.cases.size(), "case") + " needs at least " +
         std::to_string(needed) + " samples a side. Record both files with 'wavebench run --launches " +
         better + "', or plain Google Benchmark files with --benchmark_repetitions=" + better +
-        " and without --benchmark_report_aggregates_only. Or use --ab, which launches what it needs.");
+        ". Or use --ab, which launches what it needs." +
+        (has_one_sample ? " If you keep a file for each commit, 'wavebench history FILE...' finds changes "
+                          "with one sample in each."
+                        : ""));
   } else if (noisy && comparison.advice.empty()) {
     comparison.advice.emplace_back(
         "To decide the inconclusive cases, record more samples or raise --threshold. Or use --ab, which runs "
@@ -181,12 +234,17 @@ void advise(Comparison& comparison) {
 Comparison compare(const ResultFile& base, const ResultFile& next, const CompareOptions& options,
                    const CaseFilter& filter) {
   Comparison comparison = list_changes(base, next, options);
-  comparison.cases = test_common_cases(base, next, options);
+  check_counters_exist(base.benchmarks, next.benchmarks, options);
+  const Groups<Samples> before = samples_of(base);
+  const Groups<Samples> after = samples_of(next);
+  comparison.cases = test_common_cases(before, after, options);
   const std::optional<Move> slowing = machine_move(comparison.cases, SpeedVerdict::slower, options.threshold);
   const std::optional<Move> quickening =
       machine_move(comparison.cases, SpeedVerdict::faster, options.threshold);
   keep_matching(comparison, filter);
   judge_together(comparison.cases);
+  judge_gross_changes(comparison, before, after);
+  comparison.counters = compare_counters(comparison, base.benchmarks, next.benchmarks);
   if (slowing) allow_for(*slowing, SpeedVerdict::slower, comparison);
   if (quickening) allow_for(*quickening, SpeedVerdict::faster, comparison);
   advise(comparison);

@@ -10,6 +10,7 @@
 #include <random>
 #include <set>
 
+#include "compare/counter_gates.h"
 #include "compare/verdict_rule.h"
 #include "core/median.h"
 #include "results/case_summary.h"
@@ -25,6 +26,12 @@ constexpr int looks = 10;
 // A case that looks slower is what the gate is for, and gets this many times the share of time of one that is
 // only noisy. One that can only be faster or unchanged gets that much less.
 constexpr double priority_step = 8;
+
+// One stalled launch can look like a gross change, so a second pair must agree. A third settles it, unless
+// the pairs that a test needs are cheap anyway.
+constexpr std::int64_t least_gross_pairs = 2;
+constexpr std::int64_t settled_gross_pairs = 3;
+constexpr double cheap_test_seconds = 5;
 
 // Even, so that each build goes first equally often.
 std::int64_t first_look(std::size_t cases) {
@@ -52,10 +59,13 @@ class Side {
     std::vector<double> times;
     for (Entry& entry : launched.benchmarks) {
       times.push_back(entry.real_seconds);
+      if (!entry.counters.empty())
+        counted_.push_back({.name = name, .launch = launches_, .counters = entry.counters});
       const auto kept = entries_.find(name);
       if (kept == entries_.end() || error_of(entry) > error_of(kept->second))
         entries_[name] = std::move(entry);
     }
+    ++launches_;
     launched.benchmarks.clear();
     untimed_.merge(launched, 0);
     if (!times.empty()) return LaunchTime{median(times), throttled};
@@ -70,6 +80,7 @@ class Side {
   }
 
   const std::vector<std::string>& cases() const { return contender_.cases; }
+  const std::vector<Entry>& counted() const { return counted_; }
   bool has_time(const std::string& name) const { return entries_.contains(name); }
   bool oversubscribed(const std::string& name) const { return is_oversubscribed(entries_.at(name)); }
 
@@ -87,6 +98,8 @@ class Side {
   const Contender& contender_;
   ResultFile untimed_;
   std::map<std::string, Entry> entries_;
+  std::vector<Entry> counted_;  // The counters of every launch.
+  std::int64_t launches_ = 0;
 };
 
 struct PairedCase {
@@ -118,6 +131,8 @@ class Trial {
     try {
       choose_cases();
       take_first_pairs();
+      check_counters_exist(base_.results().benchmarks, next_.results().benchmarks, options_);
+      confirm_gross_changes();
       take_first_looks();
       take_further_looks();
     } catch (const Stopped& stop) {
@@ -219,12 +234,35 @@ class Trial {
     budget_ = settings_.budget_seconds.value_or(std::max(usual_budget_seconds, 2 * seconds_needed_));
   }
 
+  bool looks_gross(const PairedCase& item) const {
+    if (!can_be_tested(item)) return false;
+    CaseComparison result = described(item);
+    judge_gross_change(result, range_of(item.base), range_of(item.next), options_.max_ratio);
+    return result.gross;
+  }
+
+  // The second pair is taken whatever the budget.
+  void confirm_gross_changes() {
+    for (std::int64_t pairs = 1; pairs < settled_gross_pairs; ++pairs) {
+      for (PairedCase& item : cases_) {
+        if (pairs >= least_gross_pairs && is_over_budget(settings_.clock())) return;
+        if (!looks_gross(item)) continue;
+        item.new_goes_first.push_back(!item.new_goes_first.back());
+        take_pair(item);
+      }
+    }
+  }
+
+  bool is_settled(const PairedCase& item) const {
+    return looks_gross(item) && item.seconds_for(pairs_needed_) > cheap_test_seconds;
+  }
+
   // In rounds, so that each case meets the machine in many moods. If the budget cannot cover every case, the
   // cheapest get their verdicts.
   void take_first_looks() {
     std::vector<PairedCase*> chosen;
     for (PairedCase& item : cases_) {
-      if (can_be_tested(item)) chosen.push_back(&item);
+      if (can_be_tested(item) && !is_settled(item)) chosen.push_back(&item);
     }
     std::ranges::stable_sort(chosen, {}, &PairedCase::seconds_spent);
     for (auto begin = chosen.begin(); begin != chosen.end();) {
@@ -249,7 +287,7 @@ class Trial {
     for (std::int64_t round = 1; round < pairs_needed_; ++round) {
       for (PairedCase* item : chosen) {
         if (is_over_budget(settings_.clock())) return false;
-        if (has_times(*item)) take_pair(*item);
+        if (has_times(*item) && item->pairs() == round) take_pair(*item);
         if (!item->is_due_a_pair()) look_at(*item);
       }
     }
@@ -259,12 +297,7 @@ class Trial {
   CaseComparison estimated(const PairedCase& item) const {
     CaseComparison result = described(item);
     if (!result.reason.empty()) return result;
-    std::vector<double> differences;
-    differences.reserve(item.base.size());
-    for (std::size_t i = 0; i < item.base.size(); ++i) {
-      differences.push_back(std::log(item.next[i]) - std::log(item.base[i]));
-    }
-    set_ratio(result, signed_rank_test(differences, margin_of(result)));
+    set_ratio(result, signed_rank_test(log_ratios(item.base, item.next), margin_of(result)));
     result.p_value = std::min(1.0, result.p_value * looks * static_cast<double>(tested_));
     return result;
   }
@@ -318,9 +351,12 @@ class Trial {
       CaseComparison& result =
           comparison.cases.emplace_back(item.last_look ? *item.last_look : estimated(item));
       if (!item.last_look && result.reason.empty()) set_too_few(result, pairs_needed_);
+      if (item.pairs() >= least_gross_pairs && can_be_tested(item))
+        judge_gross_change(result, range_of(item.base), range_of(item.next), options_.max_ratio);
       too_few |= result.samples_needed > 0;
       noisy |= result.verdict == SpeedVerdict::inconclusive && result.interval;
     }
+    comparison.counters = compare_counters(comparison, base_.counted(), next_.counted());
     if (stopped_) {
       comparison.partial = "it was stopped early";
     } else if (too_few) {

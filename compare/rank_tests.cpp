@@ -165,6 +165,21 @@ Shift test(const Sums& sums, const NullCounts& null, double margin) {
 
 }  // namespace
 
+double logarithm_of(double value) {
+  return std::log(std::max(value, std::numeric_limits<double>::denorm_min()));
+}
+
+std::vector<double> logarithms(std::vector<double> values) {
+  for (double& value : values) value = logarithm_of(value);
+  return values;
+}
+
+std::vector<double> log_ratios(const std::vector<double>& base, const std::vector<double>& next) {
+  std::vector<double> ratios = logarithms(next);
+  for (std::size_t i = 0; i < ratios.size(); ++i) ratios[i] -= logarithm_of(base[i]);
+  return ratios;
+}
+
 Shift rank_sum_test(std::vector<double> base, std::vector<double> next, double margin) {
   const NullCounts null = rank_sum_counts(base.size(), next.size());
   for (double& value : base) value = -value;

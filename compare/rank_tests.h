@@ -17,6 +17,12 @@ struct Shift {
   double margin_p_value = 1;           ///< Against a shift of the margin. 1 if the estimate is within it.
 };
 
+/// The logarithm, with 0 put far below every other value and yet finite.
+double logarithm_of(double value);
+std::vector<double> logarithms(std::vector<double> values);
+/// The logarithm of `next` over `base`, pair by pair.
+std::vector<double> log_ratios(const std::vector<double>& base, const std::vector<double>& next);
+
 /// Mann-Whitney: how far `next` lies above `base`. Neither may be empty, and every value must be finite.
 Shift rank_sum_test(std::vector<double> base, std::vector<double> next, double margin = 0);
 

@@ -7,8 +7,8 @@
 namespace wavebench {
 namespace {
 
-// GitHub refuses a comment of over 65536 characters, and a comparison has at most twelve lists.
-constexpr std::size_t most_list_characters = 5000;
+// GitHub refuses a comment of over 65536 characters, and a comparison has at most sixteen lists.
+constexpr std::size_t most_list_characters = 3800;
 
 }  // namespace
 

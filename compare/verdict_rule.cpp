@@ -10,9 +10,6 @@
 namespace wavebench {
 namespace {
 
-// So that a change of exactly the threshold has the same verdict in whatever units the times came.
-constexpr double rounding = 1e-9;
-
 // Keeps a ratio of absurd times finite, since JSON has no infinity.
 double ratio_of(double logarithm) { return std::exp(std::clamp(logarithm, -700.0, 700.0)); }
 
@@ -66,6 +63,14 @@ void set_ratio(CaseComparison& item, const Shift& shift) {
   if (shift.interval) item.interval = Interval{ratio_of(shift.interval->low), ratio_of(shift.interval->high)};
 }
 
+void correct_p_values(const std::vector<CaseComparison*>& cases) {
+  std::vector<double> p_values;
+  p_values.reserve(cases.size());
+  for (const CaseComparison* item : cases) p_values.push_back(item->p_value);
+  p_values = holm_corrected(p_values);
+  for (std::size_t i = 0; i < cases.size(); ++i) cases[i]->p_value = p_values[i];
+}
+
 // A case whose ratio is within its threshold cannot raise an alarm, so the test against the threshold is
 // corrected only for the others. Choosing them by their ratio doubles their one-sided p-values, which gives
 // the two-sided ones. Correcting for every case would let many steady cases hide a slowdown in one.
@@ -86,6 +91,24 @@ void judge(const std::vector<CaseComparison*>& cases, int looks) {
       suspects[i]->reason.clear();
     }
   }
+}
+
+Interval range_of(const std::vector<double>& samples) {
+  const auto [low, high] = std::ranges::minmax(samples);
+  return {low, high};
+}
+
+void judge_gross_change(CaseComparison& item, Interval base, Interval next, std::optional<double> max_ratio) {
+  if (!max_ratio || !item.gated || item.verdict != SpeedVerdict::inconclusive) return;
+  const double factor = std::max(*max_ratio * (1 + rounding), most_ratio(item));
+  const bool is_slower = base.high > 0 && next.low > factor * base.high;
+  const bool is_faster = next.high > 0 && base.low > factor * next.high;
+  if (!is_slower && !is_faster) return;
+  item.verdict = is_slower ? SpeedVerdict::slower : SpeedVerdict::faster;
+  item.gross = true;
+  item.samples_needed = 0;
+  item.reason = std::string("by --max-ratio: every ") + (is_slower ? "new" : "base") + " sample is over " +
+                printed("%.6g", factor) + " times every " + (is_slower ? "base" : "new") + " sample";
 }
 
 void set_too_few(CaseComparison& item, std::int64_t needed) {

@@ -1,6 +1,7 @@
 // From results to verdicts: the steps that separate files and interleaved pairs share.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -11,6 +12,9 @@ namespace wavebench {
 
 /// The most that a comparison may risk calling any case slower or faster by chance.
 inline constexpr double false_alarm_rate = 0.05;
+
+/// So that a change of exactly the threshold has the same verdict in whatever units the times came.
+inline constexpr double rounding = 1e-9;
 
 /// All of a comparison that needs no statistics: how the contexts differ, which cases came, went, failed or
 /// were skipped, and which lost accuracy.
@@ -30,10 +34,20 @@ double margin_of(const CaseComparison& item);
 /// Sets the ratio, the interval and the uncorrected p-values from a shift of the times' logarithms.
 void set_ratio(CaseComparison& item, const Shift& shift);
 
+/// Applies Holm's correction to the cases' p-values.
+void correct_p_values(const std::vector<CaseComparison*>& cases);
+
 /// Sets the verdicts of the tested cases, and the reasons of the inconclusive ones, from their ratios and
 /// corrected p-values. To be slower or faster, a case must also pass the test against its threshold, which is
 /// corrected here, for `looks` too. It may be called again when some of the cases have more samples.
 void judge(const std::vector<CaseComparison*>& cases, int looks);
+
+/// From the least to the greatest.
+Interval range_of(const std::vector<double>& samples);
+
+/// Calls an inconclusive case slower or faster if the ranges of its samples lie further apart than both
+/// `max_ratio` and its threshold.
+void judge_gross_change(CaseComparison& item, Interval base, Interval next, std::optional<double> max_ratio);
 
 /// Makes the case inconclusive for want of samples.
 void set_too_few(CaseComparison& item, std::int64_t needed);

@@ -134,7 +134,8 @@ void add_history(Document& document, const ReportInput& input, const Run& run, E
   const Source& base = input.sources[input.sources.size() - 2];
   const Source& next = input.sources.back();
   const Comparison comparison = compare(base.results, next.results, input.comparison);
-  extend(document.warnings, difference_warnings(comparison, base, next));
+  const std::vector<Note> differences = difference_warnings(comparison, base, next);
+  document.warnings.insert(document.warnings.begin(), differences.begin(), differences.end());
   const auto is_later = [](const Source& a, const Source& b) {
     return recorded_at(b) && recorded_at(a) > recorded_at(b);
   };

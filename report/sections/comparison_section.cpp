@@ -135,11 +135,19 @@ Answer comparison_answer(const Comparison& comparison, const Source& base, const
 }
 
 std::vector<Note> difference_warnings(const Comparison& comparison, const Source& base, const Source& next) {
-  if (comparison.differences.empty()) return {};
-  const auto fields = texts_of(comparison.differences, [](const ContextDifference& item) {
-    return item.field + ": " + item.base_value + " → " + item.new_value;
-  });
-  return {{base.name + " and " + next.name + " were not recorded alike", join(fields, "; "), Tone::warning}};
+  std::vector<Note> notes;
+  const auto add = [&](const std::string& title, const std::vector<std::string>& lines) {
+    if (!lines.empty()) notes.push_back({title, join(lines, "; "), Tone::warning});
+  };
+  std::vector<std::string> fields;
+  for (const ContextDifference& item : comparison.differences) {
+    if (!is_of_the_platform(item))
+      fields.push_back(item.field + ": " + item.base_value + " → " + item.new_value);
+  }
+  add("The MPI library or the platform differs from " + base.name + " to " + next.name,
+      platform_changes(comparison));
+  add(base.name + " and " + next.name + " were not recorded alike", fields);
+  return notes;
 }
 
 Section comparison_section(const Comparison& comparison, const Source& base, const Source& next,

@@ -16,7 +16,7 @@ target_link_options(stripped_benchmark PRIVATE -s)
 wavebench_test(
   compare
   SOURCES file_comparison_test.cpp paired_trial_test.cpp plain_file_test.cpp
-          rank_tests_test.cpp simulation_test.cpp
+          rank_tests_test.cpp simulation_test.cpp counter_gates_test.cpp
   LIBRARIES wavebench::compare)
 # It draws millions of samples.
 set_source_files_properties(simulation_test.cpp PROPERTIES COMPILE_OPTIONS -O1)

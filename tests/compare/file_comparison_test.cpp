@@ -108,6 +108,48 @@ TEST(FileComparison, BlamesTheMachineOnlyForWhatItCouldExplain) {
   EXPECT_EQ(verdicts(compared({{"limit/a"}, {"a"}}, {{"limit/a", 0.5}, {"a", 1.1}})), "inconclusive slower");
 }
 
+TEST(FileComparison, AGrossChangeNeedsNoStatistics) {
+  const std::vector<Times> base{{"a", 1, 1}, {"b", 1, 1}, {"c", 1, 1}, {"d", 1, 2, 4}, {"zero", 0, 1}};
+  const std::vector<Times> next{{"a", 3.1, 1}, {"b", 0.3, 1}, {"c", 3, 1}, {"d", 8, 2}, {"zero", 1, 1}};
+  const Comparison comparison = compared(base, next);
+  EXPECT_EQ(verdicts(comparison), "slower faster inconclusive inconclusive inconclusive");
+  EXPECT_TRUE(comparison.cases[0].gross);
+  EXPECT_EQ(comparison.cases[0].samples_needed, 0);
+  EXPECT_THAT(comparison.advice, ElementsAre(HasSubstr("wavebench history")));
+  EXPECT_EQ(headline(compared(base, next, {.max_ratio = 2})), "Failed: 3 cases slower.");
+  EXPECT_EQ(outcome(compared(base, next, {.max_ratio = std::nullopt})), GateOutcome::undecided);
+  EXPECT_EQ(headline(compared(base, next, {.threshold = 2.2})),
+            "Passed: no regression found in 5 cases (1 faster, 4 inconclusive). 4 of 5 left undecided.");
+}
+
+TEST(FileComparison, AGrosslySlowerMachineExcusesOnlyItsOwnShare) {
+  const std::vector<Times> base{{"limit/a", 1, 1}, {"a", 1, 1}, {"b", 1, 1}};
+  EXPECT_EQ(verdicts(compared(base, {{"limit/a", 4, 1}, {"a", 5, 1}, {"b", 13, 1}})),
+            "inconclusive inconclusive slower");
+  EXPECT_EQ(verdicts(compared(base, {{"limit/a", 1.5, 1}, {"a", 3.5, 1}})), "inconclusive slower");
+}
+
+TEST(FileComparison, JudgesAggregatesByTheirMoments) {
+  const auto aggregates = [](double mean, double deviation, std::int64_t count) {
+    return ResultFile{
+        .benchmarks = {{.name = "a", .real_seconds = mean, .summary = SampleSummary{count, deviation}}}};
+  };
+  // From SciPy's ttest_ind_from_stats(1, 0.02, 10, 1.03, 0.05, 6, equal_var=False).
+  EXPECT_NEAR(compare(aggregates(1, 0.02, 10), aggregates(1.03, 0.05, 6)).cases.at(0).p_value, 0.2101415617,
+              1e-9);
+  const ResultFile base = aggregates(1, 0.01, 10);
+  EXPECT_EQ(verdicts(compare(base, aggregates(1.1, 0.01, 10))), "slower");
+  EXPECT_EQ(verdicts(compare(base, aggregates(1.03, 0.01, 10))), "unchanged");
+  EXPECT_EQ(verdicts(compare(base, aggregates(1.055, 0.01, 10))), "inconclusive");
+  EXPECT_EQ(verdicts(compare(base, aggregates(1.1, 0.5, 10))), "inconclusive");
+  EXPECT_EQ(verdicts(compare(aggregates(1, 0, 3), aggregates(0.9, 0, 3))), "faster");
+  EXPECT_EQ(verdicts(compare(aggregates(1e-300, 1e300, 2), aggregates(1e300, 1e300, 2))), "inconclusive");
+  EXPECT_EQ(verdicts(compare(base, file_of({{"a", 1.1, 3}}))), "slower");
+  EXPECT_EQ(verdicts(compare(file_of({{"a", 1.1, 3}}), base)), "faster");
+  EXPECT_EQ(compare(base, file_of({{"a", 2, 1}})).cases.at(0).samples_needed, 2);
+  EXPECT_TRUE(compare(base, aggregates(100, 30, 2)).cases.at(0).gross);
+}
+
 TEST(FileComparison, NeverGatesOnOversubscribedOrZeroTimes) {
   ResultFile next = file_of({{"mpi/a", 100}, {"b"}});
   next.benchmarks[0].labels["oversubscribed"] = "true";

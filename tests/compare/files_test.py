@@ -18,9 +18,9 @@ def steady(time, launches=10):
 
 
 class FileCase(CompareCase):
-    def write(self, name, cases, unit="ns", context=None, **lists):
+    def write(self, name, cases, unit="ns", context=None, counters=None, **lists):
         entries = [
-            {"name": case, "launch": launch, "real_time": time, "time_unit": unit}
+            {"name": case, "launch": launch, "real_time": time, "time_unit": unit} | (counters or {})
             for case, times in cases.items()
             for launch, time in enumerate(times)
         ]
@@ -65,6 +65,16 @@ class Verdicts(FileCase):
         lines = self.call(base, new).stdout.splitlines()
         self.assertIn("machine or the build differs", lines[0])
         self.assertEqual(lines[1:3], ["  threads: 2 in base, 4 in new", ""])
+
+    def test_thresholds_by_case(self):
+        base = self.write("base", {"a=1": steady(1), "b": steady(1)})
+        new = self.write("new", {"a=1": steady(1.1), "b": steady(1.03)})
+        comparison = self.compare(base, new, "--threshold", "a=1=20%", "--threshold", "2", status=1)
+        self.assertEqual(verdicts(comparison), {"a=1": "unchanged", "b": "slower"})
+        self.assertEqual([case["threshold"] for case in comparison["cases"]], [0.2, 0.02])
+        done = self.call(base, new, "--threshold", "a=20", "--threshold", "typo=1")
+        self.assertIn("unchanged (threshold 20%)", done.stdout)
+        self.assertIn("no compared case matches 'typo'", done.stderr)
 
     def test_google_benchmarks_own_output(self):
         def record(name, *script, flags=()):
@@ -138,6 +148,39 @@ class Outputs(FileCase):
         self.assertIn("--:|\n| case/7777 |", markdown)
 
 
+class EveryFormat(FileCase):
+    def texts(self, *arguments, status):
+        self.compare(*arguments, status=status)
+        formats = ("table", "md", "json", "junit", "csv")
+        return [self.call(*arguments, "--format", name, status=status).stdout for name in formats]
+
+    def test_says_that_a_change_was_gross(self):
+        files = self.write("base", {"a": steady(101, 3)}), self.write("new", {"a": steady(10_000, 3)})
+        for text in self.texts(*files, status=1):
+            self.assertIn("every new sample is over 3 times every base sample", text)
+        self.assertIsNone(self.compare(*files, "--max-ratio", "off", status=2)["max_ratio"])
+        self.call(*files, "--max-ratio", "100", status=2)
+
+    def test_names_a_worse_counter(self):
+        base = self.write("base", {"a": [1]}, counters={"allocs": 0, "hits": 10})
+        new = self.write("new", {"a": [1]}, counters={"allocs": 5, "hits": 8})
+        for text in self.texts(base, new, "--counter", "allocs", status=1):
+            self.assertRegex(text, r"allocs went from 0 to 5|1 counter worse")
+        self.assertIn("1 of 1 left undecided", self.call(base, new, "--counter", "hits").stdout)
+        self.call(base, new, "--counter", "hits:lower-is-worse", status=1)
+        self.call(base, new, "--counter", "hits=20:lower-is-worse")
+
+    def test_opens_with_the_platform(self):
+        old, new = ({"name": name, "detail": "d"} for name in ("mpi/known", "mpi/no-spawn"))
+        files = (
+            self.write("base", {"timed": steady(1)}, context={"mpi_library": "MPICH 4"}, findings=[old]),
+            self.write("new", {"timed": steady(1)}, context={"mpi_library": "MPICH 5"}, findings=[old, new]),
+        )
+        for text in self.texts(*files, status=0):
+            self.assertRegex(text.partition("timed")[0].partition("Passed")[0], "(?s)MPICH 5.*mpi/no-spawn")
+            self.assertNotIn("mpi/known", text)
+
+
 class Inputs(FileCase):
     def test_a_bad_file_is_named_with_its_fault(self):
         good = self.write("good.json", {"a": steady(1)})
@@ -187,7 +230,15 @@ class Inputs(FileCase):
             (["--out", self.folder / "out.html"], "ends in .json"),
             (["--threshold", "nan"], "percentage"),
             (["--threshold", "-1"], "percentage"),
-            (["--format", "csv"], "junit"),
+            (["--format", "yaml"], "junit"),
+            (["--threshold", "a=b"], "percentage"),
+            (["--threshold", "=5"], "needs a pattern"),
+            (["--threshold", "(=5"], "regular expression"),
+            (["--max-ratio", "1"], "above 1"),
+            (["--max-ratio", "nan"], "above 1"),
+            (["--counter", "=5"], "counter's name"),
+            (["--counter", "a=-1"], "percentage"),
+            (["--counter", "allocs"], "they have no counters"),
             (["--filter", "("], "regular expression"),
             (["--filter", "nope"], "no case in either file matches the filter 'nope'"),
             (["--budget", "9"], "--budget applies only with --ab"),

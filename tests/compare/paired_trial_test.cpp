@@ -59,6 +59,36 @@ TEST(PairedTrial, GivesNoVerdictThatTheBudgetCannotPayFor) {
   EXPECT_EQ(outcome(builds.compare(1)), GateOutcome::undecided);
 }
 
+TEST(PairedTrial, SparesAVerySlowCaseItsPairs) {
+  SimulatedBuilds builds{
+      {"a"}, [](bool is_new, const std::string& name) { return timed(name, is_new ? 10 : 0.101); }};
+  for (const auto& [budget, pairs] : {std::pair{1000, 3}, {1, 2}}) {
+    const CaseComparison item = builds.compare(budget).cases.at(0);
+    EXPECT_EQ(item.verdict, SpeedVerdict::slower);
+    EXPECT_TRUE(item.gross);
+    EXPECT_EQ(item.new_samples, pairs);
+  }
+  EXPECT_EQ(builds.compare(std::nullopt, {.max_ratio = std::nullopt}).cases.at(0).new_samples, 10);
+}
+
+TEST(PairedTrial, TakesAStalledFirstPairForNoChange) {
+  SimulatedBuilds builds{{"a"}, [&](bool is_new, const std::string& name) {
+                           return timed(name, is_new && builds.now <= 2 ? 50 : 1);
+                         }};
+  EXPECT_EQ(outcome(builds.compare(1)), GateOutcome::undecided);
+  builds.now = 0;
+  EXPECT_EQ(builds.compare(100).cases.at(0).verdict, SpeedVerdict::unchanged);
+}
+
+TEST(PairedTrial, NoticesAnotherMpiLibrary) {
+  SimulatedBuilds builds{{"a"}, [](bool is_new, const std::string& name) {
+                           ResultFile file = timed(name, 1);
+                           file.context["mpi_library"] = std::string(is_new ? "Open MPI" : "MPICH");
+                           return file;
+                         }};
+  EXPECT_EQ(builds.compare(std::nullopt).differences.at(0).new_value, "Open MPI");
+}
+
 TEST(PairedTrial, CountsEachSidesThrottledLaunches) {
   int new_launches = 0;
   SimulatedBuilds builds{{"hot"}, [&](bool is_new, const std::string& name) {
