@@ -123,17 +123,17 @@ conda_install() {
   echo "$*" >"$prefix/requested"
 }
 
-# test_on_mpi MPI_PREFIX BUILD_NAME TARGET TESTS [CMAKE_OPTION...]
+# test_on_mpi MPI_PREFIX BUILD_NAME TARGET TESTS EXCEPT [CMAKE_OPTION...]
 # Builds TARGET in build/BUILD_NAME with that MPI library, which must be able to spawn, and runs the tests whose
-# names match the regular expression TESTS.
+# names match the regular expression TESTS, and not EXCEPT if that is not empty.
 test_on_mpi() {
-  local prefix=$1 name=$2 target=$3 tests=$4 ctest
+  local prefix=$1 name=$2 target=$3 tests=$4 except=$5 ctest
   [[ -x $prefix/bin/mpiexec && -x $prefix/bin/mpicxx ]] || die "$prefix/bin has no mpiexec and mpicxx"
-  configure release -B "build/$name" -DWAVEBENCH_CUDA=OFF "${@:5}" \
+  configure release -B "build/$name" -DWAVEBENCH_CUDA=OFF "${@:6}" \
     "-DMPI_CXX_COMPILER=$prefix/bin/mpicxx" "-DMPIEXEC_EXECUTABLE=$prefix/bin/mpiexec"
   build "$name" "$target"
   ctest=$(command -v ctest)
   # The launcher finds its helpers on PATH.
   PATH=$prefix/bin:$PATH WAVEBENCH_REQUIRE_SPAWN=1 \
-    "$ctest" --test-dir "$root/build/$name" --output-on-failure --no-tests=error -R "$tests"
+    "$ctest" --test-dir "$root/build/$name" --output-on-failure --no-tests=error -R "$tests" ${except:+-E "$except"}
 }

@@ -71,7 +71,8 @@ foreach(library IN ITEMS faulty_mpi start_watch)
 endforeach()
 
 list(JOIN launcher "' '" launcher_words)
-foreach(test IN ITEMS bench_mpi_test launcher_test slurm_shell_test transform_command_test validate_command_test)
+foreach(test IN ITEMS bench_mpi_test broken_launcher_test launch_line_test launcher_test slurm_shell_test
+                      transform_command_test validate_command_test)
   wavebench_python_test(
     mpi ${test}.py
     ENVIRONMENT ${environment} ASAN_OPTIONS=verify_asan_link_order=0 "LAUNCHER='${launcher_words}'"
@@ -80,6 +81,8 @@ foreach(test IN ITEMS bench_mpi_test launcher_test slurm_shell_test transform_co
                 "START_WATCH_LIBRARY=$<TARGET_FILE:start_watch>" "CMAKE=${CMAKE_COMMAND}")
   set_tests_properties(mpi.${test} PROPERTIES RUN_SERIAL ON)
 endforeach()
+# It forms no job, and spends much of its time waiting for a launcher that hangs.
+set_tests_properties(mpi.broken_launcher_test PROPERTIES RUN_SERIAL OFF)
 
 get_directory_property(launched_tests TESTS)
 list(REMOVE_ITEM launched_tests mpi.no_launcher mpi.launcher_works)

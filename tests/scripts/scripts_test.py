@@ -9,7 +9,7 @@ import unittest
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-REAL_TOOLS = "bash env dirname grep sed cat head sort xargs find realpath cp mkdir sleep"
+REAL_TOOLS = "bash env dirname grep sed cat head sort xargs find realpath cp rm mkdir sleep"
 
 # Every mock logs its call. The files `installed`, `lists` and `archive` in $STATE name packages, one a line.
 MOCKS = {
@@ -208,6 +208,12 @@ class SystemMpi(Machine):
         for script in ["scripts/bench", "scripts/test"]:
             self.assertEqual(self.configured(script), self.open_mpi)
 
+    def test_a_build_without_mpi_installs_none(self):
+        shutil.copy(ROOT / "scripts/packages.txt", self.root / "scripts")
+        self.mock("apt-get")
+        self.run_script("scripts/install", "build", WAVEBENCH_MPI="OFF")
+        self.assertRegex(self.calls("apt-get")[-1], "^(?!.*mpi).* cmake ")
+
     def test_a_folder_that_was_configured_with_mpich_or_nothing_is_switched_once(self):
         for wrapper in [self.bin / "mpicxx", self.bin / "mpicxx.mpich", "MPI_CXX_COMPILER-NOTFOUND"]:
             self.remember(wrapper)
@@ -314,6 +320,16 @@ class CondaBuilds(Machine):
         configure, build = self.calls("cmake")
         self.assertIn("-DWAVEBENCH_WERROR=ON", configure)
         self.assertIn("build/clang --target all", build)
+
+    def test_a_brief_run_still_builds_the_product_and_tries_the_real_launcher(self):
+        self.run_script("scripts/test-compiler", "clang", "--brief")
+        without_tests, product, with_tests, styles = self.calls("cmake")
+        self.assertRegex(without_tests + product, "TESTS=OFF.*--target all ")
+        self.assertRegex(with_tests + styles, "TESTS=ON.*--target cuda_styles_test ")
+        self.run_script("scripts/test-compiler", "gcc", "--brief")
+        left_out = self.calls("ctest")[0].partition(" -E ")[2]
+        self.assertRegex("mpi.broken_launcher_test", left_out)
+        self.assertNotRegex("mpi.launcher_test", left_out)
 
     def test_a_failed_build_or_test_fails_the_script(self):
         self.mock("ctest", "exit 8")
@@ -422,6 +438,8 @@ class Lint(Machine):
             "tests/d.py",
         ]:
             self.write(path)
+        for path in self.root.glob("scripts/*/*.py"):
+            path.unlink()
         self.write("a/b.cpp", '#include "a/b.h"\n')
         self.write("tests/e.cpp")
 
@@ -450,6 +468,18 @@ class Lint(Machine):
         self.assertIn("a finding", output)
         self.assertIn("Failed: shellcheck, clang-tidy\n", output)
 
+    def test_workflows_are_checked_against_the_action_by_a_linter_that_can_fail(self):
+        for path in ["action.yml", ".github/workflows/ci.yml"]:
+            self.write(path)
+        self.write("examples/github_workflow/a.yml", "- uses: OWNER/wavebench@REF\n")
+        watchful = """[[ $1 != wrong.yml ]] || echo 'input "mistake" is not defined'\n"""
+        self.mock("actionlint", watchful + 'cat "$@"')
+        self.assertIn("- uses: ./\n", self.run_script("scripts/lint", "a project/action.yml"))
+        self.mock("actionlint", watchful + "exit 1")
+        self.assertIn("Failed: actionlint", self.run_script("scripts/lint", "a project/action.yml", status=1))
+        self.mock("actionlint")
+        self.assertIn("has not checked", self.run_script("scripts/lint", "a project/action.yml", status=1))
+
     def test_a_missing_file_is_an_error(self):
         self.assertIn("no file 'b.cpp'", self.run_script("scripts/lint", "b.cpp", status=2))
 
@@ -463,9 +493,10 @@ class ContinuousIntegration(Machine):
     def test_every_stage_runs_and_is_timed(self):
         self.assertRegex(self.run_script(".ci/run"), r"(\n.* passed in +\d+ s){9}\n\d+ s in all")
         release, minimal, sanitize = self.calls("test")
-        self.assertEqual([release, sanitize], ["--werror", "--preset sanitize --werror"])
+        self.assertEqual(release, "--werror")
+        self.assertRegex(sanitize, "^--preset sanitize --werror -E ")
         self.assertRegex(minimal, "^--preset minimal --werror -E ")
-        self.assertCountEqual(self.calls("test-compiler"), ["gcc", "clang"])
+        self.assertCountEqual(self.calls("test-compiler"), ["gcc --brief", "clang --brief"])
 
     def test_a_failed_stage_fails_the_run(self):
         self.mock("scripts/lint", "exit 1")
