@@ -34,11 +34,11 @@ class Outputs {
 
   /// Declares the two flags.
   Outputs(CommandLine& line, const Writers& writers)
-      : formats_{{"table", ".txt", writers.table},
-                 {"json", ".json", writers.json},
+      : formats_{{"json", ".json", writers.json},
                  {"markdown", ".md", writers.markdown},
                  {"junit", ".xml", writers.junit},
-                 {"csv", ".csv", writers.csv}},
+                 {"csv", ".csv", writers.csv},
+                 {"table", ".txt", writers.table}},
         display_(writers.table) {
     std::erase_if(formats_, [](const Format& format) { return format.write == nullptr; });
     line.option("--out", "FILE", files_, "Writes " + choices(&Format::extension) + " as well; repeatable");
@@ -78,7 +78,7 @@ class Outputs {
   }
 
   /// If not, standard output is for a program, and a person needs the headline on standard error.
-  bool shows_table() const { return display_ == formats_.front().write; }
+  bool shows_table() const { return display_ == formats_.back().write; }
 
  private:
   struct Format {

@@ -185,7 +185,7 @@ bool is_timed(std::string_view counter) {
 
 void check_counters_exist(const std::vector<Entry>& base, const std::vector<Entry>& next,
                           const CompareOptions& options) {
-  if (std::ranges::all_of(options.rules, &std::string::empty, &GateRule::counter)) return;
+  if (std::ranges::all_of(options.rules, [](const GateRule& rule) { return rule.counter.empty(); })) return;
   std::map<std::string, std::set<std::string>> counters_by_case;
   for (const std::vector<Entry>* side : {&base, &next}) {
     for (const Entry& entry : *side) {
