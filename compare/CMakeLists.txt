@@ -3,8 +3,9 @@ find_package(nlohmann_json 3.10 REQUIRED)
 
 wavebench_library(
   compare
-  SOURCES case_changes.cpp comparison.cpp comparison_json.cpp comparison_junit.cpp comparison_text.cpp
-          comparison_wording.cpp file_comparison.cpp paired_trial.cpp rank_tests.cpp verdict_rule.cpp
+  SOURCES alternation.cpp
+          case_changes.cpp comparison.cpp comparison_json.cpp comparison_junit.cpp comparison_text.cpp
+          comparison_wording.cpp file_comparison.cpp pair_launch.cpp paired_trial.cpp rank_tests.cpp verdict_rule.cpp
           comparison_csv.cpp junit_suite.cpp titled_list.cpp
           counter_gates.cpp welch_test.cpp
   PUBLIC wavebench::results

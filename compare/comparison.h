@@ -42,6 +42,8 @@ struct CaseComparison {
   bool gross = false;            ///< Whether `max_ratio` gave the verdict, where no test did.
   bool from_aggregates = false;  ///< Whether a side has only a mean, a deviation and a count.
 
+  bool took_turns = false;  ///< Whether the two builds were alive together in every pair.
+
   /// Whether it times the machine, and none of the code under test.
   bool is_limit() const { return CaseId::parse(name).kind == "limit"; }
   /// Whether it is called slower or faster although the GPU's clocks could be the cause.

@@ -23,6 +23,7 @@ Json json_of(const CaseComparison& item) {
             {"threshold", item.threshold}};
   if (item.gross) json["gross"] = true;
   if (item.from_aggregates) json["from_aggregates"] = true;
+  if (item.took_turns) json["took_turns"] = true;
   if (!item.reason.empty()) json["reason"] = item.reason;
   if (item.samples_needed > 0) json["samples_needed"] = item.samples_needed;
   if (item.base_throttled > 0) json["base_throttled"] = item.base_throttled;

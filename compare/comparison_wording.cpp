@@ -81,11 +81,16 @@ std::string describe_own_threshold(const CaseComparison& item, const CompareOpti
 }
 
 std::string describe_method(const Comparison& comparison) {
+  const auto apart =
+      static_cast<std::size_t>(std::ranges::count(comparison.cases, false, &CaseComparison::took_turns));
+  const std::string pairs = apart == comparison.cases.size() ? "launch by launch"
+                            : apart == 0                     ? "in turns"
+                                         : "in turns, but " + count_text(apart, "case") + " launch by launch";
   const bool has_own = std::ranges::any_of(comparison.cases, [&](const CaseComparison& item) {
     return item.threshold != comparison.options.threshold;
   });
   const bool has_aggregates = std::ranges::any_of(comparison.cases, &CaseComparison::from_aggregates);
-  return std::string(comparison.interleaved ? "Interleaved pairs" : "Separate recordings") +
+  return (comparison.interleaved ? "Interleaved pairs, " + pairs : "Separate recordings") +
          "; changes within " + printed("%.6g", 100 * comparison.options.threshold) + "% do not count" +
          (has_own ? ", unless a case has its own threshold" : "") + "; intervals are 95%." +
          (has_aggregates ? " Where a file has only aggregates, the means are compared by Welch's test." : "");

@@ -1,6 +1,6 @@
 // A group-sequential test. Each case is tested only when its pairs reach one of a few counts that are fixed
-// beforehand, and each such look at each case gets an equal share of the false-alarm rate. So the rate holds
-// whichever cases are given more pairs, and whenever the trial stops.
+// beforehand, or when the time runs out, and each such look at each case gets an equal share of the
+// false-alarm rate. So the rate holds whichever cases are given more pairs, and whenever the trial stops.
 #include "compare/paired_trial.h"
 
 #include <algorithm>
@@ -11,6 +11,7 @@
 #include <set>
 
 #include "compare/counter_gates.h"
+#include "compare/pair_launch.h"
 #include "compare/verdict_rule.h"
 #include "core/median.h"
 #include "results/case_summary.h"
@@ -52,9 +53,11 @@ class Side {
  public:
   explicit Side(const Contender& contender) : contender_(contender), untimed_{.failed = contender.failed} {}
 
-  // The case's time, unless it failed or was skipped.
-  std::optional<LaunchTime> launch(const std::string& name) {
-    ResultFile launched = contender_.launch(name);
+  const Contender& contender() const { return contender_; }
+  void launch(const std::string& name) { record(name, contender_.launch(name, {})); }
+
+  // The case's time in a launch, unless it failed or was skipped.
+  std::optional<LaunchTime> record(const std::string& name, ResultFile launched) {
     const bool throttled = std::ranges::any_of(launched.benchmarks, is_throttled);
     std::vector<double> times;
     for (Entry& entry : launched.benchmarks) {
@@ -110,6 +113,7 @@ struct PairedCase {
   std::int64_t base_throttled = 0;
   std::int64_t new_throttled = 0;
   double seconds_spent = 0;
+  bool takes_turns = true;  // Until a pair does not.
   int looks_taken = 0;
   std::optional<CaseComparison> last_look{};
   bool is_tested = false;  // At the last look.
@@ -166,10 +170,15 @@ class Trial {
     budget_ = settings_.budget_seconds.value_or(std::max(usual_budget_seconds, 2 * settings_.clock()));
     while (PairedCase* item = most_deserving()) {
       plan_pairs(*item, look_after(item->pairs()));
-      while (item->is_due_a_pair() && has_times(*item) && settings_.clock() < budget_) take_pair(*item);
-      if (item->is_due_a_pair() && has_times(*item)) break;
+      do {
+        take_pair(*item);
+      } while (item->is_due_a_pair() && has_times(*item) && has_time_for_a_pair(*item));
       if (has_times(*item)) look_at(*item);
     }
+  }
+
+  bool has_time_for_a_pair(const PairedCase& item) const {
+    return settings_.clock() + item.seconds_for(1) <= budget_;
   }
 
   bool has_times(const PairedCase& item) const {
@@ -180,6 +189,7 @@ class Trial {
     CaseComparison result = describe_samples(
         item.name, item.base, item.next, base_.oversubscribed(item.name) || next_.oversubscribed(item.name),
         options_.threshold_of(item.name));
+    result.took_turns = item.takes_turns;
     result.base_throttled = item.base_throttled;
     result.new_throttled = item.new_throttled;
     return result;
@@ -203,8 +213,13 @@ class Trial {
     const double start = settings_.clock();
     if (settings_.progress) settings_.progress(start / budget_, item.name);
     const bool new_first = item.new_goes_first[item.base.size()];
-    const std::optional<LaunchTime> first = (new_first ? next_ : base_).launch(item.name);
-    const std::optional<LaunchTime> second = (new_first ? base_ : next_).launch(item.name);
+    Side& first_side = new_first ? next_ : base_;
+    Side& second_side = new_first ? base_ : next_;
+    LaunchedPair pair = launch_pair(first_side.contender(), second_side.contender(), item.name,
+                                    item.takes_turns ? settings_.turns : std::nullopt, settings_.clock);
+    item.takes_turns = pair.took_turns;
+    const std::optional<LaunchTime> first = first_side.record(item.name, std::move(pair.results[0]));
+    const std::optional<LaunchTime> second = second_side.record(item.name, std::move(pair.results[1]));
     item.seconds_spent += settings_.clock() - start;
     if (!first || !second) return;
     const LaunchTime base = new_first ? *second : *first;
@@ -322,17 +337,17 @@ class Trial {
     return look.interval->high > 1 + look.threshold ? 1 : 1 / priority_step;
   }
 
-  // The undecided case that will have had the least time for its priority, of those whose next look fits.
+  // The undecided case that will have had the least time for its priority, of those whose next pair fits.
   PairedCase* most_deserving() {
     judge_last_looks();
     PairedCase* best = nullptr;
     double least = 0;
-    const double left = budget_ - settings_.clock();
+
     for (PairedCase& item : cases_) {
       const std::optional<CaseComparison>& look = item.last_look;
       if (!look || look->verdict != SpeedVerdict::inconclusive || !look->interval) continue;
       const double total = item.seconds_for(look_after(item.pairs()));
-      if (!has_times(item) || item.looks_taken == looks || total - item.seconds_spent > left) continue;
+      if (!has_times(item) || item.looks_taken == looks || !has_time_for_a_pair(item)) continue;
       if (const double cost = total / priority(*look); best == nullptr || cost < least) {
         best = &item;
         least = cost;

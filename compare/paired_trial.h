@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "compare/alternation.h"
 #include "compare/comparison.h"
 
 namespace wavebench {
@@ -14,8 +15,9 @@ namespace wavebench {
 /// One side of a trial.
 struct Contender {
   std::vector<std::string> cases;
-  /// Runs one of them in a fresh process, and returns its times or the reason why it has none.
-  std::function<ResultFile(const std::string&)> launch;
+  /// Runs one of them in a fresh process, and returns its times or the reason why it has none. If the
+  /// process may be able to take turns, and the Talk is set, that is called while it lives.
+  std::function<ResultFile(const std::string&, const Talk&)> launch;
   /// Failures that belong to no case, such as a binary that cannot list its cases.
   std::vector<UntimedCase> failed{};
 };
@@ -33,6 +35,8 @@ struct TrialSettings {
   /// If set, a launch that throws Stopped ends the trial with a partial comparison, and this is told the
   /// cause.
   std::function<void(const std::string&)> on_stop{};
+  /// If unset, the launches of a pair always come one after the other.
+  std::optional<TurnSettings> turns{};
 };
 
 inline constexpr double usual_budget_seconds = 40;

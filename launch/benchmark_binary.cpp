@@ -69,7 +69,7 @@ Stopped no_room_for_results(const BenchmarkBinary& binary, std::string_view caus
 }
 
 ProcessOutcome run_cases(const BenchmarkBinary& binary, const std::vector<std::string>& names,
-                         const ScratchFile& out, const ScratchFile& checkpoint) {
+                         const ScratchFile& out, const ScratchFile& checkpoint, const Talk& talk) {
   std::vector<std::string> arguments{"--benchmark_out=" + out.path(), "--benchmark_out_format=json",
                                      "--benchmark_filter=", "--checkpoint=" + checkpoint.path()};
   for (const std::string& name : names) arguments.push_back("--case=" + name);
@@ -80,8 +80,10 @@ ProcessOutcome run_cases(const BenchmarkBinary& binary, const std::vector<std::s
     const fs::file_time_type written = fs::last_write_time(checkpoint.path(), missing);
     return !missing && std::exchange(seen, written) != written;
   };
-  ProcessOutcome outcome =
-      run_process(command_of(binary, arguments), binary.timeout_seconds, progressed, binary.environment);
+  // A signal pauses neither a GPU's work nor the ranks behind a launcher.
+  const bool can_pause = binary.description.kind == BinaryKind::cpu && binary.launcher.empty();
+  ProcessOutcome outcome = run_process(command_of(binary, arguments), binary.timeout_seconds, progressed,
+                                       binary.environment, can_pause ? talk : Talk{});
   for (const std::string_view line : split(outcome.errors, '\n')) {
     for (const ScratchFile* file : {&out, &checkpoint}) {
       if (line.find("cannot write " + quote(file->path()) + ": ") != line.npos)
@@ -100,12 +102,13 @@ ResultFile finished_cases(const ScratchFile& out, const ScratchFile& checkpoint)
 }
 
 // Accounts for at least one of the cases.
-ResultFile launch_process(const BenchmarkBinary& binary, const std::vector<std::string>& names) {
+ResultFile launch_process(const BenchmarkBinary& binary, const std::vector<std::string>& names,
+                          const Talk& talk) {
   const ScratchFile out(binary.scratch_directory);
   const ScratchFile checkpoint(binary.scratch_directory);
   ProcessOutcome outcome;
   try {
-    outcome = run_cases(binary, names, out, checkpoint);
+    outcome = run_cases(binary, names, out, checkpoint, talk);
   } catch (const Stopped& stop) {
     out.remove_leftovers();
     checkpoint.remove_leftovers();
@@ -195,12 +198,13 @@ std::vector<std::string> BenchmarkBinary::list_as_launched() const {
   return names;
 }
 
-ResultFile BenchmarkBinary::launch(std::vector<std::string> names) const {
+ResultFile BenchmarkBinary::launch(std::vector<std::string> names, const Talk& talk) const {
   ResultFile results;
   while (!names.empty()) {
     try {
-      results.merge(is_plain ? launch_plain_process(*this, names.front())
-                             : launch_process(*this, shares_process ? names : std::vector{names.front()}),
+      results.merge(is_plain
+                        ? launch_plain_process(*this, names.front())
+                        : launch_process(*this, shares_process ? names : std::vector{names.front()}, talk),
                     0);
     } catch (const LaunchStopped& stop) {
       results.merge(stop.finished, 0);

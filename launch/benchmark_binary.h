@@ -9,6 +9,7 @@
 
 #include "launch/binary_kind.h"
 #include "results/result_file.h"
+#include "system/child_process.h"
 #include "system/output_file.h"
 #include "system/stopped.h"
 
@@ -49,7 +50,8 @@ struct BenchmarkBinary {
 
   /// Runs each named case once, and accounts for every one. A case that crashes or hangs is a failure, and
   /// the others still run. Throws LaunchStopped if no case is at fault.
-  ResultFile launch(std::vector<std::string> names) const;
+  /// `talk` is for run_process, and is used only for a CPU binary on our harness.
+  ResultFile launch(std::vector<std::string> names, const Talk& talk = {}) const;
 };
 
 /// Adds the arguments to those of each GPU binary. Throws InputError if there are some, and no such binary.

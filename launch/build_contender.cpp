@@ -114,9 +114,9 @@ Contender contender_of(const std::vector<BenchmarkBinary>& binaries, const CaseF
     homes.try_emplace(name, index, name.substr(prefix_of(binaries[index]).size()));
     contender.cases.push_back(name);
   }
-  contender.launch = [binaries, homes](const std::string& name) {
+  contender.launch = [binaries, homes](const std::string& name, const Talk& talk) {
     const auto& [index, own_name] = homes.at(name);
-    return renamed(binaries[index].launch({own_name}), name);
+    return renamed(binaries[index].launch({own_name}, talk), name);
   };
   return contender;
 }

@@ -20,6 +20,8 @@ InterleavedFlags::InterleavedFlags(CommandLine& line) : line_(line) {
   line.option("--budget", "SECONDS", budget_seconds_, "Begins no launch after this time")
       .shows_default("twice what a verdict needs, and at least 40");
   line.option("--min-time", "SECONDS", build_.min_seconds, "The least that a launch times a case for");
+  line.option("--turn", "SECONDS", turn_seconds_,
+              "How long each build runs before the other; 0 for a whole launch");
   line.option("--timeout", "SECONDS", build_.timeout_seconds, "Fails a case that takes longer in one launch");
   line.option("--binary", "NAME", build_.binaries, "Uses only this program of each folder; repeatable");
   shapes_.emplace(line);
@@ -29,7 +31,7 @@ InterleavedFlags::InterleavedFlags(CommandLine& line) : line_(line) {
 
 std::optional<std::string> InterleavedFlags::first_given() const {
   for (const char* flag :
-       {"--suite", "--budget", "--min-time", "--timeout", "--binary", "--ranks", "--launcher",
+       {"--suite", "--budget", "--min-time", "--turn", "--timeout", "--binary", "--ranks", "--launcher",
         "--launcher-arg", "--device", "--require-gpu", "--set", "--sweep", "--pinned-output"}) {
     if (line_.given(flag)) return flag;
   }
@@ -46,6 +48,7 @@ InterleavedFlags::Outcome InterleavedFlags::compare(const std::string& base, con
   constexpr double year = 365 * 86400;
   if (const double budget = budget_seconds_.value_or(1); !(budget > 0 && budget <= year))
     throw InputError("--budget must be above 0 seconds, and at most a year");
+  if (!(turn_seconds_ >= 0 && turn_seconds_ <= 1)) throw InputError("--turn must be from 0 to 1 second");
   check_times(build_.timeout_seconds, build_.min_seconds);
   BuildSettings build = build_;
   build.shapes = shapes_->arguments();
@@ -78,8 +81,8 @@ InterleavedFlags::Outcome InterleavedFlags::compare(const std::string& base, con
   constexpr std::int64_t steps = 1000;
   Progress progress("comparing builds (it may end early)", steps);
   ResultFile first_launches;
-  now.launch = [&first_launches, launch = now.launch](const std::string& name) {
-    ResultFile launched = launch(name);
+  now.launch = [&first_launches, launch = now.launch](const std::string& name, const Talk& talk) {
+    ResultFile launched = launch(name, talk);
     if (!first_launches.has_time(name)) first_launches.merge(launched, 0);
     return launched;
   };
@@ -93,7 +96,9 @@ InterleavedFlags::Outcome InterleavedFlags::compare(const std::string& base, con
            [&progress](double share, const std::string& name) {
              progress.update(static_cast<std::int64_t>(std::min(share, 1.0) * steps), name);
            },
-       .on_stop = [&result](const std::string& cause) { result.shortfall = cause; }});
+       .on_stop = [&result](const std::string& cause) { result.shortfall = cause; },
+       .turns =
+           turn_seconds_ > 0 ? std::optional(TurnSettings{turn_seconds_, build.min_seconds}) : std::nullopt});
   if (result.shortfall || outcome(result.comparison) == GateOutcome::failed) return result;
   result.shortfall = untimed_shape(first_launches, shapes_->has_own_shape());
   if (result.shortfall) result.comparison.partial = "a shape that was asked for has no time";

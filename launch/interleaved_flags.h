@@ -39,6 +39,7 @@ class InterleavedFlags {
   std::optional<LauncherFlags> launcher_;
   std::optional<Suite> suite_;
   std::optional<double> budget_seconds_;
+  double turn_seconds_ = TurnSettings{}.turn_seconds;
   BuildSettings build_;
 };
 

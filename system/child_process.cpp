@@ -5,13 +5,10 @@
 #include <poll.h>
 #include <sched.h>
 #include <sys/prctl.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <array>
 #include <cerrno>
-#include <chrono>
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
@@ -19,6 +16,8 @@
 
 #include "core/error.h"
 #include "core/text.h"
+#include "system/child.h"
+#include "system/conversation.h"
 #include "system/descriptor.h"
 #include "system/exit_status.h"
 #include "system/machine_trouble.h"
@@ -28,53 +27,13 @@
 namespace wavebench {
 namespace {
 
-using Clock = std::chrono::steady_clock;
-
-// Room for a list of a hundred thousand cases, and a bound on a child that prints for ever.
-constexpr std::size_t kept_bytes = std::size_t{1} << 23;
 constexpr std::size_t max_error_line = 400;
 constexpr std::size_t least_rule = 60;
-// Output and its end wake the parent at once. Otherwise it sleeps, so as not to disturb the timing.
-constexpr int idle_wait_ms = 200;
 // SIGTERM seldom comes from the case itself, so the same signal is awaited for longer.
 constexpr int job_signal_wait_ms = 2000;
-// An MPI launcher needs a moment after SIGTERM to end its ranks, which are not in its process group.
-constexpr std::chrono::seconds grace{2};
+constexpr int other_signal_wait_ms = 200;
 constexpr int cannot_start = 127;
-constexpr int pipe_bytes = 65536;
 constexpr std::string_view message_tag = "wavebench-says\t";
-
-// One of the child's output streams.
-class Capture {
- public:
-  Capture() {
-    std::array<int, 2> ends{};
-    if (pipe2(ends.data(), O_CLOEXEC) != 0) throw Stopped("cannot make a pipe: " + error_text(errno));
-    read_ = Descriptor(ends[0]);
-    write_ = Descriptor(ends[1]);
-    fcntl(read_.get(), F_SETFL, O_NONBLOCK);
-    fcntl(read_.get(), F_SETPIPE_SZ, pipe_bytes);
-  }
-
-  Descriptor& child_end() { return write_; }
-  pollfd request() const { return {read_.get(), POLLIN, 0}; }
-  bool is_open() const { return static_cast<bool>(read_); }
-  std::string& text() { return text_; }
-
-  // One read empties the pipe.
-  void take() {
-    std::array<char, pipe_bytes> chunk;
-    const ssize_t count = read_ ? read(read_.get(), chunk.data(), chunk.size()) : -1;
-    if (count == 0) read_.close();
-    if (count > 0) text_.append(chunk.data(), static_cast<std::size_t>(count));
-    if (text_.size() > 2 * kept_bytes) text_.erase(0, kept_bytes);
-  }
-
- private:
-  Descriptor read_;
-  Descriptor write_;
-  std::string text_;
-};
 
 // Under OMP_PROC_BIND, OpenMP has confined this thread to one place, and a child would inherit that.
 std::optional<cpu_set_t> all_places() {
@@ -87,73 +46,6 @@ std::optional<cpu_set_t> all_places() {
   }
   return cpus;
 }
-
-void stop_if_interrupted() {
-  if (const int signal = DeferredSignals::pending(); signal != 0)
-    throw Stopped("interrupted by signal " + std::to_string(signal) + " (" + strsignal(signal) + ")");
-}
-
-// A process, which does not outlive this object. Nor does its process group, if it leads one.
-class Child {
- public:
-  /// The child calls `body` with its ends of two pipes, and exits with what that returns.
-  Child(const std::string& name, const std::function<int(int output, int errors)>& body) {
-    std::signal(SIGCHLD, SIG_DFL);  // If it was inherited as ignored, no exit status would be kept.
-    id_ = fork();
-    if (id_ < 0) throw Stopped("cannot start " + name + ": " + error_text(errno));
-    // No exception may take the child back into its parent's code.
-    if (id_ == 0) [&]() noexcept { _exit(body(output_.child_end().get(), errors_.child_end().get())); }();
-    output_.child_end().close();
-    errors_.child_end().close();
-  }
-  Child(const Child&) = delete;
-  Child& operator=(const Child&) = delete;
-
-  ~Child() {
-    if (!ending()) send_signal(SIGTERM);
-    for (const auto deadline = Clock::now() + grace; !ending() && Clock::now() < deadline;)
-      poll(nullptr, 0, 1);
-    send_signal(SIGKILL);
-    while (waitpid(id_, nullptr, 0) < 0 && errno == EINTR) {
-    }
-  }
-
-  /// Waits for its end, or until `timeout_seconds` pass without `progressed` returning true. That is given
-  /// the output so far, and may remove what it has read.
-  ProcessOutcome watch(double timeout_seconds, const std::function<bool(std::string& output)>& progressed) {
-    std::optional<siginfo_t> end;
-    for (auto since = Clock::now(); !end;) {
-      std::array requests{output_.request(), errors_.request()};
-      poll(requests.data(), requests.size(), output_.is_open() || errors_.is_open() ? idle_wait_ms : 1);
-      end = ending();
-      if (!end) stop_if_interrupted();
-      output_.take();
-      errors_.take();
-      if (progressed(output_.text())) since = Clock::now();
-      if (std::chrono::duration<double>(Clock::now() - since).count() > timeout_seconds) break;
-    }
-    ProcessOutcome outcome{.timed_out = !end, .output = output_.text(), .errors = errors_.text()};
-    if (end) (end->si_code == CLD_EXITED ? outcome.exit_status : outcome.signal) = end->si_status;
-    return outcome;
-  }
-
- private:
-  void send_signal(int signal) const {
-    if (kill(-id_, signal) != 0) kill(id_, signal);
-  }
-
-  // How the process ended, if it has. It is not reaped, so its id cannot pass to another before the kill
-  // above.
-  std::optional<siginfo_t> ending() const {
-    siginfo_t info{};
-    waitid(P_PID, static_cast<id_t>(id_), &info, WEXITED | WNOHANG | WNOWAIT);
-    return info.si_pid == 0 ? std::nullopt : std::optional(info);
-  }
-
-  Capture output_;
-  Capture errors_;
-  pid_t id_;
-};
 
 /// Within a message's words, two ASCII separators stand for the tab and the newline. This turns either pair
 /// into the other.
@@ -214,8 +106,8 @@ std::string ProcessOutcome::what_happened(double timeout_seconds) const {
 }
 
 ProcessOutcome run_process(const std::vector<std::string>& command, double timeout_seconds,
-                           const std::function<bool()>& progressed,
-                           const std::vector<std::string>& settings) {
+                           const std::function<bool()>& progressed, const std::vector<std::string>& settings,
+                           const Talk& talk) {
   stop_if_interrupted();
   std::vector<char*> argv;
   argv.reserve(command.size() + 1);
@@ -223,9 +115,12 @@ ProcessOutcome run_process(const std::vector<std::string>& command, double timeo
   argv.push_back(nullptr);
   const std::optional<cpu_set_t> cpus = all_places();
   const Descriptor no_input(open("/dev/null", O_RDONLY | O_CLOEXEC));
+  std::optional<LineToChild> line;
+  if (talk) line.emplace();
   const auto execute = [&](int output, int errors) {
     setpgid(0, 0);
-    prctl(PR_SET_PDEATHSIG, SIGTERM);
+    prctl(PR_SET_PDEATHSIG, line ? SIGKILL : SIGTERM);  // No other signal ends a paused process.
+    if (line) line->pass_on();
     if (cpus) sched_setaffinity(0, sizeof(cpu_set_t), &*cpus);
     dup2(no_input.get(), STDIN_FILENO);
     dup2(output, STDOUT_FILENO);
@@ -236,12 +131,13 @@ ProcessOutcome run_process(const std::vector<std::string>& command, double timeo
     return cannot_start;
   };
   Child child(quote(command[0]), execute);
+  if (line) line->converse(child, timeout_seconds, talk);
   ProcessOutcome outcome =
       child.watch(timeout_seconds, [&](const std::string& /*output*/) { return progressed && progressed(); });
   // A batch system signals every process of a job, and may reach the child first. Launchers and shells pass
   // a signal on as a high exit status.
   if (DeferredSignals::pending() == 0 && (outcome.signal != 0 || outcome.exit_status > exit_bad_input))
-    poll(nullptr, 0, outcome.signal == SIGTERM ? job_signal_wait_ms : idle_wait_ms);
+    poll(nullptr, 0, outcome.signal == SIGTERM ? job_signal_wait_ms : other_signal_wait_ms);
   if (outcome.exit_status != exit_ok) stop_if_interrupted();
   stop_if_the_machine_failed(outcome);
   return outcome;

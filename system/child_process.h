@@ -24,16 +24,6 @@ struct ProcessOutcome {
   std::string what_happened(double timeout_seconds) const;
 };
 
-/// Runs `command`, with no shell, and waits for it. It and its descendants are killed when `timeout_seconds`
-/// pass without `progressed` returning true, and it is told to end if this process dies. A command that
-/// cannot be started exits with status 127. Each NAME=value of `settings` is added to its environment.
-///
-/// Throws Stopped, once the command has ended, if a signal waits in DeferredSignals or if the machine could
-/// not give the command a process, threads, memory or a file of the size that it needs.
-ProcessOutcome run_process(const std::vector<std::string>& command, double timeout_seconds,
-                           const std::function<bool()>& progressed = {},
-                           const std::vector<std::string>& settings = {});
-
 /// The one way in which a child answers its parent: a line of a tag, a kind and words, separated by tabs. It
 /// survives an MPI launcher, which may put a rank before each line, and what libraries print between lines.
 struct ChildMessage {
@@ -48,6 +38,22 @@ struct ChildMessage {
 
 /// The messages among the whole lines of `output`.
 std::vector<ChildMessage> messages_in(std::string_view output);
+
+/// Lets a program run until it answers through its LineToParent, and then pauses it with all its threads and
+/// descendants. Returns nothing if it ends or hangs instead. The pauses do not count towards its timeout.
+using Ask = std::function<std::optional<ChildMessage>(const ChildMessage& question)>;
+using Talk = std::function<void(const Ask&)>;
+
+/// Runs `command`, with no shell, and waits for it. It and its descendants are killed when `timeout_seconds`
+/// pass without `progressed` returning true, and it is told to end if this process dies. A command that
+/// cannot be started exits with status 127. Each NAME=value of `settings` is added to its environment.
+/// `talk`, if set, is called once the command has started, and may put questions to it.
+///
+/// Throws Stopped, once the command has ended, if a signal waits in DeferredSignals or if the machine could
+/// not give the command a process, threads, memory or a file of the size that it needs.
+ProcessOutcome run_process(const std::vector<std::string>& command, double timeout_seconds,
+                           const std::function<bool()>& progressed = {},
+                           const std::vector<std::string>& settings = {}, const Talk& talk = {});
 
 using MessageSink = std::function<void(const ChildMessage&)>;
 

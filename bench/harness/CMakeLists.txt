@@ -23,7 +23,7 @@ add_custom_target(wavebench_commit COMMAND ${write_build_info} BYPRODUCTS "${bui
 wavebench_library(
   harness
   SOURCES benchmark_flags.cpp case_runner.cpp checked_calls.cpp context.cpp limit_kernels.cpp
-          limit_measurements.cpp memory.cpp profile_run.cpp program.cpp rounds.cpp seed.cpp "${build_info}"
+          limit_measurements.cpp memory.cpp profile_run.cpp program.cpp rounds.cpp seed.cpp turns.cpp "${build_info}"
   PUBLIC wavebench::flags wavebench::results
   PRIVATE benchmark::benchmark hwy::hwy OpenMP::OpenMP_CXX)
 add_dependencies(wavebench_harness wavebench_commit)

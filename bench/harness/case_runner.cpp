@@ -13,6 +13,7 @@
 #include <utility>
 
 #include "bench/harness/rounds.h"
+#include "bench/harness/turns.h"
 #include "results/case_id.h"
 #include "results/case_summary.h"
 #include "system/machine_trouble.h"
@@ -88,10 +89,15 @@ class CaseRunner {
       time_long_round(*measurement_, round_, flags_.warmup_seconds);
   }
 
+  Round next_round() {
+    if (const std::optional<Round> round = time_turns(*measurement_, parent_)) return *round;
+    return flags_.iterations > 0 ? time_round(*measurement_, flags_.iterations)
+                                 : time_long_round(*measurement_, round_, flags_.min_seconds);
+  }
+
   const Entry& measure(const Case& item) {
     if (!measurement_) prepare(item);
-    round_ = flags_.iterations > 0 ? time_round(*measurement_, flags_.iterations)
-                                   : time_long_round(*measurement_, round_, flags_.min_seconds);
+    round_ = next_round();
     Findings findings = measurement_->check();
     const auto iterations = static_cast<double>(round_.iterations);
     const double per_second = iterations / round_.seconds;
@@ -121,6 +127,7 @@ class CaseRunner {
   const BenchmarkFlags& flags_;
   const BeforeCase& before_case_;
   ResultFile results_;
+  LineToParent parent_;
   // Only one case is set up at a time: an output can take gigabytes.
   const Case* current_ = nullptr;
   std::unique_ptr<Measurement> measurement_;

@@ -47,10 +47,11 @@ auto CheckedCalls::naming_the_call(const Step& step) const {
   }
 }
 
-void CheckedCalls::enter_round() {
-  if (!std::exchange(round_is_over_, false)) return;
+bool CheckedCalls::enter_round() {
+  if (!std::exchange(round_is_over_, false)) return false;
   full_checks_ = 0;
   for (const auto& observer : observers_) observer->begin_round();
+  return true;
 }
 
 void CheckedCalls::begin_call() {
@@ -76,12 +77,10 @@ CheckedCalls::CallTimes CheckedCalls::make_call_that_counts() {
   }
 }
 
-// However dear a full check is, every timed call has a chance of one. Half of the rounds then draw one.
-bool CheckedCalls::is_drawn(double seconds, std::int64_t iterations) const {
+bool CheckedCalls::is_drawn(double seconds, double least_chance) const {
   if (call_.index == 0) return false;
-  const double least = is_armed_ ? 0 : 0.5 / static_cast<double>(iterations + 1);
   const double draw = CounterRandom(seed_, RandomStream::positions).uniform(call_.index);
-  return draw < least || draw * check_seconds_ < seconds;
+  return draw < least_chance || draw * check_seconds_ < seconds;
 }
 
 void CheckedCalls::check_fully() {
@@ -95,7 +94,9 @@ void CheckedCalls::check_fully() {
 }
 
 double CheckedCalls::run(std::int64_t iterations) {
-  enter_round();
+  // However dear a full check is, half of the rounds draw one. A round in many turns would draw too many by
+  // this rule, so it holds only for the first.
+  const double least_chance = enter_round() ? 0.5 / static_cast<double>(iterations + 1) : 0;
   double timed = 0;
   double timed_cpu = 0;
   double excused = 0;  // Of the time that is not timed, what must not cut the round short.
@@ -108,7 +109,7 @@ double CheckedCalls::run(std::int64_t iterations) {
     excused += times.discarded_seconds;
     if (!naming_the_call([&] { return passes_spot_check(); })) {
       check_fully();
-    } else if (is_drawn(times.seconds, iterations)) {
+    } else if (is_drawn(times.seconds, least_chance)) {
       excused += time_calls(1, [&] { check_fully(); });
     }
     round_is_over_ = std::exchange(is_armed_, false) || call_.index == 0;

@@ -88,10 +88,11 @@ class CheckedCalls : public Measurement {
     double discarded_seconds = 0;  ///< Spent on the calls that this one replaced.
   };
 
-  void enter_round();
+  /// True if a new round begins.
+  bool enter_round();
   void begin_call();
   CallTimes make_call_that_counts();
-  bool is_drawn(double seconds, std::int64_t iterations) const;
+  bool is_drawn(double seconds, double least_chance) const;
   void check_fully();
   template <class Step>
   auto naming_the_call(const Step& step) const;

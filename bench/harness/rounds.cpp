@@ -22,23 +22,38 @@ double mean_of(const Round& round) { return round.seconds / static_cast<double>(
 
 }  // namespace
 
-Round time_round(Measurement& measurement, std::int64_t iterations) {
-  Round round{.iterations = iterations};
+Round& Round::operator+=(const Round& more) {
+  iterations += more.iterations;
+  seconds += more.seconds;
+  cpu_seconds += more.cpu_seconds;
+  overhead_seconds += more.overhead_seconds;
+  return *this;
+}
+
+Round time_part_of_round(Measurement& measurement, std::int64_t iterations) {
   const Overhead before = measurement.overhead();
-  const auto run = [&](std::int64_t count) {
-    round.cpu_seconds -= process_cpu_seconds();
-    round.seconds += measurement.run(count);
-    round.cpu_seconds += process_cpu_seconds();
-  };
-  if (iterations > 1) run(iterations - 1);
-  measurement.arm();
-  run(1);
-  if (!std::isfinite(round.seconds) || round.seconds <= 0)
-    throw Error("its clock gave " + format_number(round.seconds) + " s");
+  const double cpu_start = process_cpu_seconds();
+  const double seconds = measurement.run(iterations);
+  const double cpu_seconds = process_cpu_seconds() - cpu_start;
   const Overhead after = measurement.overhead();
-  round.overhead_seconds = after.seconds - before.seconds;
-  round.cpu_seconds = std::max(0.0, round.cpu_seconds - (after.cpu_seconds - before.cpu_seconds));
-  return round;
+  return {.iterations = iterations,
+          .seconds = seconds,
+          .cpu_seconds = std::max(0.0, cpu_seconds - (after.cpu_seconds - before.cpu_seconds)),
+          .overhead_seconds = after.seconds - before.seconds};
+}
+
+Round end_round(Measurement& measurement, Round so_far) {
+  so_far.overhead_seconds -= measurement.overhead().seconds;
+  measurement.arm();
+  so_far.overhead_seconds += measurement.overhead().seconds;
+  so_far += time_part_of_round(measurement, 1);
+  if (!std::isfinite(so_far.seconds) || so_far.seconds <= 0)
+    throw Error("its clock gave " + format_number(so_far.seconds) + " s");
+  return so_far;
+}
+
+Round time_round(Measurement& measurement, std::int64_t iterations) {
+  return end_round(measurement, iterations > 1 ? time_part_of_round(measurement, iterations - 1) : Round{});
 }
 
 Round time_long_round(Measurement& measurement, Round before, double min_seconds) {

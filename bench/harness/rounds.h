@@ -13,7 +13,15 @@ struct Round {
   double seconds = 0;
   double cpu_seconds = 0;
   double overhead_seconds = 0;
+
+  Round& operator+=(const Round& more);
 };
+
+/// Times iterations that are not armed, and so cannot end a round.
+Round time_part_of_round(Measurement& measurement, std::int64_t iterations);
+
+/// Adds one armed iteration to those so far. Throws Error if the clock gave no time for them.
+Round end_round(Measurement& measurement, Round so_far);
 
 Round time_round(Measurement& measurement, std::int64_t iterations);
 

@@ -4,6 +4,10 @@ set_target_properties(bench_planted PROPERTIES OUTPUT_NAME bench_conv RUNTIME_OU
                                                                       "${PROJECT_BINARY_DIR}/tests/planted")
 target_link_libraries(bench_planted PRIVATE wavebench::conv_cases wavebench::engines)
 
+add_executable(bench_restless restless_engine.cpp)
+set_target_properties(bench_restless PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/bin")
+target_link_libraries(bench_restless PRIVATE wavebench::bench_main)
+
 find_package(benchmark 1.7 REQUIRED)
 add_executable(plain_benchmarks plain_benchmarks.cpp)
 set_target_properties(plain_benchmarks PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/bin")
@@ -16,7 +20,7 @@ target_link_options(stripped_benchmark PRIVATE -s)
 wavebench_test(
   compare
   SOURCES file_comparison_test.cpp paired_trial_test.cpp plain_file_test.cpp
-          rank_tests_test.cpp simulation_test.cpp counter_gates_test.cpp
+          rank_tests_test.cpp simulation_test.cpp counter_gates_test.cpp alternation_test.cpp
   LIBRARIES wavebench::compare)
 # It draws millions of samples.
 set_source_files_properties(simulation_test.cpp PROPERTIES COMPILE_OPTIONS -O1)
@@ -26,5 +30,6 @@ set(programs "WAVEBENCH=$<TARGET_FILE:wavebench>" "BENCH_PLANTED=$<TARGET_FILE:b
 wavebench_python_test(compare files_test.py ENVIRONMENT ${programs})
 wavebench_python_test(compare builds_test.py ENVIRONMENT ${programs}
                       "STRIPPED_BENCHMARK=$<TARGET_FILE:stripped_benchmark>")
+wavebench_python_test(compare turns_test.py ENVIRONMENT ${programs} "BENCH_RESTLESS=$<TARGET_FILE:bench_restless>")
 wavebench_python_test(compare regress_test.py)
 wavebench_python_test(compare bisect_test.py ENVIRONMENT ${programs})

@@ -41,7 +41,7 @@ TEST(PairedTrial, SpendsTheRestOfTheBudgetOnlyOnUndecidedCases) {
   const Comparison comparison = builds.compare(300.25);
   EXPECT_LE(builds.now, 300);
   EXPECT_EQ(comparison.cases.at(0).new_samples, 10);
-  EXPECT_EQ(comparison.cases.at(1).new_samples, 124);
+  EXPECT_EQ(comparison.cases.at(1).new_samples, 139);
   EXPECT_EQ(comparison.cases.at(1).verdict, SpeedVerdict::inconclusive);
   EXPECT_EQ(comparison.cases.at(2).new_samples, 1);
   EXPECT_FALSE(comparison.cases.at(2).gated);

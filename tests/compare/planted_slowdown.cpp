@@ -32,7 +32,8 @@ class Wasteful : public Measurement {
  private:
   std::unique_ptr<Measurement> honest_;
   double share_;
-  double owed_ = 0;  // The part of an extra iteration that is carried to the next call.
+  double owed_ =
+      0.5;  // The part of an extra iteration that is carried on. From a half, the total is rounded.
 };
 
 class PlantedProgram : public BenchmarkProgram {

@@ -18,7 +18,7 @@ struct SimulatedBuilds {
   Comparison compare(std::optional<double> budget, const CompareOptions& options = {},
                      std::uint64_t seed = 1) {
     const auto side = [this](bool is_new) {
-      return Contender{cases, [this, is_new](const std::string& name) {
+      return Contender{cases, [this, is_new](const std::string& name, const Talk& /*talk*/) {
                          ++now;
                          return launch(is_new, name);
                        }};
