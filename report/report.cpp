@@ -25,6 +25,7 @@ std::vector<std::string> facts(const Context& context) {
     if (count >= least && count <= INT_MAX)
       found.push_back(count_text(static_cast<std::size_t>(count), noun));
   };
+  add("tool", "timed by ", "");
   add(context.contains("cpu") ? "cpu" : "host_name", "", "");
   add("vector_target", "", "");
   add_count("threads", "thread", 1);
@@ -80,7 +81,7 @@ std::vector<Note> run_warnings(const Run& run) {
          "Read each time together with its spread.");
   }
   if (const Cases stalled = run.where(&Case::has_stalled); !stalled.empty()) {
-    warn(count_text(stalled.size(), "case") + " had a stalled " + (run.is_ours ? "launch" : "repetition"),
+    warn(count_text(stalled.size(), "case") + " had a stalled " + (run.is_ours ? "launch" : "sample"),
          stalls_text(stalled) + ". Charts cut such a spread off. Run those cases again on a quiet machine.");
   }
   if (run.cases.size() > 0 && count([](const Case& item) { return item.samples > 1; }) == 0) {

@@ -34,7 +34,7 @@ Case::Case(CaseSummary summary, const ResultFile& results, Spreads spreads)
     : CaseSummary(std::move(summary)),
       id(CaseId::parse(name)),
       is_on_gpu(results.gpu_engines.contains(id.subject)),
-      is_checked(is_from_wavebench(results)),
+      is_checked(is_from_wavebench(results) && !labels.contains(unchecked_label)),
       spreads_(std::move(spreads)) {}
 
 std::string Case::lender() const {
@@ -43,8 +43,9 @@ std::string Case::lender() const {
 }
 
 std::string Case::notes() const {
-  return join_given({is_implausible() ? implausible_note : "", ran_note(),
-                     is_oversubscribed() ? "oversubscribed" : "", join_given(gpu_notes(), ", ")},
+  return join_given({is_implausible() ? implausible_note : "",
+                     labels.contains(unchecked_label) ? "not checked" : "", relative_deviation ? "mean" : "",
+                     ran_note(), is_oversubscribed() ? "oversubscribed" : "", join_given(gpu_notes(), ", ")},
                     ", ");
 }
 

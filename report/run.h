@@ -48,7 +48,7 @@ struct Case : CaseSummary {
 
   CaseId id;
   bool is_on_gpu = false;   ///< Whether its subject is a GPU engine.
-  bool is_checked = false;  ///< False for a plain Google Benchmark file, whose names mean nothing to us.
+  bool is_checked = false;  ///< False for another tool's case, whose name means nothing to us.
 
  private:
   Spreads spreads_;

@@ -40,6 +40,10 @@ CaseSummary summarise_case(const Entries& entries) {
                       .min_seconds = std::ranges::min(times),
                       .max_seconds = std::ranges::max(times),
                       .labels = entries.front()->labels};
+  if (const std::optional<SampleSummary>& kept = entries.front()->summary; kept && entries.size() == 1) {
+    summary.samples = kept->count;
+    summary.relative_deviation = times[0] > 0 ? kept->deviation_seconds / times[0] : 0;
+  }
   for (const auto& [key, values] : counters) {
     summary.counters[key] =
         key == "error_ratio" || key == "rel_l2" ? std::ranges::max(values) : median(values);

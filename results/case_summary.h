@@ -19,6 +19,9 @@ std::optional<typename Map::mapped_type> find_in(const Map& map, std::string_vie
 /// Whether the GPU's clocks were held down while the entry was timed.
 inline bool is_throttled(const Entry& entry) { return entry.labels.contains("throttled"); }
 
+/// The label of a time that `wavebench run` took from a plain Google Benchmark program.
+inline constexpr const char* unchecked_label = "unchecked";
+
 struct CaseSummary {
   std::string name;
   std::int64_t samples = 0;
@@ -31,6 +34,9 @@ struct CaseSummary {
   Counters counters{};  ///< Medians, but the worst `error_ratio` and `rel_l2`.
   Labels labels{};      ///< Of the first launch, but `throttled` and `unblocked` of any.
   std::int64_t throttled_samples = 0;
+  /// The standard deviation over the mean, if the file holds only a summary of the samples. The three times
+  /// above are then all that mean.
+  std::optional<double> relative_deviation{};
 
   /// Whether the case was too fast to have written its output. The floor itself can move twofold.
   bool is_far_below_floor() const { return floor_ratio.value_or(1) < 0.25; }

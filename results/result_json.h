@@ -15,8 +15,8 @@ bool is_standard_field(std::string_view key);
 /// Strict JSON. Counters that are not finite, or that take the name of a standard field, are left out.
 std::string to_json(const ResultFile& results);
 
-/// Reads a result file, or any project's Google Benchmark JSON: there each repetition becomes a launch,
-/// errors and skips go to their lists, and aggregates are left out. Throws InputError, naming `source` and
+/// Reads a result file, or the JSON of Google Benchmark, nvbench, hyperfine or pytest-benchmark. Each sample
+/// of those becomes a launch: docs/other-projects.md has the rules. Throws InputError, naming `source` and
 /// the cause.
 ResultFile parse_result_file(std::string_view text, std::string_view source);
 

@@ -1,17 +1,14 @@
-// Reads our result files and any project's Google Benchmark JSON, of which ours is a special case.
+// Parses a file of results once, and hands it to the reader of the format that its structure shows.
 #include <algorithm>
-#include <cmath>
+#include <array>
 #include <map>
-#include <nlohmann/json.hpp>
 #include <optional>
-#include <unordered_map>
 #include <unordered_set>
 
-#include "core/error.h"
-#include "core/text.h"
 #include "results/benchmark_json_text.h"
-#include "results/case_id.h"
+#include "results/format_reader.h"
 #include "results/result_json.h"
+#include "results/unsupported_format.h"
 #include "system/text_decoder.h"
 
 namespace wavebench {
@@ -21,262 +18,105 @@ using ReadJson = nlohmann::json;
 
 // Three million entries. A bound keeps an endless pipe from taking all memory.
 constexpr std::size_t max_file_bytes = std::size_t{1} << 31;
-// Google Benchmark 1.8.4 and later write this as `json_schema_version`.
-constexpr int google_benchmark_schema = 1;
 
-// A JSON object that knows where it is in the file, for messages.
-class Fields {
+constexpr std::array result_formats{&google_benchmark_format, &nvbench_format, &pytest_benchmark_format,
+                                    &hyperfine_format};
+
+// Takes the items of a file's long list as the parser comes to them. The first one chooses the format.
+class ListReader {
  public:
-  Fields(const ReadJson& json, std::string place) : json_(json), place_(std::move(place)) {
-    if (!json.is_object()) throw InputError(place_ + " is not an object");
+  static bool reads(const std::string& list) {
+    return std::ranges::any_of(result_formats, [&list](const auto* format) { return list == format->list; });
   }
 
-  const ReadJson::object_t& items() const { return json_.get_ref<const ReadJson::object_t&>(); }
-  bool has(const std::string& key) const { return json_.contains(key); }
-  bool has_whole_number(const std::string& key) const { return has(key) && json_[key].is_number_integer(); }
+  bool knows_format() const { return format_ != nullptr; }
 
-  Fields object(const std::string& key) const {
-    return {get(key, &ReadJson::is_object, "an object"), place_ == top_level ? key : place_ + "." + key};
-  }
-
-  std::vector<Fields> objects(const std::string& key) const {
-    std::vector<Fields> items;
-    for (const ReadJson& item : get(key, &ReadJson::is_array, "an array")) {
-      items.emplace_back(item, key + "[" + std::to_string(items.size()) + "]");
+  void take(const std::string& list, const ReadJson& item) {
+    if (!knows_format() && !strangers_.contains(list)) {
+      choose([&](const ResultFormat& format) {
+        return list == format.list && item.is_object() && format.owns_item(JsonFields(item, list));
+      });
+      if (!knows_format()) strangers_.emplace(list, item);
     }
-    return items;
+    if (knows_format() && list == format_->list) read(item);
   }
 
-  std::vector<Fields> objects_if_any(const std::string& key) const {
-    return has(key) ? objects(key) : std::vector<Fields>{};
+  /// Nothing if the file is in none of the formats.
+  std::optional<ResultFile> finish(const JsonFields& file) {
+    if (!knows_format()) {
+      choose([&](const ResultFormat& format) {
+        return format.owns_file(file, !strangers_.contains(format.list));
+      });
+      if (!knows_format()) return std::nullopt;
+    }
+    if (const auto first = strangers_.find(format_->list); first != strangers_.end()) {
+      read(first->second);
+      if (!fault_) fault_ = InputError(format_->list + std::string("[0] has no time"));
+    }
+    ResultFile results = reader_->finish(file);
+    file.array(format_->list);
+    if (fault_) throw InputError(*fault_);
+    return results;
   }
-
-  std::set<std::string> texts(const std::string& key) const {
-    const ReadJson& items = get(key, &ReadJson::is_array, "an array");
-    if (!std::ranges::all_of(items, &ReadJson::is_string)) reject(key, "is not an array of strings");
-    return items.get<std::set<std::string>>();
-  }
-
-  std::string text(const std::string& key) const {
-    return get(key, &ReadJson::is_string, "a string").get<std::string>();
-  }
-  std::string text_or(const std::string& key, const char* absent) const {
-    return has(key) ? text(key) : absent;
-  }
-
-  bool is_true(const std::string& key) const {
-    return has(key) && get(key, &ReadJson::is_boolean, "true or false").get<bool>();
-  }
-
-  double amount(const std::string& key) const {
-    const auto value = get(key, &ReadJson::is_number, "a number").get<double>();
-    if (value < 0) reject(key, "is negative");
-    return value;
-  }
-
-  // Tools that rewrite JSON turn 1000 into 1000.0 or 1e3.
-  std::int64_t count_or(const std::string& key, std::int64_t absent) const {
-    if (!has(key)) return absent;
-    const auto value = get(key, &ReadJson::is_number, "a whole number").get<double>();
-    if (value != std::floor(value)) reject(key, "is not a whole number");
-    if (value < 0 || value >= 0x1p63) reject(key, "is out of range");
-    return static_cast<std::int64_t>(value);
-  }
-
-  [[noreturn]] void reject(const std::string& key, const std::string& fault) const {
-    throw InputError(quote(key) + " in " + place_ + " " + fault);
-  }
-
-  static constexpr const char* top_level = "the top level";
 
  private:
-  const ReadJson& get(const std::string& key, bool (ReadJson::*has_type)() const, const char* type) const {
-    const auto field = json_.find(key);
-    if (field == json_.end()) reject(key, "is missing");
-    if (!((*field).*has_type)()) reject(key, std::string("is not ") + type);
-    return *field;
+  void choose(const auto& fits) {
+    const auto found =
+        std::ranges::find_if(result_formats, [&](const auto* format) { return fits(*format); });
+    if (found == result_formats.end()) return;
+    format_ = *found;
+    reader_ = format_->make_reader();
   }
 
-  const ReadJson& json_;
-  std::string place_;
-};
-
-double units_per_second(const Fields& entry) {
-  const std::string unit = entry.text("time_unit");
-  if (unit == "ns") return 1e9;
-  if (unit == "us") return 1e6;
-  if (unit == "ms") return 1e3;
-  if (unit == "s") return 1;
-  entry.reject("time_unit", "is not ns, us, ms or s");
-}
-
-Entry read_times(const Fields& fields, std::string name) {
-  Entry entry{
-      .name = std::move(name),
-      .iterations = fields.count_or("iterations", 1),
-      .real_seconds = fields.amount("real_time") / units_per_second(fields),
-      .cpu_seconds = fields.has("cpu_time") ? fields.amount("cpu_time") / units_per_second(fields) : 0};
-  for (const auto& [key, value] : fields.items()) {
-    if (value.is_number() && !is_standard_field(key)) {
-      entry.counters.emplace_hint(entry.counters.end(), key, value.get<double>());
-    }
-  }
-  // The gate relies on this one, so it may not vanish as other counters that are not numbers do.
-  if (fields.has("error_ratio")) fields.amount("error_ratio");
-  if (fields.has("label")) entry.labels["label"] = fields.text("label");
-  if (fields.has("labels")) {
-    const Fields labels = fields.object("labels");
-    for (const auto& [key, value] : labels.items()) entry.labels[key] = labels.text(key);
-  }
-  return entry;
-}
-
-// The items of `benchmarks`, taken one at a time, so that a large file is never held as a tree.
-class Benchmarks {
- public:
-  // A fault waits for results(), since a newer schema or a cut further on is the better thing to report.
-  void take(const ReadJson& item) {
+  // A fault waits for finish(), since a newer schema or a cut further on is the better thing to report.
+  void read(const ReadJson& item) {
     if (fault_) return;
     try {
-      read(Fields(item, "benchmarks[" + std::to_string(taken_++) + "]"));
+      reader_->take(JsonFields(item, format_->list + ("[" + std::to_string(taken_++) + "]")));
     } catch (const InputError& error) {
       fault_ = error;
     }
   }
 
-  ResultFile results() && {
-    if (fault_) throw InputError(*fault_);
-    // --benchmark_report_aggregates_only leaves nothing else. A median is then the case's one sample.
-    for (Entry& entry : medians_) {
-      if (!repetitions_.contains(entry.name)) results_.benchmarks.push_back(std::move(entry));
-    }
-    return std::move(results_);
-  }
-
- private:
-  void read(const Fields& fields) {
-    const std::string type = fields.text_or("run_type", "iteration");
-    if (type != "iteration" && type != "aggregate")
-      fields.reject("run_type", "is not iteration or aggregate");
-    if (type == "aggregate" && fields.text_or("aggregate_name", "") != "median") return;
-    std::string name =
-        unique_name(fields, type == "aggregate" && fields.has("run_name") ? "run_name" : "name");
-    if (fields.is_true("error_occurred")) {
-      results_.failed.push_back({name, fields.text_or("error_message", "no reason was given")});
-    } else if (fields.is_true("skipped")) {
-      results_.skipped.push_back({name, fields.text_or("skip_message", "no reason was given")});
-    } else if (type == "aggregate") {
-      if (!repetitions_.contains(name)) medians_.push_back(read_times(fields, std::move(name)));
-    } else {
-      // A plain file does not say which process ran what, so each repetition counts as a launch. A counter
-      // that it happens to call `launch` is never written as a whole number.
-      const std::int64_t so_far = repetitions_[name]++;
-      Entry& entry = results_.benchmarks.emplace_back(read_times(fields, std::move(name)));
-      const bool is_plain =
-          !fields.has("launch") || (fields.has("family_index") && !fields.has_whole_number("launch"));
-      entry.launch = is_plain ? so_far : fields.count_or("launch", 0);
-      entry.repetition = is_plain ? 0 : fields.count_or("repetition_index", 0);
-    }
-  }
-
-  // Google Benchmark lets two benchmarks have one name. Their times must not be pooled.
-  std::string unique_name(const Fields& fields, const std::string& key) {
-    std::string name = fields.text(key);
-    if (name.empty()) fields.reject(key, "is empty");
-    if (!fields.has("family_index") || fields.has_whole_number("launch")) return name;
-    auto& namesakes = namesakes_[name];
-    const std::pair index{fields.count_or("family_index", 0),
-                          fields.count_or("per_family_instance_index", 0)};
-    const std::size_t number = namesakes.try_emplace(index, namesakes.size() + 1).first->second;
-    return number == 1 ? name : name + " #" + std::to_string(number);
-  }
-
-  ResultFile results_;
-  std::vector<Entry> medians_;
-  std::unordered_map<std::string, std::int64_t> repetitions_;
-  std::unordered_map<std::string, std::map<std::pair<std::int64_t, std::int64_t>, std::size_t>> namesakes_;
+  const ResultFormat* format_ = nullptr;
+  std::unique_ptr<FormatReader> reader_;
+  std::map<std::string, ReadJson> strangers_;  // The first item of each list that no format owns.
   std::size_t taken_ = 0;
   std::optional<InputError> fault_;
 };
 
-void check_schema(const Fields& context, const std::string& key, int newest) {
-  if (const std::int64_t schema = context.count_or(key, 1); schema > newest) {
-    throw InputError("its " + key + " is " + std::to_string(schema) + " and this wavebench reads up to " +
-                     std::to_string(newest) + ": use a newer wavebench");
-  }
-}
-
-Context read_context(const Fields& fields) {
-  check_schema(fields, "wavebench_schema", result_schema);
-  check_schema(fields, "json_schema_version", google_benchmark_schema);
-  Context context;
-  for (const auto& [key, value] : fields.items()) {
-    if (value.is_boolean()) context[key] = value.get<bool>();
-    if (value.is_number_integer()) context[key] = value.get<std::int64_t>();
-    if (value.is_number_float()) context[key] = value.get<double>();
-    if (value.is_string()) context[key] = value.get<std::string>();
-  }
-  context.erase("wavebench_schema");
-  return context;
-}
-
-// A case that failed once has no valid time, and one that has a time was not skipped.
-void keep_each_case_in_one_list(ResultFile& results) {
-  std::unordered_set<std::string> placed;
-  const auto keep_first = [&placed](std::vector<UntimedCase>& cases) {
-    std::erase_if(cases, [&placed](const UntimedCase& item) { return !placed.insert(item.name).second; });
-  };
-  keep_first(results.failed);
-  std::erase_if(results.benchmarks, [&placed](const Entry& entry) { return placed.contains(entry.name); });
-  for (const Entry& entry : results.benchmarks) placed.insert(entry.name);
-  keep_first(results.skipped);
-}
-
-// Version 0.1.0 wrote no list, and began the name of every GPU engine in one way.
-std::set<std::string> gpu_engines_by_name(const ResultFile& results) {
-  std::set<std::string> engines;
-  const auto add_from = [&engines](const auto& cases) {
-    for (const auto& item : cases) {
-      const CaseId id = CaseId::parse(item.name);
-      if (id.kind == "conv" && id.subject.starts_with("gpu-")) engines.insert(id.subject);
-    }
-  };
-  add_from(results.benchmarks);
-  add_from(results.failed);
-  add_from(results.skipped);
-  return engines;
-}
-
-[[noreturn]] void refuse_syntax(std::string_view text, std::size_t byte) {
-  if (byte > text.size()) throw InputError("its JSON is cut short");
+std::string syntax_fault(std::string_view text, std::size_t byte) {
   const std::string_view before = text.substr(0, std::max<std::size_t>(byte, 1) - 1);
   const std::size_t column = before.size() - (before.rfind('\n') + 1) + 1;
-  const bool never_began = before.find_first_of("{[") == before.npos;
-  throw InputError("its JSON is invalid at line " + std::to_string(std::ranges::count(before, '\n') + 1) +
-                   ", column " + std::to_string(column) +
-                   (never_began ? ": record it with --out, or with --benchmark_out" : ""));
+  return "its JSON is invalid at line " + std::to_string(std::ranges::count(before, '\n') + 1) + ", column " +
+         std::to_string(column);
 }
 
-// The file without the items of `benchmarks`, which go to `benchmarks`.
-ReadJson parse_json(const std::string& text, Benchmarks& benchmarks) {
+// The file without the items that go to `lists`.
+ReadJson parse_json(const std::string& text, std::string_view head, ListReader& lists) {
   using Event = ReadJson::parse_event_t;
-  bool in_benchmarks = false;
+  std::string list;
   std::unordered_set<std::string> keys;
   const auto visit = [&](int depth, Event event, const ReadJson& json) {
+    if (depth == 0 && event == Event::array_start)
+      throw InputError(unsupported_format_text(head, "the top level is not an object"));
     if (depth == 1 && event == Event::key) {
-      in_benchmarks = json == "benchmarks";
       const auto key = json.get<std::string>();
       if (!keys.insert(key).second) throw InputError(quote(key) + " comes twice in the top level");
+      list = ListReader::reads(key) ? key : "";
     }
     const bool ends_item = event == Event::object_end || event == Event::array_end || event == Event::value;
-    if (depth != 2 || !in_benchmarks || !ends_item) return true;
-    benchmarks.take(json);
+    if (depth != 2 || list.empty() || !ends_item) return true;
+    lists.take(list, json);
     return false;
   };
   try {
     return ReadJson::parse(text, visit);
   } catch (const ReadJson::parse_error& error) {
-    refuse_syntax(text, error.byte);
+    if (error.byte > text.size()) throw InputError("its JSON is cut short");
+    const std::string fault = syntax_fault(text, error.byte);
+    throw InputError(lists.knows_format() || keys.contains("context") ? fault
+                                                                      : unsupported_format_text(head, fault));
   } catch (const ReadJson::out_of_range&) {
     throw InputError("it holds a number that is too large");
   }
@@ -284,26 +124,14 @@ ReadJson parse_json(const std::string& text, Benchmarks& benchmarks) {
 
 ResultFile parse(std::string text) {
   if (trim(text).empty()) throw InputError("it is empty");
+  const std::string head = text.substr(0, telling_bytes);
   make_strict_json(text);
-  Benchmarks benchmarks;
-  const ReadJson json = parse_json(text, benchmarks);
-  const Fields file(json, Fields::top_level);
-  Context context = file.has("context") ? read_context(file.object("context")) : Context{};
-  file.objects("benchmarks");
-  ResultFile results = std::move(benchmarks).results();
-  results.context = std::move(context);
-  for (const Fields& item : file.objects_if_any("failed")) {
-    results.failed.push_back({item.text("name"), item.text("reason")});
-  }
-  for (const Fields& item : file.objects_if_any("skipped")) {
-    results.skipped.push_back({item.text("name"), item.text("reason")});
-  }
-  for (const Fields& item : file.objects_if_any("findings")) {
-    results.findings.push_back({item.text("name"), item.text("detail")});
-  }
-  keep_each_case_in_one_list(results);
-  results.gpu_engines = file.has("gpu_engines") ? file.texts("gpu_engines") : gpu_engines_by_name(results);
-  return results;
+  ListReader lists;
+  const ReadJson json = parse_json(text, head, lists);
+  if (!json.is_object()) throw InputError(unsupported_format_text(head, "the top level is not an object"));
+  if (std::optional<ResultFile> results = lists.finish(JsonFields(json, JsonFields::top_level)))
+    return std::move(*results);
+  throw InputError(unsupported_format_text(head, "it is JSON, but of an unknown layout"));
 }
 
 }  // namespace

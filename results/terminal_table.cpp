@@ -41,9 +41,13 @@ std::string error_cell(const CaseSummary& summary, std::string_view key) {
   return error ? printed("%.2g", *error) : "";
 }
 
+bool is_marked_unchecked(const CaseSummary& summary) { return summary.labels.contains(unchecked_label); }
+
 /// What a time alone does not say.
 std::string notes_cell(const CaseSummary& summary, const DeviceShares& shares) {
   std::vector<std::string> notes;
+  if (is_marked_unchecked(summary)) notes.emplace_back("not checked");
+  if (summary.relative_deviation) notes.push_back("mean of " + std::to_string(summary.samples));
   if (summary.is_far_below_floor()) notes.emplace_back("FAR BELOW THE FLOOR");
   if (summary.labels.contains("proves_little")) notes.emplace_back("the check proves little on this signal");
   if (const auto ran = find_in(summary.labels, "ran")) notes.push_back("ran " + plain_text(*ran));
@@ -57,17 +61,31 @@ std::string notes_cell(const CaseSummary& summary, const DeviceShares& shares) {
   return join(notes, ", ");
 }
 
+std::string spread_figure(const CaseSummary& summary) {
+  if (summary.relative_deviation) return printed("sd %.1f%%", 100 * *summary.relative_deviation);
+  if (summary.samples < 2 || !(summary.median_seconds > 0)) return "";
+  return printed("%.0f%%", 100 * (summary.max_seconds - summary.min_seconds) / summary.median_seconds);
+}
+
 Row case_row(const CaseSummary& summary, const DeviceShares& shares) {
-  const bool has_spread = summary.samples > 1 && summary.median_seconds > 0;
-  const double range = summary.max_seconds - summary.min_seconds;
   return {plain_text(summary.name),
           format_seconds(summary.median_seconds),
-          has_spread ? printed("%.0f", 100 * range / summary.median_seconds) + "%" : "",
+          spread_figure(summary),
           summary.floor_ratio ? three_digits(*summary.floor_ratio) : "",
           rate_cell(summary),
           error_cell(summary, "error_ratio"),
           error_cell(summary, "rel_l2"),
           notes_cell(summary, shares)};
+}
+
+/// The first row is the headings.
+void drop_blank_columns(std::vector<Row>& rows) {
+  for (auto column = std::ssize(rows.front()); column-- > 0;) {
+    if (!std::all_of(rows.begin() + 1, rows.end(),
+                     [column](const Row& row) { return row.begin()[column].empty(); }))
+      continue;
+    for (Row& row : rows) row.erase(row.begin() + column);
+  }
 }
 
 std::string machine_lines(const Context& context) {
@@ -98,6 +116,7 @@ std::vector<UntimedCase> one_for_each_reason(const std::vector<UntimedCase>& cas
 
 std::string result_table(const ResultFile& results) {
   const std::vector<CaseSummary> summaries = summarise(results);
+  const auto unchecked = static_cast<std::size_t>(std::ranges::count_if(summaries, is_marked_unchecked));
   std::string text = machine_lines(results.context);
   if (!summaries.empty()) {
     std::vector<Row> rows{{"case", "time", "spread", "x floor", "rate", "error ratio", "rel L2"}};
@@ -109,10 +128,13 @@ std::string result_table(const ResultFile& results) {
       const bool is_on_gpu = results.gpu_engines.contains(CaseId::parse(summary.name).subject);
       rows.push_back(case_row(summary, is_on_gpu ? device_shares(summary, find) : DeviceShares{}));
     }
-    text +=
-        "\n" + align_columns(rows) +
-        "\ntime: median of the launches. spread: their range over the median. x floor: time over that of\n"
-        "just writing the output. error ratio: error over the most that is allowed.\n";
+    if (unchecked == summaries.size()) drop_blank_columns(rows);
+    text += "\n" + align_columns(rows) +
+            "\ntime: median of the launches. spread: their range over the median." +
+            (unchecked == summaries.size()
+                 ? "\n"
+                 : " x floor: time over that of\n"
+                   "just writing the output. error ratio: error over the most that is allowed.\n");
   }
   if (std::ranges::any_of(summaries, &CaseSummary::is_far_below_floor)) {
     text +=
@@ -126,7 +148,10 @@ std::string result_table(const ResultFile& results) {
   text += terminal_list("Skipped", with_reasons(one_for_each_reason(results.skipped)));
   text += terminal_list("FAILED", with_reasons(results.failed));
   const std::size_t on_host = count_right_on_host(results.skipped);
-  return text + std::to_string(summaries.size()) + " timed and checked, " +
+  if (unchecked == 0 || unchecked < summaries.size())
+    text += std::to_string(summaries.size() - unchecked) + " timed and checked, ";
+  if (unchecked > 0) text += std::to_string(unchecked) + " timed but not checked by wavebench, ";
+  return text +
          with_note(std::to_string(results.skipped.size()) + " skipped",
                    on_host == 0 ? "" : std::to_string(on_host) + " of them right on the host layer") +
          ", " + std::to_string(results.failed.size()) + " failed" +

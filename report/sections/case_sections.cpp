@@ -80,7 +80,13 @@ std::vector<Cell> case_row(const Case& item) {
       rate ? figure_cell(rate->value, rate_format(item.rate_unit())) : Cell{},
       figure_cell(item.counter("error_ratio"), number_text),
       figure_cell(item.counter("rel_l2"), number_text),
-      figure_cell(static_cast<double>(item.samples), number_text)};
+      {std::to_string(item.samples), static_cast<double>(item.samples)}};
+}
+
+std::string means_remark(const Run& run) {
+  if (run.where([](const Case& item) { return item.relative_deviation.has_value(); }).empty()) return "";
+  return " Where the file holds only a summary of the samples, the time is their mean, and their range is "
+         "unknown.";
 }
 
 Table files_table(std::span<const Source> sources) {
@@ -113,6 +119,8 @@ void drop_empty_columns(Table& table) {
 }
 
 Cell spread_cell(const Case& item) {
+  if (const auto deviation = item.relative_deviation)
+    return {percent_text(*deviation), deviation, "standard deviation"};
   if (item.samples < 2 || !(item.median_seconds > 0)) return {};
   const double spread = (item.max_seconds - item.min_seconds) / item.median_seconds;
   if (!item.has_stalled()) return {percent_text(spread), spread};
@@ -137,7 +145,8 @@ Section other_cases_section(const Run& run) {
   }
   if (!singles.empty()) block.emplace_back(family_chart("Single cases", singles, 0));
 
-  Section section{"other", "Times", "Each time is the median of the repetitions, with their range."};
+  Section section{"other", "Times",
+                  "Each time is the median of the samples, with their range." + means_remark(run)};
   if (run.is_ours) {
     section = {"other", "Limits and set-up",
                "What the machine can do at best, and what comes before a run: making masks and planning."};
@@ -152,7 +161,8 @@ Section other_cases_section(const Run& run) {
 }
 
 Section all_cases_section(const Run& run) {
-  Section section{"cases", "All cases", "The time is a median, and the spread is the range over it."};
+  Section section{"cases", "All cases",
+                  "The time is a median, and the spread is the range over it." + means_remark(run)};
   if (run.is_ours)
     section.introduction += " The error ratio is the worst error over its limit: up to 1 passes.";
   Table table{section.title,
@@ -163,7 +173,7 @@ Section all_cases_section(const Run& run) {
                {"rate"},
                {"error ratio"},
                {"rel L2"},
-               {run.is_ours ? "launches" : "repetitions"}}};
+               {run.is_ours ? "launches" : "samples"}}};
   for (const auto& [name, item] : run.cases) table.rows.push_back(case_row(item));
   drop_empty_columns(table);
   section.blocks.emplace_back(std::move(table));

@@ -95,12 +95,11 @@ Answer validation_answer(const Run& run, Validations validations) {
             "failures"};
   }
   if (unchecked > 0) {
-    return {
-        question, "Unknown",
-        count_text(unchecked, "case") +
-            " of plain Google Benchmark reported no error, but that format does not say whether output was "
-            "checked.",
-        Tone::warning, "cases"};
+    return {question, "Unknown",
+            count_text(unchecked, "case") +
+                " of another tool reported no error, but wavebench did not check the output." +
+                (passed.empty() ? "" : " " + passed + " passed."),
+            Tone::warning, "cases"};
   }
   if (passed.empty())
     return {question, "Nothing ran", "There is no time to report.", Tone::warning, "skipped"};
