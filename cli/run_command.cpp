@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <iostream>
 
 #include "bench/harness/context.h"
@@ -5,6 +6,7 @@
 #include "flags/gpu_flags.h"
 #include "flags/output_name.h"
 #include "launch/run.h"
+#include "launch/run_plain.h"
 #include "mpi/job.h"
 #include "results/host_check.h"
 #include "results/result_json.h"
@@ -16,6 +18,22 @@
 
 namespace wavebench {
 namespace {
+
+void add_context_field(const std::string& text, Context& context) {
+  const std::size_t equals = text.find('=');
+  if (equals == 0 || equals == text.npos || equals + 1 == text.size())
+    throw InputError("--context takes KEY=VALUE, such as commit=1a2b3c, not " + quote(text));
+  const std::string key = text.substr(0, equals);
+  if (is_reserved_context_key(key))
+    throw InputError("--context cannot set " + quote(key) + ", which wavebench records itself");
+  context[key] = text.substr(equals + 1);
+}
+
+/// Adds what the binaries do not record. A plain program says little of the machine.
+void complete_context(const RunOptions& options, const Context& here, Context& context) {
+  for (const char* key : {"date", "host_name", "system", "cpu"}) context.emplace(key, here.at(key));
+  for (const auto& [key, value] : options.context) context[key] = value;
+}
 
 void declare_options(CommandLine& line, RunOptions& options) {
   const auto set_suite = [&options](const std::string& text) { options.suite = parse_suite(text); };
@@ -30,8 +48,13 @@ void declare_options(CommandLine& line, RunOptions& options) {
       .shows_default("0.05; full: 0.2");
   line.option("--timeout", "SECONDS", options.timeout_seconds, "Fails a case that takes longer in one launch")
       .shows_default("120; with --filter or full: 1800");
-  line.option("--binary", "PATH", options.binaries,
-              "A benchmark binary, in place of the built-in ones; repeatable");
+  line.option(
+      "--binary", "PATH", options.binaries,
+      "A benchmark binary or any Google Benchmark program, in place of the built-in ones; repeatable");
+  const auto add_field = [&options](const std::string& text) { add_context_field(text, options.context); };
+  line.option_with("--context", "KEY=VALUE", add_field,
+                   "A field for the file's context, such as commit=1a2b3c; repeatable")
+      .is_repeatable = true;
   line.flag("--resume", options.resume,
             "Continues a run that was stopped, from the partial file beside --out");
   line.flag("--list", options.list, "Lists the cases and runs nothing");
@@ -43,6 +66,7 @@ void declare_options(CommandLine& line, RunOptions& options) {
       "  wavebench run --input examples/nino3.csv --scales 1:128 --out nino3.json\n"
       "  wavebench run --filter ^mpi/ --ranks 16 --launcher srun --out mpi.json\n"
       "  wavebench run --binary bench_gpu --sweep --out tuning.json\n"
+      "  wavebench run --binary ./my_benchmarks --launches 12 --context commit=1a2b3c --out mine.json\n"
       "  wavebench run --taps 8,32,128,512 --out crossover.json");
 }
 
@@ -102,11 +126,14 @@ int measure(const CommandLine& line, const RunOptions& options, const ShapeFlags
   const int launches = options.launches.value_or(options.effort().launches);
   results.context["launches"] = launches;
   if (!shapes.input().path().empty()) results.context["input"] = shapes.input().path();
-  const Context identity = run_identity(batches, launches, machine_context());
+  const Context here = machine_context();
+  const Context identity = run_identity(batches, launches, here);
   const bool was_resumed = take_up_partial_file(options, identity, results);
   try {
     launch_all(line, batches, launches, results);
+    complete_context(options, here, results.context);
   } catch (const Stopped& stop) {
+    complete_context(options, here, results.context);
     stop_short(results, identity, options.out, was_resumed, stop.what());
   }
   if (results.benchmarks.empty() && results.failed.empty() && count_right_on_host(results.skipped) == 0) {
@@ -148,7 +175,12 @@ int run_command(CommandLine& line) {
     if (!results.skipped.empty())
       throw InputError("no MPI case can be run: " + results.skipped.front().reason);
     if (options.filter.empty())
-      throw InputError("no binary listed a case: --binary takes a program built on wavebench's harness");
+      throw InputError(
+          "no binary listed a case: --binary takes a program built on wavebench's harness or on Google "
+          "Benchmark");
+    if (std::ranges::all_of(binaries, &BenchmarkBinary::is_plain))
+      throw InputError("no case matches the filter " + quote(options.filter) +
+                       ": --list without --filter shows them all");
     throw InputError("no case in the " + to_string(options.cases()) + " suite matches the filter " +
                      quote(options.filter) + ": 'wavebench run --suite full --list' shows them all");
   }

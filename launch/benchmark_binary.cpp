@@ -157,12 +157,15 @@ ResultFile launch_plain_process(const BenchmarkBinary& binary, const std::string
   if (!written) check_room_for(binary, out);
   const ResultFile found = written.value_or(ResultFile{});
   const std::string reason = outcome.what_happened(binary.timeout_seconds);
-  // Cases that share the name cannot be launched apart, so the first stands for them.
+  // Cases that share the name cannot be launched apart. The reader calls the second `NAME #2`.
+  const auto is_wanted = [&](const std::string& other) {
+    return other == name || (binary.keeps_namesakes && other.starts_with(name + " #"));
+  };
   ResultFile results{.context = found.context};
   std::ranges::copy_if(found.benchmarks, std::back_inserter(results.benchmarks),
-                       [&name](const Entry& entry) { return entry.name == name; });
-  if (!found.failed.empty()) results.fail(name, found.failed.front().reason);
-  if (!found.skipped.empty()) results.skip(name, found.skipped.front().reason);
+                       [&](const Entry& entry) { return is_wanted(entry.name); });
+  for (const auto& [other, why] : found.failed) results.fail(is_wanted(other) ? other : name, why);
+  for (const auto& [other, why] : found.skipped) results.skip(is_wanted(other) ? other : name, why);
   if (outcome.exit_status != exit_ok) results.fail(name, reason);
   // A line that the program prints of its own accord cannot be told from a name until it is tried.
   if (outcome.errors.find("Failed to match any benchmarks") != std::string::npos) {

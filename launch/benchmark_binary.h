@@ -37,6 +37,8 @@ struct BenchmarkBinary {
   bool shares_process = false;
   /// Whether it is any project's Google Benchmark binary, and not built on our harness.
   bool is_plain = false;
+  /// Whether a plain binary's cases of one name are all reported. Otherwise the first stands for them.
+  bool keeps_namesakes = false;
   /// The longest that one case, or the listing, may take.
   double timeout_seconds = 60;
   /// Where the binary leaves its results. Behind a launcher, that may be on another machine.

@@ -40,6 +40,7 @@ struct RunOptions {
   bool list = false;
   bool resume = false;
   std::vector<std::string> gpu_arguments;  ///< From GpuFlags.
+  Context context;                         ///< The user's own fields.
 
   Suite cases() const { return suite_to_run(suite, filter); }
   SuiteDefaults effort() const { return suite == Suite::full ? full_defaults : quick_defaults; }
@@ -56,11 +57,12 @@ std::vector<BenchmarkBinary> binaries_to_run(const RunOptions& options, const Sh
 /// Cases that one process runs.
 struct Batch {
   const BenchmarkBinary* binary;
-  std::vector<std::string> names;
+  std::vector<std::string> names;  ///< As the result file has them.
+  std::string prefix{};            ///< The start of each name that the binary itself does not know.
 };
 
-/// A case that two binaries have runs in one of them. A binary that cannot list its cases goes into
-/// `results`.
+/// A case that two of our binaries have runs in one of them. A plain program's is its own, and is then named
+/// PROGRAM/CASE. A binary that cannot list its cases goes into `results`.
 std::vector<Batch> plan_batches(const std::vector<BenchmarkBinary>& binaries, const CaseFilter& filter,
                                 ResultFile& results);
 

@@ -2,6 +2,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <iostream>
 
 #include "core/text.h"
 #include "launch/mpi_binary.h"
@@ -32,12 +33,25 @@ bool lacks(const std::vector<BenchmarkBinary>& binaries, BinaryKind kind) {
       binaries, [kind](const BenchmarkBinary& binary) { return binary.description.kind == kind; });
 }
 
+void check_shapes_apply(const ShapeFlags& shapes, const std::vector<BenchmarkBinary>& binaries) {
+  const std::vector<std::string> given = shapes.arguments();
+  const auto plain = std::ranges::find_if(binaries, &BenchmarkBinary::is_plain);
+  if (given.empty() || plain == binaries.end()) return;
+  const std::string fault = given.front().substr(0, given.front().find('=')) + " does not apply to " +
+                            quote(plain->path.string()) + ", which is not built on wavebench's harness";
+  if (std::ranges::all_of(binaries, &BenchmarkBinary::is_plain))
+    throw InputError(fault + ": choose its cases with --filter");
+  std::cerr << "note: " << fault << '\n';
+}
+
 std::vector<BenchmarkBinary> choose_binaries(const RunOptions& options, const ShapeFlags& shapes) {
   const Suite suite = options.cases();
   std::vector<std::string> arguments = shapes.arguments();
   arguments.push_back("--suite=" + to_string(suite));
-  arguments.push_back("--benchmark_min_time=" +
-                      format_number(options.min_seconds.value_or(options.effort().min_seconds)));
+  // Google Benchmark 1.7 refuses a unit here, and later versions only grumble at its absence.
+  const std::string min_time =
+      "--benchmark_min_time=" + format_number(options.min_seconds.value_or(options.effort().min_seconds));
+  arguments.push_back(min_time);
   const bool any_size = suite == Suite::full || shapes.max_gmac();
   const double timeout =
       options.timeout_seconds.value_or((any_size ? full_defaults : quick_defaults).timeout_seconds);
@@ -47,13 +61,15 @@ std::vector<BenchmarkBinary> choose_binaries(const RunOptions& options, const Sh
   for (const std::string& name :
        built_in ? std::vector<std::string>{"bench_conv", "bench_gpu"} : options.binaries) {
     BenchmarkBinary& binary = binaries.emplace_back(find_binary(name, built_in, timeout));
-    binary.arguments = arguments;
+    binary.is_plain = binary.keeps_namesakes = binary.description.kind == BinaryKind::plain;
+    binary.arguments = binary.is_plain ? std::vector{min_time} : arguments;
     // CUDA takes longer to start than most cases take to run.
     binary.shares_process = binary.description.kind == BinaryKind::gpu;
   }
   pass_to_gpu_binaries(options.gpu_arguments, binaries);
   if (!lacks(binaries, BinaryKind::command))
     throw InputError("--binary takes a benchmark binary, such as bench_conv, not the wavebench command");
+  check_shapes_apply(shapes, binaries);
   return binaries;
 }
 

@@ -86,7 +86,7 @@ Context run_identity(const std::vector<Batch>& batches, int launches, const Cont
   std::set<std::filesystem::path> files;
   std::vector<std::string> settings{"--launches=" + std::to_string(launches)};
   std::vector<std::string> cases;
-  for (const BenchmarkBinary* previous = nullptr; const auto& [binary, names] : batches) {
+  for (const BenchmarkBinary* previous = nullptr; const auto& [binary, names, prefix] : batches) {
     cases.insert(cases.end(), names.begin(), names.end());
     if (std::exchange(previous, binary) == binary) continue;
     files.merge(files_of(*binary));

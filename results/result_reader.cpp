@@ -59,6 +59,19 @@ class ListReader {
     return results;
   }
 
+  /// Why it is in none of them, for a file that is not known as any other tool's either.
+  std::string misfit(const JsonFields& file) const {
+    const std::string list = file.has("results") && !file.has("benchmarks") ? "results" : "benchmarks";
+    try {
+      file.array(list);
+      if (!strangers_.contains(list)) return quote(list) + " is empty, and the other fields are not known";
+      const JsonFields first(strangers_.at(list), list + "[0]");
+      return list + "[0] has no time in a known field";
+    } catch (const InputError& error) {
+      return error.what();
+    }
+  }
+
  private:
   void choose(const auto& fits) {
     const auto found =
@@ -129,9 +142,9 @@ ResultFile parse(std::string text) {
   ListReader lists;
   const ReadJson json = parse_json(text, head, lists);
   if (!json.is_object()) throw InputError(unsupported_format_text(head, "the top level is not an object"));
-  if (std::optional<ResultFile> results = lists.finish(JsonFields(json, JsonFields::top_level)))
-    return std::move(*results);
-  throw InputError(unsupported_format_text(head, "it is JSON, but of an unknown layout"));
+  const JsonFields file(json, JsonFields::top_level);
+  if (std::optional<ResultFile> results = lists.finish(file)) return std::move(*results);
+  throw InputError(unsupported_format_text(head, lists.misfit(file)));
 }
 
 }  // namespace
