@@ -28,7 +28,7 @@ struct ReportFlags {
 
 void declare_options(CommandLine& line, ReportFlags& options) {
   line.option("FILE.json", "FILE", options.files,
-              "Result files or plain Google Benchmark files, oldest first; and files from 'validate --out'")
+              "Result files, or other tools' JSON, oldest first; and files from 'validate --out'")
       .required();
   line.option("--out", "FILE", options.out,
               "The report to write: FILE.html, FILE.md, or - for standard output")

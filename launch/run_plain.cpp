@@ -21,8 +21,6 @@ std::vector<std::string> list_plain_cases(const BenchmarkBinary& binary) {
   std::set<std::string> banners;
   try {
     for (std::string& line : filtered.list()) banners.insert(std::move(line));
-  } catch (const Stopped&) {
-    throw;
   } catch (const Error&) {
     return names;  // It may take having no case for an error. A launch still tells a banner from a name.
   }

@@ -63,12 +63,12 @@ class PytestBenchmarkReader : public FormatReader {
         if (value.is_number()) model.counters[key] = value.get<double>();
       }
     }
-    std::vector<double> seconds = stats.has_value("data") ? stats.amounts("data") : std::vector<double>{};
-    if (seconds.empty()) {
-      seconds.push_back(stats.amount("mean"));
-      if (const std::int64_t rounds = stats.count_or("rounds", 1); rounds > 1)
-        model.summary = SampleSummary{rounds, stats.amount("stddev")};
-    }
+    const std::int64_t listed = stats.has_value("data") ? std::ssize(stats.array("data")) : 0;
+    const std::int64_t rounds = stats.count_or("rounds", listed);
+    // People cut the long list short to store a file. The summary still covers every round.
+    const bool lists_all = listed > 0 && listed >= rounds;
+    const std::vector<double> seconds = lists_all ? stats.amounts("data") : std::vector{stats.amount("mean")};
+    if (!lists_all && rounds > 1) model.summary = SampleSummary{rounds, stats.amount("stddev")};
     add_series(model, seconds, results_.benchmarks);
   }
 

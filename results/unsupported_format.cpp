@@ -25,6 +25,7 @@ constexpr auto lookalikes = std::to_array<Lookalike>({
     {"pyperf's output", R"("warmups"|"perf_version"|"runs"\s*:\s*\[\s*\{\s*"(metadata|values)\b)"},
     {"nanobench's output", R"("epochIterations"|medianAbsolutePercentError)"},
     {"the output of BenchmarkTools.jl", R"("BenchmarkTools")"},
+    {"the output of Benchmark.js", R"( ops/sec .* runs? sampled)"},
     {"the output of 'cargo bench'", R"(\.\.\. bench: )"},
     {"the output of 'go test -bench'", R"(goos: |(?m:^Benchmark\S*\s+\d+\s+[\d.]+ ns/op))"},
     {"Google Benchmark's CSV output", R"(name,iterations,real_time)"},
@@ -32,7 +33,7 @@ constexpr auto lookalikes = std::to_array<Lookalike>({
     {"hyperfine's CSV output", R"(\Acommand,mean,stddev)"},
     {"hyperfine's console output", R"(Time \(mean )"},
     {"XML or HTML", R"(\A\s*<[?!A-Za-z])"},
-    {"CSV", R"(\A[^\n{\[,]+,.*\n.*,)"},
+    {"CSV", R"(\A"?[A-Za-z][\w ]*"?,"?[A-Za-z].*\n.*,)"},
 });
 
 }  // namespace

@@ -28,6 +28,7 @@ set_source_files_properties(simulation_test.cpp PROPERTIES COMPILE_OPTIONS -O1)
 set(programs "WAVEBENCH=$<TARGET_FILE:wavebench>" "BENCH_PLANTED=$<TARGET_FILE:bench_planted>"
              "BENCH_FAULTY=$<TARGET_FILE:bench_faulty>" "PLAIN_BENCHMARKS=$<TARGET_FILE:plain_benchmarks>")
 wavebench_python_test(compare files_test.py ENVIRONMENT ${programs})
+wavebench_python_test(compare plain_run_test.py ENVIRONMENT ${programs})
 wavebench_python_test(compare builds_test.py ENVIRONMENT ${programs}
                       "STRIPPED_BENCHMARK=$<TARGET_FILE:stripped_benchmark>")
 wavebench_python_test(compare turns_test.py ENVIRONMENT ${programs} "BENCH_RESTLESS=$<TARGET_FILE:bench_restless>")

@@ -37,6 +37,57 @@ TEST(PlainFile, TakesTheMedianIfThereIsNothingElse) {
   EXPECT_TRUE(file.benchmarks == (std::vector<Entry>{{.name = "a", .real_seconds = 0.004}}));
 }
 
+std::string summarised(const std::string& more) {
+  std::string rows;
+  for (const auto& [kind, time] : {std::pair{"mean", "8"}, {"median", "4"}, {"stddev", "2"}}) {
+    rows += (rows.empty() ? "" : ",") + aggregate("a", kind, time);
+    rows.insert(rows.size() - 1, R"(, "allocs": )" + std::string(time) + more);
+  }
+  return rows;
+}
+
+TEST(PlainFile, KeepsTheMeanDeviationAndCountOfAggregates) {
+  // The second lost two repetitions to errors, and the third is of version 1.5.
+  for (const char* counts :
+       {R"(, "repetitions": 5, "iterations": 5)", R"(, "repetitions": 7, "iterations": 5)",
+        R"(, "repetitions": 0, "iterations": 5)", R"(, "repetitions": 5)"}) {
+    const ResultFile file = read(summarised(counts));
+    ASSERT_EQ(file.benchmarks.size(), 1u) << counts;
+    EXPECT_EQ(file.benchmarks[0].real_seconds, 0.008);
+    EXPECT_EQ(file.benchmarks[0].counters, Counters({{"allocs", 8}}));
+    EXPECT_TRUE(file.benchmarks[0].summary == SampleSummary({5, 0.002})) << counts;
+  }
+  EXPECT_EQ(read(summarised("")).benchmarks.at(0).real_seconds, 0.004);  // It has no count.
+}
+
+TEST(PlainFile, KnowsOldAggregatesByTheirNames) {
+  const std::string complexity = R"({"name": "a_BigO", "big_o": "N"}, {"name": "a_RMS", "rms": 0.1})";
+  const ResultFile file = read(entry("a") + "," + entry("a_mean") + "," + entry("a_stddev") + "," +
+                               complexity + "," + entry("running_mean") + "," +
+                               entry("b/repeats:4_mean", "", "8") + "," + entry("b/repeats:4_stddev"));
+  EXPECT_TRUE(file.benchmarks ==
+              (std::vector<Entry>{
+                  {.name = "a", .real_seconds = 0.002},
+                  {.name = "running_mean", .real_seconds = 0.002},
+                  {.name = "b/repeats:4", .real_seconds = 0.008, .summary = SampleSummary{4, 0.002}}}));
+  EXPECT_EQ(read(entry("f_mean", R"(, "iterations": 7)") + "," + entry("f_stddev", R"(, "iterations": 9)"))
+                .benchmarks.size(),
+            2u);
+}
+
+TEST(PlainFile, TakesEveryOtherNumberForACounter) {
+  const ResultFile file =
+      read(entry("a", R"(, "allocs_per_iter": 1.5, "max_bytes_used": 64, "skipped": 2.0, "labels": 3.0)"));
+  EXPECT_EQ(file.benchmarks.at(0).counters,
+            Counters({{"allocs_per_iter", 1.5}, {"max_bytes_used", 64}, {"skipped", 2}, {"labels", 3}}));
+}
+
+TEST(PlainFile, ReadsWhatOldVersionsWroteOnWindows) {
+  const ResultFile file = read(entry("a", ", \"cv\": -nan(ind)"), R"("executable": "C:\users\me\\a.exe")");
+  EXPECT_EQ(context_text(file.context, "executable"), R"(C:/users/me\a.exe)");
+  EXPECT_EQ(file.benchmarks.size(), 1u);
+}
+
 TEST(PlainFile, NeverTakesAnErrorOrASkipForATime) {
   const std::string error = entry("a",
                                   R"(, "error_occurred": true, "error_message": "caf)"

@@ -135,7 +135,19 @@ Seeds result_seeds() {
   return {
       R"({"context": {"num_cpus": 2}, "benchmarks": [{"name": "a/b", "run_type": "iteration", "iterations": 3,
              "real_time": 1.5, "cpu_time": 1, "time_unit": "ms", "rate": NaN, "labels": {"k": "v"}}],
-             "failed": [{"name": "c", "reason": "d"}], "skipped": []})"};
+             "failed": [{"name": "c", "reason": "d"}], "skipped": []})",
+      R"({"benchmarks": [{"name": "a/repeats:3_mean", "real_time": 2, "time_unit": "s"},
+             {"name": "a/repeats:3_stddev", "real_time": 1, "time_unit": "s"},
+             {"name": "b_mean", "run_type": "aggregate", "repetitions": 3, "real_time": 2, "time_unit": "s"}]})",
+      R"({"results": [{"command": "a", "times": [1, 2], "exit_codes": [0, 0], "memory_usage_byte": [7, 8],
+             "parameters": {"n": "1"}}, {"command": "a", "mean": 1, "exit_codes": [null, 1]}]})",
+      R"({"machine_info": {"cpu": {"count": 2}}, "commit_info": {"id": "c"}, "datetime": "2024-01-31T23:59:59.5",
+             "benchmarks": [{"fullname": "a", "extra_info": {"n": 1}, "stats": {"rounds": 2, "data": [1, 2]}},
+             {"fullname": "b", "stats": {"rounds": 2, "mean": 1, "stddev": 0.5}}]})",
+      R"json({"devices": [{"name": "G"}], "benchmarks": [{"name": "a", "states": [{"device": 0,
+             "axis_values": [{"name": "n", "value": "1"}], "summaries": [{"tag": "nv/cold/time/gpu/mean",
+             "data": [{"name": "value", "value": "0.5"}]}]}]}, {"name": "b", "states": {"Device=0": {"summaries":
+             {"Average GPU Time (Cold)": {"value": {"value": 1}}}}}}]})json"};
 }
 
 }  // namespace

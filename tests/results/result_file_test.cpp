@@ -64,8 +64,7 @@ TEST(ResultJson, NamesTheFileAndTheCause) {
   const std::pair<std::string, std::string> cases[] = {
       {" \n", "it is empty"},
       {R"({"context": {)", "its JSON is cut short"},
-      {"hello", "its JSON is invalid at line 1, column 1: record it with --out, or with --benchmark_out"},
-      {"[]", "the top level is not an object"},
+      {R"({"context": {} {)", "its JSON is invalid at line 1, column 16"},
       {std::string(1000000, '['), "it is nested more than 32 deep"},
       {R"({"context": {"wavebench_schema": 2}})",
        "its wavebench_schema is 2 and this wavebench reads up to 1: use a newer wavebench"},
