@@ -149,11 +149,12 @@ void check_room_for(const BenchmarkBinary& binary, const ScratchFile& out) {
 // Its exit status is 0 even if the case fails, which only its file tells.
 ResultFile launch_plain_process(const BenchmarkBinary& binary, const std::string& name) {
   const ScratchFile out(binary.scratch_directory);
-  ProcessOutcome outcome =
-      run_process(command_of(binary, {"--benchmark_out=" + out.path(), "--benchmark_out_format=json",
-                                      "--benchmark_filter=" + exact_pattern(name)}),
-                  binary.timeout_seconds);
-  // From version 1.8 it grumbles that the time has no unit, which must not pass for the cause of a failure.
+  // The console format would describe the machine on standard error, where we look for a failure's cause.
+  ProcessOutcome outcome = run_process(
+      command_of(binary, {"--benchmark_out=" + out.path(), "--benchmark_out_format=json",
+                          "--benchmark_format=json", "--benchmark_filter=" + exact_pattern(name)}),
+      binary.timeout_seconds);
+  // From version 1.8 it grumbles there that the time has no unit, which is no cause either.
   std::vector<std::string> complaints;
   for (const std::string_view line : split(outcome.errors, '\n')) {
     if (line.find("--benchmark_min_time should have a suffix") == line.npos) complaints.emplace_back(line);

@@ -77,9 +77,9 @@ TEST(PlainFile, KnowsOldAggregatesByTheirNames) {
 
 TEST(PlainFile, TakesEveryOtherNumberForACounter) {
   const ResultFile file =
-      read(entry("a", R"(, "allocs_per_iter": 1.5, "max_bytes_used": 64, "skipped": 2.0, "labels": 3.0)"));
+      read(entry("a", R"(, "allocs_per_iter": 1.5, "max_bytes_used": 64, "skipped": 2.0, "label": 3.0)"));
   EXPECT_EQ(file.benchmarks.at(0).counters,
-            Counters({{"allocs_per_iter", 1.5}, {"max_bytes_used", 64}, {"skipped", 2}, {"labels", 3}}));
+            Counters({{"allocs_per_iter", 1.5}, {"max_bytes_used", 64}, {"skipped", 2}, {"label", 3}}));
 }
 
 TEST(PlainFile, ReadsWhatOldVersionsWroteOnWindows) {
