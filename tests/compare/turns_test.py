@@ -68,7 +68,9 @@ class Turns(CompareCase):
         self.assertEqual(len(self.turns()), 2)
 
     def test_a_program_that_cannot_hear_is_timed_alone(self):
-        closing = f'exec "{sys.executable}" -c "import subprocess, sys; sys.exit(subprocess.call(sys.argv[1:]))"'
+        closing = (
+            f'exec "{sys.executable}" -c "import subprocess, sys; sys.exit(subprocess.call(sys.argv[1:]))"'
+        )
         for start in ("exec env -u WAVEBENCH_LINE", closing):
             with self.subTest(start):
                 [case] = self.one_pair(self.side("a", start=start), self.side("b"))["cases"]
