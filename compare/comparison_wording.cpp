@@ -21,8 +21,8 @@ std::vector<std::string> platform_changes(const Comparison& comparison) {
   for (const ContextDifference& item : comparison.differences) {
     if (is_of_the_platform(item)) lines.push_back(describe(item));
   }
-  for (const auto& [name, detail] : comparison.new_findings)
-    lines.push_back("new finding " + name + ": " + detail);
+  for (const PlatformFinding& item : comparison.new_findings)
+    lines.push_back("new finding " + item.name + ": " + item.detail);
   return lines;
 }
 
