@@ -144,7 +144,7 @@ struct RealChange {
   }
 
   Comparison pairs(std::vector<std::string> names, std::uint64_t seed) {
-    const auto budget = static_cast<double>(2 * 40 * names.size());
+    const double budget = 2 * 40 * static_cast<double>(names.size());
     return SimulatedBuilds{
         std::move(names),
         [this](bool is_new, const std::string& name) { return timed(name, seconds(is_new, name)); }}
