@@ -94,8 +94,10 @@ class Verdicts(FileCase):
         self.assertEqual(verdicts(comparison), {"a/manual_time": "unchanged", "b/manual_time": "slower"})
         self.assertEqual([case["name"] for case in comparison["newly_failed"]], ["c/manual_time"])
         summary = record("summary", "2 a", flags=["--benchmark_report_aggregates_only"])
-        case = self.compare(base, summary, status=2)["cases"][0]
-        self.assertEqual((case["ratio"], case["new_samples"], case["samples_needed"]), (2, 1, 4))
+        case = self.compare(base, summary, status=1)["cases"][0]
+        self.assertEqual(
+            (round(case["ratio"], 9), case["new_samples"], case["from_aggregates"]), (2, 8, True)
+        )
 
 
 class Outputs(FileCase):
