@@ -37,7 +37,7 @@ def command_line() -> list[str]:
     if (Path(base).is_dir() or Path(new).is_dir()) and "--ab" not in arguments:
         arguments.append("--ab")
     if threshold := os.environ["GATE_THRESHOLD"]:
-        arguments.append(f"--threshold={threshold}")
+        arguments.insert(0, f"--threshold={threshold}")  # First, so that one among the arguments holds.
     return [
         command,
         "compare",

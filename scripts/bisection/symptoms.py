@@ -29,9 +29,10 @@ class Slowdown:
     name: str
     size: float  # The logarithm of the bad commit's time over the good one's.
     threshold: float  # The user's, as a fraction.
+    ratio: float  # As the last comparison with a bad commit measured it.
 
     def __str__(self) -> str:
-        return f"{printable(self.name)} is {math.expm1(self.size):.1%} slower"
+        return f"{printable(self.name)} is {self.ratio - 1:.1%} slower"
 
     def judge(self, comparison: Comparison) -> "tuple[bool, Slowdown] | None":
         """Whether the commit is nearer to the bad end than the good, and the slowdown that is left to find.
@@ -47,7 +48,7 @@ class Slowdown:
         change, low, high = (math.log(x) if x > 0 else -math.inf for x in [case["ratio"], *interval])
         # Between two steps, a commit is level with neither end. The search goes on for the larger step.
         if change >= self.size / 2 and low > self.size / 4:
-            return True, self if high >= self.size else replace(self, size=change)
+            return True, replace(self, size=self.size if high >= self.size else change, ratio=case["ratio"])
         if change < self.size / 2 and high < self.size * 3 / 4:
             return False, self if low <= 0 else replace(self, size=self.size - change)
         return None
@@ -99,7 +100,10 @@ def symptoms_in(comparison: Comparison) -> list[Symptom]:
     verdicts = ["worse", "missing"] if comparison["fail_on_missing"] else ["worse"]
     counters = [item for item in comparison.get("counters", []) if item["verdict"] in verdicts]
     return [
-        *(Slowdown(case["name"], math.log(case["ratio"]), threshold_of(comparison, case)) for case in slower),
+        *(
+            Slowdown(case["name"], math.log(case["ratio"]), threshold_of(comparison, case), case["ratio"])
+            for case in slower
+        ),
         *(Fault(name, key) for key in keys for name in names_in(comparison, key)),
         *(CounterFault(item["name"], item["counter"], item["verdict"]) for item in counters),
     ]

@@ -175,7 +175,7 @@ class Line(Repository):
     def test_a_commit_belongs_to_the_nearer_end(self):
         # Only c3 is beyond the threshold, and c2 brought most of it.
         self.line(1, 1.01, 1.045, 1.06)
-        self.assert_names("c2", "c0", "c3")
+        self.assertIn("commit before:\n  a is 3.5% slower", self.assert_names("c2", "c0", "c3"))
 
     def test_a_creeping_slowdown_is_no_single_commits(self):
         self.line(1, 1.02, 1.04, 1.06, 1.08)

@@ -170,6 +170,9 @@ class Gate(Job):
         self.assertIn("<failure", Path(self.outputs["junit"]).read_text())
         self.assertIn("Failed: 1 case slower", self.summary)
 
+    def test_a_threshold_among_the_arguments_holds(self):
+        self.gate("passed", 0, new="slow.json", arguments="--threshold 30")
+
     def test_undecided_fails_unless_it_is_allowed(self):
         self.results("once.json", 101, samples=1)
         self.gate("undecided", 2, new="once.json")
