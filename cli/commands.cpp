@@ -24,6 +24,7 @@ constexpr Command commands[] = {
     {"run", run_command, "Run the benchmarks, check their output and write a result file"},
     {"validate", validate_command, "Check every engine, or another program's output, against the truth"},
     {"compare", compare_command, "Compare two result files or two builds, and fail on a regression"},
+    {"history", history_command, "Find the steps and drifts in a series of result files"},
     {"report", report_command, "Turn result files into one HTML page or into Markdown"},
     {"transform", transform_command, "Transform a signal file, and write the coefficients as NPY"},
     {"masks", masks_command, "Write a bank's taps as JSON, for another program to use"},

@@ -1,6 +1,8 @@
 // The wavebench command, as a library: a program that registers its own engine can be the same command.
 #pragma once
 
+#include <optional>
+
 #include "flags/command_line.h"
 
 namespace wavebench {
@@ -12,6 +14,7 @@ int wavebench_main(int argc, const char* const* argv);
 int run_command(CommandLine& line);
 int validate_command(CommandLine& line);
 int compare_command(CommandLine& line);
+int history_command(CommandLine& line);
 int report_command(CommandLine& line);
 int transform_command(CommandLine& line);
 int masks_command(CommandLine& line);
@@ -21,5 +24,7 @@ int against_command(CommandLine& line);
 
 /// Declares --threshold, which takes a percentage and sets `fraction`.
 void add_threshold_flag(CommandLine& line, double& fraction, const std::string& help);
+/// Declares --max-ratio. "off" leaves no `ratio`.
+void add_max_ratio_flag(CommandLine& line, std::optional<double>& ratio);
 
 }  // namespace wavebench

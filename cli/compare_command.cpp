@@ -86,10 +86,7 @@ void declare_options(CommandLine& line, CompareFlags& options) {
           "The least change that counts, in all cases or in those that match; repeatable")
       .shows_default("5")
       .is_repeatable = true;
-  line.option_with(
-          "--max-ratio", "RATIO", [&options](Text text) { options.gate.max_ratio = max_ratio_of(text); },
-          "A case is slower if every new sample is over this times every base sample; or 'off'")
-      .shows_default("3");
+  add_max_ratio_flag(line, options.gate.max_ratio);
   line.option_with(
           "--counter", "NAME[=PERCENT]",
           [&options](Text text) { options.gate.rules.push_back(counter_rule(text)); },
@@ -166,6 +163,13 @@ int publish(const Comparison& comparison, const CompareFlags& options, const Com
 void add_threshold_flag(CommandLine& line, double& fraction, const std::string& help) {
   const auto set = [&fraction](const std::string& text) { fraction = fraction_of("--threshold", text); };
   line.option_with("--threshold", "PERCENT", set, help).shows_default("5");
+}
+
+void add_max_ratio_flag(CommandLine& line, std::optional<double>& ratio) {
+  line.option_with(
+          "--max-ratio", "RATIO", [&ratio](const std::string& text) { ratio = max_ratio_of(text); },
+          "A case is slower if every new sample is over this times every base sample; or 'off'")
+      .shows_default("3");
 }
 
 int compare_command(CommandLine& line) {

@@ -1,11 +1,12 @@
 #include <algorithm>
 #include <filesystem>
 #include <iostream>
-#include <map>
 
 #include "cli/commands.h"
+#include "compare/file_origin.h"
 #include "core/error.h"
 #include "core/text.h"
+#include "core/wording.h"
 #include "report/report.h"
 #include "report/writers.h"
 #include "results/result_json.h"
@@ -61,17 +62,6 @@ bool is_html(const ReportFlags& options) {
                    ": end it in .html or .md, or give --format");
 }
 
-/// Reports get published, so a file's folder is shown only if it takes that to tell the files apart.
-void shorten_names(std::vector<page::Source>& sources) {
-  std::map<fs::path, int> uses;
-  for (const page::Source& source : sources) ++uses[fs::path(source.name).filename()];
-  for (page::Source& source : sources) {
-    const fs::path path = source.name;
-    const bool is_shared = uses[path.filename()] > 1;
-    source.name = (is_shared ? path.parent_path().filename() / path.filename() : path.filename()).string();
-  }
-}
-
 page::ReportInput read_input(const ReportFlags& options) {
   page::ReportInput input{.merge = options.merge, .comparison = options.comparison};
   for (const std::string& path : options.files) {
@@ -80,14 +70,13 @@ page::ReportInput read_input(const ReportFlags& options) {
       input.validations.push_back(std::move(*validation));
       continue;
     }
-    const page::Source& source =
-        input.sources.emplace_back(page::Source{path, parse_result_file(text, path)});
-    if (options.by_date && !page::recorded_at(source)) {
-      throw InputError(quote(path) + " has no date to order it by: leave out --by-date");
-    }
+    input.sources.push_back({path, parse_result_file(text, path)});
+    if (options.by_date) required_date(input.sources.back().results.context, path);
   }
-  shorten_names(input.sources);
-  if (options.by_date) std::ranges::stable_sort(input.sources, {}, page::recorded_at);
+  const std::vector<std::string> names = short_file_names(texts_of(input.sources, &page::Source::name));
+  for (std::size_t i = 0; i < names.size(); ++i) input.sources[i].name = names[i];
+  const auto date = [](const page::Source& source) { return date_of(source.results.context); };
+  if (options.by_date) std::ranges::stable_sort(input.sources, {}, date);
   return input;
 }
 

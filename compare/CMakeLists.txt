@@ -8,5 +8,7 @@ wavebench_library(
           comparison_wording.cpp file_comparison.cpp pair_launch.cpp paired_trial.cpp rank_tests.cpp verdict_rule.cpp
           comparison_csv.cpp junit_suite.cpp titled_list.cpp
           counter_gates.cpp welch_test.cpp
+          case_fit.cpp drift_fit.cpp file_origin.cpp history.cpp history_json.cpp history_newest.cpp history_text.cpp
+          level_fit.cpp timeline.cpp
   PUBLIC wavebench::results
   PRIVATE $<BUILD_INTERFACE:Boost::headers> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)

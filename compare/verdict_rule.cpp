@@ -10,9 +10,6 @@
 namespace wavebench {
 namespace {
 
-// Keeps a ratio of absurd times finite, since JSON has no infinity.
-double ratio_of(double logarithm) { return std::exp(std::clamp(logarithm, -700.0, 700.0)); }
-
 double most_ratio(const CaseComparison& item) { return 1 + item.threshold + rounding; }
 
 // Unchanged or inconclusive.
@@ -34,6 +31,10 @@ void judge_by_interval(CaseComparison& item) {
 }
 
 }  // namespace
+
+double ratio_of(double logarithm) { return std::exp(std::clamp(logarithm, -700.0, 700.0)); }
+
+bool is_beyond(double logarithm, double threshold) { return logarithm > std::log1p(threshold + rounding); }
 
 bool is_oversubscribed(const Entry& entry) { return find_in(entry.labels, "oversubscribed") == "true"; }
 

@@ -52,6 +52,12 @@ void judge_gross_change(CaseComparison& item, Interval base, Interval next, std:
 /// Makes the case inconclusive for want of samples.
 void set_too_few(CaseComparison& item, std::int64_t needed);
 
+/// The ratio with that logarithm. It stays finite for absurd times, since JSON has no infinity.
+double ratio_of(double logarithm);
+
+/// Whether the ratio with that logarithm is slower by more than the threshold.
+bool is_beyond(double logarithm, double threshold);
+
 /// "+12.3%" for a ratio of 1.123.
 std::string format_change(double ratio);
 

@@ -103,6 +103,7 @@ struct Plot {
   bool is_scatter = false;  ///< Its points are labelled, and not joined.
   /// The corners of a grey line that limits the series. Tables omit it, so the caption must describe it.
   std::vector<Point> bound{};
+  std::vector<Reference> marks{};  ///< Upright lines at values of x. Tables omit these too.
 };
 
 using Chart = std::variant<RowChart, Plot>;

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <array>
 #include <climits>
-#include <ctime>
 #include <functional>
 
+#include "compare/file_origin.h"
 #include "core/text.h"
 #include "report/chart_table.h"
 #include "report/doubts.h"
@@ -35,7 +35,7 @@ std::vector<std::string> facts(const Context& context) {
   add_count("nodes", "node", 2);
   add("compiler", "", "");
   add("build_type", "", " build");
-  add("commit", "commit ", "");
+  if (const std::string commit = commit_of(context); !commit.empty()) found.push_back("commit " + commit);
   if (context_text(context, "partial") != "true") add_count("launches", "launch", 1);
   add("date", "", "");
   return found;
@@ -138,7 +138,7 @@ void add_history(Document& document, const ReportInput& input, const Run& run, E
   const std::vector<Note> differences = difference_warnings(comparison, base, next);
   document.warnings.insert(document.warnings.begin(), differences.begin(), differences.end());
   const auto is_later = [](const Source& a, const Source& b) {
-    return recorded_at(b) && recorded_at(a) > recorded_at(b);
+    return date_of(b.results.context) && date_of(a.results.context) > date_of(b.results.context);
   };
   // Of just two files, the base is often recorded second.
   if (input.sources.size() > 2 &&
@@ -147,9 +147,16 @@ void add_history(Document& document, const ReportInput& input, const Run& run, E
         {"The files are not in the order of their dates",
          "The trend follows the order in which they were given. --by-date sorts them.", Tone::warning});
   }
-  document.answers.push_back(comparison_answer(comparison, base, run));
-  append(document.sections, comparison_section(comparison, base, next, run));
-  append(document.sections, trend_section(input.sources, styles));
+  Timeline timeline;
+  for (const Source& source : input.sources) timeline.add(source.name, source.results);
+  const History history = analyse_history(timeline, {.threshold = input.comparison.threshold});
+  document.answers.push_back(
+      history_answer(history, comparison, comparison_answer(comparison, base, run), run));
+  // The section that the answer rests on comes first.
+  std::array evidence{comparison_section(comparison, base, next, run),
+                      trend_section(input.sources, history, styles)};
+  if (document.answers.back().section == evidence.back().id) std::ranges::reverse(evidence);
+  for (Section& section : evidence) append(document.sections, std::move(section));
 }
 
 void warn_of_unlike_parts(Document& document, std::span<const Source> parts) {
@@ -166,14 +173,6 @@ void warn_of_unlike_parts(Document& document, std::span<const Source> parts) {
 }
 
 }  // namespace
-
-std::optional<std::int64_t> recorded_at(const Source& source) {
-  const std::string date = context_text(source.results.context, "date");
-  std::tm fields{};
-  if (strptime(date.c_str(), "%Y-%m-%dT%H:%M:%S%z", &fields) == nullptr) return std::nullopt;
-  const std::int64_t zone = fields.tm_gmtoff;  // timegm clears it.
-  return timegm(&fields) - zone;
-}
 
 Document make_report(const ReportInput& input) {
   const std::span<const Source> sources = input.sources;

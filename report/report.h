@@ -1,8 +1,6 @@
 // Result files, as a report for people. docs/reports.md describes it.
 #pragma once
 
-#include <cstdint>
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -17,9 +15,6 @@ struct Source {
   std::string name;
   ResultFile results;
 };
-
-/// The context's ISO 8601 `date` as seconds since 1970, if it has one.
-std::optional<std::int64_t> recorded_at(const Source& source);
 
 struct ReportInput {
   std::vector<Source>

@@ -64,6 +64,7 @@ class PlotDrawing {
     if (plot_.is_scatter) reserve_markers();
     Html keys;
     if (!plot_.bound.empty()) marks += bound_marks();
+    for (const Reference& mark : plot_.marks) marks += upright_mark(mark);
     for (const Series& series : plot_.series) {
       marks += element("g", {{"class", "series " + style_class(series.style)}}, series_marks(series));
       keys += element("li", {}, style_sample(series.style, !plot_.is_scatter) + series.name);
@@ -102,13 +103,11 @@ class PlotDrawing {
   }
 
   // A point whose label fits on neither side still has its tip, and its row in the table.
-  Html label_mark(const Point& point) {
-    const double x = x_of(point);
-    const double y = y_of(point.y.value);
+  Html label_mark(const std::string& label, double x, double y) {
     const double near = marker_width * 0.6;
-    const double far = near + letter_width * static_cast<double>(point.label.size());
-    if (occupied_.claim(x + near, x + far, y)) return text_mark("after", x, y, point.label);
-    if (occupied_.claim(x - far, x - near, y)) return text_mark("before", x, y, point.label);
+    const double far = near + letter_width * static_cast<double>(label.size());
+    if (occupied_.claim(x + near, x + far, y)) return text_mark("after", x, y, label);
+    if (occupied_.claim(x - far, x - near, y)) return text_mark("before", x, y, label);
     return {};
   }
 
@@ -122,6 +121,12 @@ class PlotDrawing {
     return line_mark("spread", x, y_of(range.low), x, y_of(range.high)) +
            (y_.cuts_off(range.low) ? cut_mark("down", x, 100) : Html()) +
            (y_.cuts_off(range.high) ? cut_mark("up", x, 0) : Html());
+  }
+
+  // The label goes at the foot, which a linear axis leaves free.
+  Html upright_mark(const Reference& mark) {
+    const double x = x_.position(mark.value);
+    return line_mark("reference", x, 0, x, 100) + label_mark(mark.label, x, 100 - label_height);
   }
 
   Html bound_marks() const {
@@ -144,7 +149,7 @@ class PlotDrawing {
       const double x = x_of(point);
       const double y = y_of(point.y.value);
       if (plot_.is_scatter) {
-        lines += label_mark(point);
+        lines += label_mark(point.label, x, y);
       } else if (previous != nullptr) {
         lines += line_mark("join", x_of(*previous), y_of(previous->y.value), x, y);
       }

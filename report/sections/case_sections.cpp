@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "compare/file_origin.h"
 #include "core/text.h"
 #include "report/sections/sections.h"
 
@@ -96,7 +97,9 @@ Table files_table(std::span<const Source> sources) {
   for (const Source& source : sources) {
     const auto number = static_cast<double>(table.rows.size() + 1);
     std::vector<Cell> row{{number_text(number), number}, {source.name}};
-    for (const std::string& key : keys) row.push_back({context_text(source.results.context, key)});
+    const Context& context = source.results.context;
+    for (const std::string& key : keys)
+      row.push_back({key == "commit" ? commit_of(context) : context_text(context, key)});
     table.rows.push_back(std::move(row));
   }
   drop_empty_columns(table);

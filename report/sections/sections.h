@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "compare/history.h"
 #include "report/contests.h"
 
 namespace wavebench::page {
@@ -64,7 +65,11 @@ Section comparison_section(const Comparison& comparison, const Source& base, con
                            const Run& run);
 
 // trend_section.cpp
-Section trend_section(std::span<const Source> sources, EngineStyles& styles);
+Section trend_section(std::span<const Source> sources, const History& history, EngineStyles& styles);
+
+// history_answer.cpp
+/// Whether it got worse, over all the files. `pairwise` is the answer of `comparison`, for the last two.
+Answer history_answer(const History& history, const Comparison& comparison, Answer pairwise, const Run& run);
 
 // case_sections.cpp: what needs no knowledge of our engines.
 /// Blank if there is no finite value.

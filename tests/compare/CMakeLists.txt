@@ -21,6 +21,7 @@ wavebench_test(
   compare
   SOURCES file_comparison_test.cpp paired_trial_test.cpp plain_file_test.cpp
           rank_tests_test.cpp simulation_test.cpp counter_gates_test.cpp alternation_test.cpp
+          file_origin_test.cpp history_test.cpp
   LIBRARIES wavebench::compare)
 # It draws millions of samples.
 set_source_files_properties(simulation_test.cpp PROPERTIES COMPILE_OPTIONS -O1)
@@ -29,6 +30,7 @@ set(programs "WAVEBENCH=$<TARGET_FILE:wavebench>" "BENCH_PLANTED=$<TARGET_FILE:b
              "BENCH_FAULTY=$<TARGET_FILE:bench_faulty>" "PLAIN_BENCHMARKS=$<TARGET_FILE:plain_benchmarks>")
 wavebench_python_test(compare files_test.py ENVIRONMENT ${programs})
 wavebench_python_test(compare plain_run_test.py ENVIRONMENT ${programs})
+wavebench_python_test(compare history_files_test.py ENVIRONMENT ${programs})
 wavebench_python_test(compare builds_test.py ENVIRONMENT ${programs}
                       "STRIPPED_BENCHMARK=$<TARGET_FILE:stripped_benchmark>")
 wavebench_python_test(compare turns_test.py ENVIRONMENT ${programs} "BENCH_RESTLESS=$<TARGET_FILE:bench_restless>")

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <stdexcept>
 
+#include "compare/file_origin.h"
 #include "core/error.h"
 #include "core/scales.h"
 #include "core/text.h"
@@ -89,6 +90,14 @@ void parse_results(const std::string& bytes) {
   require(to_json(results).starts_with('{'), "what was read can be written");
 }
 
+void parse_date(const std::string& bytes) {
+  const Context context{{"date", bytes}, {bytes, bytes}};
+  require(short_commit(commit_of(context)).size() <= bytes.size(), "a commit comes from the context");
+  require(std::isfinite(required_date(context, "f")), "a date is finite");
+}
+
+Seeds date_seeds() { return {"2024-03-17T18:40:25.5+01:00", "2015/03/17-18:40:25", "03/17/18 18:40:25"}; }
+
 Seeds text_seeds() {
   return {"1.5\n-2.25\n3\n4e2\n",
           "t;v\n2024-02-28T23:59:59.5Z;1\n29.02.2024 12:00;2\n####;3\n",
@@ -171,6 +180,7 @@ const std::vector<ParserTarget>& parser_targets() {
                                                  {"masks", parse_masks, mask_seeds},
                                                  {"scales", parse_scale_list, scale_seeds},
                                                  {"wavelet", parse_wavelet, wavelet_seeds},
+                                                 {"date", parse_date, date_seeds},
                                                  {"results", parse_results, result_seeds}};
   return targets;
 }

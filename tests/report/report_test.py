@@ -229,6 +229,36 @@ class SeveralFiles(ReportCase):
             row(trend, "conv/cpu/morlet/f32"), ["█▅▆", "−25.0%", "40.0 ms", "30.0 ms", "20.0 ms"]
         )
 
+    def commits(self, times, **context):
+        return [
+            results(case("BM_a", seconds * (1 + 0.002 * (i * 7 % 5)), 1), gitrev=f"r{i + 1}", **context)
+            for i, seconds in enumerate(times)
+        ]
+
+    def test_an_old_step_is_in_the_headline_and_is_marked(self):
+        files = self.commits([0.01] * 16 + [0.012] * 14)
+        text = self.report(*files)
+        answer, detail = row(text, "Did it get worse over 30 files?")
+        self.assertEqual(answer, "✗ Worse since r17")
+        self.assertRegex(detail, r"BM.?_a: \\?\+20..% at r17")
+        self.assertNotIn("No worse", text)
+        self.assertRegex(section(text, "Trend"), r"\| ✗ \\?\+20..% \| step at r17 \| 10.0 ms \| 12.[01] ms \|")
+        self.assertRegex(section(text, "Trend"), r"Changed \\?\+20..% at r17")
+
+    def test_the_headline_is_green_only_for_a_history_that_never_slowed(self):
+        for times, answer in [
+            ([0.01] * 5 + [0.02] + [0.01] * 6, "✓ No worse"),
+            ([0.01] * 4 + [0.02] * 4 + [0.01] * 4, "No slowdown remains"),
+            ([0.01] * 11 + [0.013], "✗ Worse since r12"),
+        ]:
+            text = self.report(*self.commits(times))
+            self.assertEqual(row(text, "Did it get worse over 12 files?")[0], answer)
+
+    def test_a_flat_history_does_not_hide_a_new_failure(self):
+        files = self.commits([0.01] * 8)
+        files[-1]["failed"] = [{"name": "BM_b", "reason": "wrong"}]
+        self.assertEqual(row(self.report(*files), "Did it get worse since 7.json?")[0], "✗ Worse")
+
     def test_the_threshold_is_the_comparisons(self):
         text = self.report(*self.history(0.02, 0.03), options=["--threshold", "80"])
         self.assertEqual(row(text, "Did it get worse since 1.json?")[0], "✓ No worse")

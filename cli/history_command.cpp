@@ -1,0 +1,46 @@
+#include <algorithm>
+#include <iostream>
+
+#include "cli/commands.h"
+#include "cli/outputs.h"
+#include "compare/history_output.h"
+#include "core/error.h"
+#include "core/text.h"
+
+namespace wavebench {
+
+int history_command(CommandLine& line) {
+  std::vector<std::string> files;
+  std::string filter;
+  bool by_date = false;
+  HistoryOptions options;
+  line.option("FILE", "FILE", files, "Result files, oldest first, with one sample of each case or many")
+      .required();
+  line.flag("--by-date", by_date, "Orders the files by the dates in them");
+  add_threshold_flag(line, options.threshold, "The least slowdown that counts");
+  add_max_ratio_flag(line, options.max_ratio);
+  line.option("--filter", "REGEX", filter, "Follows only the cases that match");
+  line.flag("--fail-on-step", options.fail_on_step,
+            "Exits with 1 if any lasting slowdown remains, however old");
+  Outputs<History> outputs(line, {history_table, history_json, history_markdown});
+  line.footer(
+      "Exit status: 1 the newest file is slower than the stable stretch before it; 2 bad input; otherwise "
+      "0.\n\n"
+      "Examples:\n"
+      "  wavebench history --by-date history/*.json\n"
+      "  wavebench history 1.json 2.json 3.json 4.json --out history.json --out history.md");
+  line.parse();
+  outputs.check(files);
+  if (std::ranges::count(files, "-") > 1) throw InputError("only one file can be standard input");
+
+  const Timeline timeline = read_timeline(files, CaseFilter(filter), by_date);
+  if (!filter.empty() && timeline.cases.empty() && timeline.files.back().rest.failed.empty())
+    throw InputError("no timed case in any file matches the filter " + quote(filter));
+  const History history = analyse_history(timeline, options);
+  outputs.write(history);
+  if (!history.fails()) return exit_ok;
+  if (!outputs.shows_table()) std::cerr << "wavebench: " << escape_controls(headline(history)) << '\n';
+  return exit_failed;
+}
+
+}  // namespace wavebench

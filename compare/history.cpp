@@ -1,0 +1,93 @@
+#include "compare/history.h"
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+
+#include "compare/case_fit.h"
+#include "compare/verdict_rule.h"
+
+namespace wavebench {
+namespace {
+
+// Changes are listed from this share of the threshold, since small ones add up.
+constexpr double listed_share = 1.0 / 3;
+
+HistoryPlace place_of(const Timeline& timeline, std::size_t index) {
+  return {index, timeline.files[index].name, timeline.files[index].commit};
+}
+
+void add_changes(const Timeline& timeline, const CaseFit& item, History& history) {
+  const double threshold = history.options.threshold;
+  const std::vector<double>& levels = item.fit.levels;
+  const bool is_current = item.file_of(levels.size() - 1) == history.newest.index;
+  for (const Transition& place : item.fit.transitions) {
+    if (std::abs(item.fit.size_of(place)) <= std::log1p(listed_share * threshold)) continue;
+    const double from = levels[place.first - 1];
+    LevelChange& change =
+        history.changes.emplace_back(change_at(timeline, item, place, from, levels[place.last]));
+    change.is_undone = change.ratio > 1 && !is_beyond(levels.back() - from, threshold);
+    change.remains = is_current && change.ratio > 1 && !change.is_undone;
+  }
+}
+
+void list_unjudged(const Timeline& timeline, const std::vector<CaseFit>& cases, History& history) {
+  const ResultFile& newest = timeline.files.back().rest;
+  history.failed = newest.failed;
+  for (const auto& [name, series] : timeline.cases) {
+    if (series.readings.empty()) continue;
+    const std::size_t age = history.newest.index - series.readings.back().file;
+    if (age == 1 && !newest.has_reason(name)) history.missing.push_back(name);
+    if (age > 0) continue;
+    const auto fit = std::ranges::lower_bound(cases, name, {}, &CaseFit::name);
+    const bool has_past = fit != cases.end() && fit->name == name;
+    if (has_past &&
+        (fit->scatter.freedom > 0 || std::ranges::count(history.slower, name, &LevelChange::name) > 0)) {
+      ++history.judged;
+    } else {
+      history.undecided.push_back(name);
+    }
+  }
+}
+
+}  // namespace
+
+LevelChange change_at(const Timeline& timeline, const CaseFit& item, Transition place, double from,
+                      double to) {
+  const std::size_t before = item.file_of(place.first - 1);
+  const std::size_t after = item.file_of(place.last);
+  return {
+      .name = item.name,
+      .previous = place_of(timeline, before),
+      .first = place_of(timeline, item.file_of(place.first)),
+      .last = place_of(timeline, after),
+      .before_seconds = ratio_of(from),
+      .after_seconds = ratio_of(to),
+      .ratio = ratio_of(to - from),
+      .gated = item.timeline->gated,
+      .differences = list_changes(timeline.files[before].rest, timeline.files[after].rest, {}).differences};
+}
+
+std::vector<const LevelChange*> History::lasting_slowdowns() const {
+  std::vector<const LevelChange*> found;
+  for (const LevelChange& change : changes) {
+    if (change.remains && change.gated) found.push_back(&change);
+  }
+  std::ranges::stable_sort(found, std::greater(), &LevelChange::ratio);
+  return found;
+}
+
+History analyse_history(const Timeline& timeline, const HistoryOptions& options) {
+  History history{.options = options,
+                  .files = timeline.files.size(),
+                  .newest = place_of(timeline, timeline.files.size() - 1),
+                  .partial = timeline.files.back().rest.is_partial()};
+  const std::vector<CaseFit> cases = fit_cases(timeline);
+  for (const CaseFit& item : cases) add_changes(timeline, item, history);
+  std::ranges::stable_sort(history.changes, {}, [](const LevelChange& change) { return change.first.index; });
+  judge_newest(timeline, cases, history);
+  list_unjudged(timeline, cases, history);
+  return history;
+}
+
+}  // namespace wavebench
