@@ -1,6 +1,6 @@
-"""Measures the false alarms, the power and the speed of `wavebench compare` on this machine.
+"""Measures the false alarms, the power and the speed of `wavebench compare` and `history` on this machine.
 
-Exits with 1 if a part misses its target. docs/ci-gating.md gives the method.
+Exits with 1 if a part misses its target. docs/ci-gating.md and docs/history.md give the method.
 """
 
 import argparse
@@ -19,6 +19,9 @@ from dataclasses import asdict
 from pathlib import Path
 
 from gate_calibration import PARTS, Bench, Run
+from history_calibration import HISTORY_PARTS
+
+ALL_PARTS = [*PARTS, *HISTORY_PARTS]
 
 
 def make_bursts(parent: int) -> None:
@@ -68,7 +71,7 @@ def summarise(runs: list[Run]) -> bool:
 
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="scripts/calibrate", description=__doc__)
-    parser.add_argument("parts", nargs="*", metavar="PART", help=f"{', '.join(PARTS)}; all by default")
+    parser.add_argument("parts", nargs="*", metavar="PART", help=f"{', '.join(ALL_PARTS)}; all by default")
     parser.add_argument("--runs", type=int, help="of each part; by default its own number")
     parser.add_argument("--bursts", action="store_true", help="adds the bursty load to the parts without it")
     parser.add_argument("--budget", type=float, help="seconds for each --ab run; by default its own")
@@ -77,8 +80,8 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--build", type=Path, default=Path(__file__).resolve().parents[1] / "build/release")
     options = parser.parse_args()
     for name in options.parts:
-        if name not in PARTS:
-            parser.error(f"there is no part {name!r}: use {', '.join(PARTS)}")
+        if name not in ALL_PARTS:
+            parser.error(f"there is no part {name!r}: use {', '.join(ALL_PARTS)}")
     if options.runs is not None and options.runs < 0:
         parser.error("--runs must not be negative")
     return options
@@ -108,17 +111,23 @@ def add_run(runs: list[Run], name: str, bench: Bench, log_path: Path | None) -> 
 def main() -> int:
     options = parse_arguments()
     runs = read_log(options.log)
+    history_met = True
     with tempfile.TemporaryDirectory() as scratch:
         folder = (options.keep or Path(scratch)).resolve()
         folder.mkdir(parents=True, exist_ok=True)
-        for name in options.parts or PARTS:
+        for name in options.parts or ALL_PARTS:
+            if name in HISTORY_PARTS:
+                measure, usual_runs = HISTORY_PARTS[name]
+                if count := usual_runs if options.runs is None else options.runs:
+                    history_met &= measure(options.build / "bin/wavebench", folder, count)
+                continue
             bench = Bench(
                 options.build.resolve(), folder, options.bursts or PARTS[name].needs_bursts, options.budget
             )
             with bursty_load() if bench.bursts else contextlib.nullcontext():
                 for _ in range(PARTS[name].runs if options.runs is None else options.runs):
                     add_run(runs, name, bench, options.log)
-    return 0 if summarise(runs) else 1
+    return 0 if summarise(runs) and history_met else 1
 
 
 if __name__ == "__main__":

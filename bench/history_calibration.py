@@ -203,6 +203,9 @@ def measure_speed(wavebench: Path, scratch: Path, runs: int) -> bool:
     return met
 
 
+# Each with its usual number of runs.
+HISTORY_PARTS = {"history": (measure_accuracy, 100), "history-speed": (measure_speed, 3)}
+
 if __name__ == "__main__":
     for setting in OTAVA_SETTINGS:
         print(json.dumps(vars(score_otava(int(sys.argv[1]), setting))))
