@@ -203,6 +203,30 @@ void keep_matching(Comparison& comparison, const CaseFilter& filter) {
   std::erase_if(comparison.missing, other_name);
 }
 
+// Each takes a case's samples back to back, and has a flag for how many.
+const std::map<std::string, std::string> sample_flags_of_tools{
+    {"hyperfine", "--runs"}, {"nvbench", "--min-samples"}, {"pytest-benchmark", "--benchmark-min-rounds"}};
+
+void advise_on_tool(Comparison& comparison, const std::string& tool, const std::string& flag) {
+  std::int64_t needed = 0;
+  bool has_tested_change = false;
+  for (const CaseComparison& item : comparison.cases) {
+    needed = std::max(needed, item.samples_needed);
+    has_tested_change |=
+        !item.gross && (item.verdict == SpeedVerdict::slower || item.verdict == SpeedVerdict::faster);
+  }
+  if (needed > 0) {
+    comparison.advice.push_back("Some cases have too few samples. Record both files with " + tool + "'s " +
+                                flag + " at " + std::to_string(needed + spare_samples) + " or more.");
+  }
+  if (has_tested_change) {
+    comparison.advice.push_back(
+        tool +
+        " takes a case's samples back to back, so the intervals leave out the drift between "
+        "two runs. Compare two runs of one build to see that, and keep --threshold above it.");
+  }
+}
+
 void advise(Comparison& comparison) {
   std::int64_t needed = 0;
   bool noisy = false;
@@ -247,7 +271,12 @@ Comparison compare(const ResultFile& base, const ResultFile& next, const Compare
   comparison.counters = compare_counters(comparison, base.benchmarks, next.benchmarks);
   if (slowing) allow_for(*slowing, SpeedVerdict::slower, comparison);
   if (quickening) allow_for(*quickening, SpeedVerdict::faster, comparison);
-  advise(comparison);
+  if (const auto tool = sample_flags_of_tools.find(context_text(next.context, "tool"));
+      tool != sample_flags_of_tools.end()) {
+    advise_on_tool(comparison, tool->first, tool->second);
+  } else {
+    advise(comparison);
+  }
   if (base.is_partial() || next.is_partial()) {
     comparison.partial = !next.is_partial()   ? "the base file holds an unfinished run"
                          : !base.is_partial() ? "the new file holds an unfinished run"

@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include "compare/comparison.h"
 #include "core/error.h"
 #include "results/result_json.h"
 
@@ -103,6 +104,18 @@ TEST(PlainFile, KeepsNamesakesApart) {
       read(entry("a", R"(, "family_index": 0)") + "," + entry("a", R"(, "family_index": 1)"));
   EXPECT_EQ(file.benchmarks.at(0).name, "a");
   EXPECT_EQ(file.benchmarks.at(1).name, "a #2");
+}
+
+TEST(OtherTool, AdviceNamesItsFlagAndWarnsOfDrift) {
+  const auto runs = [](const std::string& times) {
+    return parse_result_file(R"({"results": [{"command": "a", "times": [)" + times + "]}]}", "x");
+  };
+  const ResultFile base = runs("1, 1.01, 1.02, 1.03, 1.04, 1.05");
+  EXPECT_THAT(compare(base, runs("1.2"), {}).advice,
+              testing::ElementsAre(HasSubstr("hyperfine's --runs at 7")));
+  EXPECT_THAT(compare(base, runs("2, 2.01, 2.02, 2.03, 2.04, 2.05"), {}).advice,
+              testing::ElementsAre(HasSubstr("drift")));
+  EXPECT_THAT(compare(base, base, {}).advice, testing::IsEmpty());
 }
 
 TEST(PlainFile, RefusesWhatItCannotTrust) {
