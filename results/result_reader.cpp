@@ -161,7 +161,13 @@ ResultFile parse_result_file(std::string_view text, std::string_view source) {
 std::string read_result_text(const std::filesystem::path& path) {
   InputFile file(path.string());
   if (file.peek(4) == "PK\x03\x04") file.refuse("is a zip archive: unpack the result file from it");
-  return read_text(file, max_file_bytes);
+  try {
+    return read_text(file, max_file_bytes);
+  } catch (const InputError& error) {
+    // The decoder's advice is for signals, which have other formats and an --encoding.
+    if (std::string_view(error.what()).find("it has zero bytes") == std::string_view::npos) throw;
+    file.refuse("has an " + unsupported_format_text("", "it is binary, or UTF-16 without a byte order mark"));
+  }
 }
 
 ResultFile read_result_file(const std::filesystem::path& path) {

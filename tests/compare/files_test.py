@@ -202,6 +202,7 @@ class Inputs(FileCase):
             ('{"a":' * 1_000_000, "nested"),
             ('{"benchmarks": [0], "context": {"wavebench_schema": 2}}', "use a newer wavebench"),
             ("PK\x03\x04", "unpack"),
+            ("SQLite format 3\0", "unsupported format: it is binary"),
         ):
             bad.write_text(content)
             self.assert_refused([good, bad], "bad.json", cause)
