@@ -15,12 +15,16 @@ int run_command(CommandLine& line);
 int validate_command(CommandLine& line);
 int compare_command(CommandLine& line);
 int history_command(CommandLine& line);
+int check_command(CommandLine& line);
 int report_command(CommandLine& line);
 int transform_command(CommandLine& line);
 int masks_command(CommandLine& line);
 int info_command(CommandLine& line);
 /// `wavebench validate --against`, which has flags of its own: judges an output that another program made.
 int against_command(CommandLine& line);
+
+/// The fraction that a value of `flag`, such as "5" or "5%", stands for.
+double fraction_of(const std::string& flag, const std::string& text);
 
 /// Declares --threshold, which takes a percentage and sets `fraction`.
 void add_threshold_flag(CommandLine& line, double& fraction, const std::string& help);

@@ -3,10 +3,12 @@
 #include <filesystem>
 #include <future>
 #include <iostream>
+#include <memory>
 
 #include "cli/commands.h"
 #include "cli/outputs.h"
 #include "compare/comparison_output.h"
+#include "compare/limit_rules.h"
 #include "core/error.h"
 #include "core/text.h"
 #include "launch/interleaved_flags.h"
@@ -26,17 +28,10 @@ struct CompareFlags {
   std::string next;
   bool interleaved = false;
   std::string filter;
+  std::string limits;
   CompareOptions gate;
   std::vector<std::string> threshold_patterns;
 };
-
-double fraction_of(const std::string& flag, const std::string& text) {
-  const double percent =
-      parse_number(text.ends_with('%') ? text.substr(0, text.size() - 1) : text).value_or(-1);
-  if (!(percent >= 0 && percent <= 1e6))
-    throw InputError(flag + " takes a percentage from 0, such as 5, not " + quote(text));
-  return percent / 100;
-}
 
 // PERCENT, or PATTERN=PERCENT.
 void add_threshold(CompareFlags& options, const std::string& text) {
@@ -93,6 +88,8 @@ void declare_options(CommandLine& line, CompareFlags& options) {
           "Fails if this counter rises, or if a rate falls. End it in :lower-is-worse or :higher-is-worse to "
           "choose; repeatable")
       .is_repeatable = true;
+  line.option("--limits", "FILE", options.limits,
+              "Takes thresholds and counter gates from a limits file's tolerances");
   line.option("--filter", "REGEX", options.filter, "Compares only the cases that match");
   line.flag("--fail-on-inconclusive", options.gate.fail_on_inconclusive,
             "Exits with 2 if any case is inconclusive");
@@ -134,21 +131,18 @@ Comparison compare_files(const CompareFlags& options) {
   return compare(base, now, options.gate, filter);
 }
 
-int publish(const Comparison& comparison, const CompareFlags& options, const CompareOutputs& outputs) {
+int publish(Comparison comparison, const CompareFlags& options, const CompareOutputs& outputs) {
+  if (options.gate.limits) {
+    for (const std::string& sentence : unused_limit_advice(*options.gate.limits, comparison))
+      comparison.advice.push_back(sentence);
+  }
   for (const std::string& pattern : options.threshold_patterns) {
     const CaseFilter filter(pattern);
     if (std::ranges::none_of(comparison.cases,
                              [&](const CaseComparison& item) { return filter.matches(item.name); }))
       std::cerr << "wavebench: no compared case matches " << quote(pattern) << " of --threshold\n";
   }
-  outputs.write(comparison);
-  const GateOutcome result = outcome(comparison);
-  if (result == GateOutcome::passed) return exit_ok;
-  if (result == GateOutcome::undecided || !outputs.shows_table()) {
-    std::cerr << "wavebench: " << quote(options.next) << " against " << quote(options.base) << ": "
-              << headline(comparison) << '\n';
-  }
-  return result == GateOutcome::failed ? exit_failed : exit_bad_input;
+  return outputs.publish(comparison, quote(options.next) + " against " + quote(options.base));
 }
 
 /// Shows and saves a partial comparison, unless it is empty, and throws the cause.
@@ -159,6 +153,14 @@ int publish(const Comparison& comparison, const CompareFlags& options, const Com
 }
 
 }  // namespace
+
+double fraction_of(const std::string& flag, const std::string& text) {
+  const double percent =
+      parse_number(text.ends_with('%') ? text.substr(0, text.size() - 1) : text).value_or(-1);
+  if (!(percent >= 0 && percent <= 1e6))
+    throw InputError(flag + " takes a percentage from 0, such as 5, not " + quote(text));
+  return percent / 100;
+}
 
 void add_threshold_flag(CommandLine& line, double& fraction, const std::string& help) {
   const auto set = [&fraction](const std::string& text) { fraction = fraction_of("--threshold", text); };
@@ -182,8 +184,10 @@ int compare_command(CommandLine& line) {
   if (const auto flag = interleaved.first_given(); flag && !options.interleaved) {
     throw InputError(*flag + " applies only with --ab: result files are compared as they were recorded");
   }
-  outputs.check({options.base, options.next});
+  outputs.check({options.base, options.next, options.limits});
   outputs.check(interleaved.input_files());
+  if (line.given("--limits"))
+    options.gate.limits = std::make_shared<const LimitFinder>(read_limits(options.limits).limits);
 
   if (!options.interleaved) return publish(compare_files(options), options, outputs);
   std::optional<DeferredSignals> signals;

@@ -22,7 +22,8 @@ int history_command(CommandLine& line) {
   line.option("--filter", "REGEX", filter, "Follows only the cases that match");
   line.flag("--fail-on-step", options.fail_on_step,
             "Exits with 1 if any lasting slowdown remains, however old");
-  Outputs<History> outputs(line, {history_table, history_json, history_markdown});
+  Outputs<History> outputs(
+      line, {.table = history_table, .json = history_json, .markdown = history_markdown, .csv = history_csv});
   line.footer(
       "Exit status: 1 the newest file is slower than the stable stretch before it; 2 bad input; otherwise "
       "0.\n\n"

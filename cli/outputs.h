@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "compare/comparison.h"
 #include "core/error.h"
 #include "core/text.h"
 #include "core/wording.h"
@@ -67,6 +68,16 @@ class Outputs {
   void write(const Result& result) const {
     std::cout << display_(result) << std::flush;
     for (const std::string& file : files_) write_file(file, writer_of(file)(result));
+  }
+
+  /// As write(), and returns the exit status for the result's outcome. `subject` says what was judged.
+  int publish(const Result& result, const std::string& subject) const {
+    write(result);
+    const GateOutcome verdict = outcome(result);
+    if (verdict == GateOutcome::passed) return exit_ok;
+    if (verdict == GateOutcome::undecided || !shows_table())
+      std::cerr << "wavebench: " << subject << ": " << headline(result) << '\n';
+    return verdict == GateOutcome::failed ? exit_failed : exit_bad_input;
   }
 
   /// As write(), but beside the files. Returns a clause for each, starting with "; ", that says where.

@@ -9,6 +9,7 @@
 #include "core/wording.h"
 #include "report/report.h"
 #include "report/writers.h"
+#include "results/result_csv.h"
 #include "results/result_json.h"
 #include "system/output_file.h"
 
@@ -31,10 +32,11 @@ void declare_options(CommandLine& line, ReportFlags& options) {
   line.option("FILE.json", "FILE", options.files,
               "Result files, or other tools' JSON, oldest first; and files from 'validate --out'")
       .required();
-  line.option("--out", "FILE", options.out,
-              "The report to write: FILE.html, FILE.md, or - for standard output")
+  line.option(
+          "--out", "FILE", options.out,
+          "The report to write: FILE.html, FILE.md, FILE.csv (a row for each case), or - for standard output")
       .required();
-  line.option("--format", "NAME", options.format, "html or md").shows_default("by the name of --out");
+  line.option("--format", "NAME", options.format, "html, md or csv").shows_default("by the name of --out");
   line.option("--title", "TEXT", options.title, "The report's heading");
   line.flag("--merge", options.merge, "Takes the files as parts of one run, and does not compare them");
   line.flag("--by-date", options.by_date, "Orders the files by the dates in them");
@@ -49,17 +51,20 @@ void declare_options(CommandLine& line, ReportFlags& options) {
       "  wavebench report --merge results.json crossover.json validation.json --out report.html");
 }
 
-bool is_html(const ReportFlags& options) {
+enum class ReportFormat { html, markdown, csv };
+
+ReportFormat report_format(const ReportFlags& options) {
   std::string format = options.format;
   if (format.empty())
     format = options.out == "-" ? "md" : fs::path(options.out).extension().string().erase(0, 1);
   format = lower_case(format);
-  if (format == "html" || format == "htm") return true;
-  if (format == "md" || format == "markdown") return false;
+  if (format == "html" || format == "htm") return ReportFormat::html;
+  if (format == "md" || format == "markdown") return ReportFormat::markdown;
+  if (format == "csv") return ReportFormat::csv;
   if (!options.format.empty())
-    throw InputError("unknown format " + quote(options.format) + ": use html or md");
+    throw InputError("unknown format " + quote(options.format) + ": use html, md or csv");
   throw InputError("cannot tell the format of " + quote(options.out) +
-                   ": end it in .html or .md, or give --format");
+                   ": end it in .csv, .html or .md, or give --format");
 }
 
 page::ReportInput read_input(const ReportFlags& options) {
@@ -80,16 +85,17 @@ page::ReportInput read_input(const ReportFlags& options) {
   return input;
 }
 
-}  // namespace
+std::string csv_report(const page::ReportInput& input) {
+  if (!input.validations.empty())
+    throw InputError("a CSV file has rows only for result files: leave out the validation files");
+  std::vector<CsvSource> sources;
+  sources.reserve(input.sources.size());
+  for (const page::Source& source : input.sources)
+    sources.push_back({source.name, commit_of(source.results.context), &source.results});
+  return results_csv(sources);
+}
 
-int report_command(CommandLine& line) {
-  ReportFlags options;
-  declare_options(line, options);
-  line.parse();
-  check_not_an_input("--out", options.out, options.files);
-  const bool html = is_html(options);
-
-  const page::ReportInput input = read_input(options);
+std::string page_report(const page::ReportInput& input, const std::string& title, bool html) {
   page::Document document = page::make_report(input);
   for (const page::Source& source : input.sources) {
     if (!source.results.is_partial()) continue;
@@ -97,8 +103,23 @@ int report_command(CommandLine& line) {
                                  "Its run stopped early, so cases or launches are missing.",
                                  page::Tone::warning});
   }
-  if (!options.title.empty()) document.title = options.title;
-  write_file(options.out, html ? page::to_html(document) : page::to_markdown(document));
+  if (!title.empty()) document.title = title;
+  return html ? page::to_html(document) : page::to_markdown(document);
+}
+
+}  // namespace
+
+int report_command(CommandLine& line) {
+  ReportFlags options;
+  declare_options(line, options);
+  line.parse();
+  check_not_an_input("--out", options.out, options.files);
+  const ReportFormat format = report_format(options);
+
+  const page::ReportInput input = read_input(options);
+  write_file(options.out, format == ReportFormat::csv
+                              ? csv_report(input)
+                              : page_report(input, options.title, format == ReportFormat::html));
   if (options.out != "-") std::cerr << "wrote " << escape_controls(options.out) << '\n';
   return exit_ok;
 }

@@ -1,14 +1,17 @@
 #include <algorithm>
 #include <iostream>
+#include <utility>
 
 #include "bench/harness/context.h"
 #include "cli/commands.h"
+#include "compare/file_origin.h"
 #include "flags/gpu_flags.h"
 #include "flags/output_name.h"
 #include "launch/run.h"
 #include "launch/run_plain.h"
 #include "mpi/job.h"
 #include "results/host_check.h"
+#include "results/result_csv.h"
 #include "results/result_json.h"
 #include "results/terminal_table.h"
 #include "results/untimed_shape.h"
@@ -41,7 +44,8 @@ void declare_options(CommandLine& line, RunOptions& options) {
       .shows_default("quick");
   line.option("--filter", "REGEX", options.filter,
               "Runs the cases that match; without --suite, from any suite");
-  line.option("--out", "FILE", options.out, "The JSON result file to write");
+  line.option("--out", "FILE", options.out,
+              "The JSON result file to write; FILE.csv writes a table, and FILE.csv.json");
   line.option("--launches", "K", options.launches, "Times that each case is launched")
       .shows_default("3; full: 10");
   line.option("--min-time", "SECONDS", options.min_seconds, "The least that a launch times a case for")
@@ -84,6 +88,14 @@ void check_options(const RunOptions& options) {
   check_writable(options.out);
 }
 
+/// If --out names a CSV file, returns that name and moves the result file beside it. A table has only
+/// medians, and nothing reads it back, so the run is always kept as JSON too.
+std::optional<std::string> take_csv_name(RunOptions& options) {
+  if (!lower_case(options.out).ends_with(".csv")) return std::nullopt;
+  if (!options.list) check_writable(options.out);
+  return std::exchange(options.out, options.out + ".json");
+}
+
 /// Adds the partial file to `results` if --resume asks for that. Returns whether it did.
 bool take_up_partial_file(const RunOptions& options, const Context& identity, ResultFile& results) {
   const std::string path = partial_path(options.out);
@@ -122,7 +134,7 @@ void print_table(const ResultFile& results, const std::string& out) {
 }
 
 int measure(const CommandLine& line, const RunOptions& options, const ShapeFlags& shapes,
-            const std::vector<Batch>& batches, ResultFile& results) {
+            const std::vector<Batch>& batches, const std::optional<std::string>& csv, ResultFile& results) {
   const int launches = options.launches.value_or(options.effort().launches);
   results.context["launches"] = launches;
   if (!shapes.input().path().empty()) results.context["input"] = shapes.input().path();
@@ -150,6 +162,11 @@ int measure(const CommandLine& line, const RunOptions& options, const ShapeFlags
   write_file(options.out, to_json(results));
   if (!is_standard_output(options.out)) std::cerr << "wrote " << escape_controls(options.out) << '\n';
   if (was_resumed) std::filesystem::remove(partial_path(options.out));
+  if (csv) {
+    write_file(*csv, results_csv({{std::filesystem::path(options.out).filename().string(),
+                                   commit_of(results.context), &results}}));
+    std::cerr << "wrote " << escape_controls(*csv) << '\n';
+  }
   return results.failed.empty() ? exit_ok : exit_failed;
 }
 
@@ -163,8 +180,10 @@ int run_command(CommandLine& line) {
   LauncherFlags launcher(line);
   line.parse();
   options.gpu_arguments = gpu.arguments();
-  check_options(options);
   check_not_an_input("--out", options.out, shapes.input_files());
+  const std::optional<std::string> csv = take_csv_name(options);
+  check_options(options);
+  if (csv) check_not_an_input("--out", options.out, shapes.input_files());
   check_output_name("--out", options.out, "JSON");
   const CaseFilter filter(options.filter);
 
@@ -193,7 +212,7 @@ int run_command(CommandLine& line) {
 
   const DeferredSignals signals;
   // Within `signals`, so that an error is shown before a signal ends the process.
-  return run_program("wavebench", [&] { return measure(line, options, shapes, batches, results); });
+  return run_program("wavebench", [&] { return measure(line, options, shapes, batches, csv, results); });
 }
 
 }  // namespace wavebench

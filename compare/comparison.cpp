@@ -4,6 +4,7 @@
 #include <array>
 #include <initializer_list>
 
+#include "compare/limit_rules.h"
 #include "core/text.h"
 #include "core/wording.h"
 
@@ -111,12 +112,21 @@ std::string to_string(GateOutcome outcome) {
   return std::array{"passed", "failed", "undecided"}.at(static_cast<std::size_t>(outcome));
 }
 
-double CompareOptions::threshold_of(const std::string& name) const {
-  double found = threshold;
+std::vector<GateRule> CompareOptions::rules_of(const std::string& name) const {
+  std::vector<GateRule> found = limits ? limit_rules(*limits, name) : std::vector<GateRule>{};
   for (const GateRule& rule : rules) {
-    if (rule.counter.empty() && rule.pattern.matches(name)) found = rule.tolerance.value_or(threshold);
+    if (!rule.pattern.matches(name)) continue;
+    std::erase_if(found, [&rule](const GateRule& earlier) { return earlier.counter == rule.counter; });
+    found.push_back(rule);
   }
   return found;
+}
+
+double CompareOptions::threshold_of(const std::string& name) const {
+  for (const GateRule& rule : rules_of(name)) {
+    if (rule.counter.empty()) return rule.tolerance.value_or(threshold);
+  }
+  return threshold;
 }
 
 GateOutcome outcome(const Comparison& comparison) {

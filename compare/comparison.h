@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -96,6 +97,8 @@ struct GateRule {
   std::optional<bool> higher_is_worse{};
 };
 
+class LimitFinder;
+
 struct CompareOptions {
   double threshold = 0.05;  ///< The least change that counts, as a fraction.
   bool fail_on_inconclusive = false;
@@ -103,7 +106,10 @@ struct CompareOptions {
   std::vector<GateRule> rules{};  ///< Of those that match a case and name the same counter, the last holds.
   /// A case is slower, without a test, if every new sample is more than this times every base sample.
   std::optional<double> max_ratio = 3;
+  std::shared_ptr<const LimitFinder> limits{};  ///< A file's tolerances, which `rules` override.
 
+  /// Those that hold for that case, from `limits` and `rules`.
+  std::vector<GateRule> rules_of(const std::string& name) const;
   /// The least change of that case's time that counts.
   double threshold_of(const std::string& name) const;
 };

@@ -28,16 +28,6 @@ Row cells(const CaseComparison& item) {
           item.base_samples == item.new_samples ? samples : samples + "/" + std::to_string(item.new_samples)};
 }
 
-std::vector<List> opening_lists(const Comparison& comparison) {
-  List context{"The machine or the build differs, which may explain any change below", {}};
-  for (const ContextDifference& item : comparison.differences) {
-    if (!is_of_the_platform(item)) context.lines.push_back(describe(item));
-  }
-  return {{"The MPI library or the platform differs, which may explain any change below",
-           platform_changes(comparison)},
-          context};
-}
-
 std::vector<List> failure_lists(const Comparison& comparison) {
   List less_accurate{"Less accurate", {}};
   for (const ErrorGrowth& item : comparison.less_accurate) {

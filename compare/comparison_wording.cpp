@@ -26,6 +26,16 @@ std::vector<std::string> platform_changes(const Comparison& comparison) {
   return lines;
 }
 
+std::vector<TitledList> opening_lists(const Comparison& comparison) {
+  TitledList context{"The machine or the build differs, which may explain any change below", {}};
+  for (const ContextDifference& item : comparison.differences) {
+    if (!is_of_the_platform(item)) context.lines.push_back(describe(item));
+  }
+  return {{"The MPI library or the platform differs, which may explain any change below",
+           platform_changes(comparison)},
+          context};
+}
+
 std::string describe(const CounterComparison& item) {
   const auto text = [](std::optional<double> value) {
     return printed(value == std::round(value.value_or(0)) ? "%.15g" : "%.6g", value.value_or(0));

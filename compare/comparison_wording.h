@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "compare/comparison.h"
+#include "compare/titled_list.h"
 
 namespace wavebench {
 
@@ -16,6 +17,9 @@ bool is_of_the_platform(const ContextDifference& difference);
 
 /// A line for a changed MPI library, and one for each new finding. Every format says them first.
 std::vector<std::string> platform_changes(const Comparison& comparison);
+
+/// Those lines, and then the other differences of the machine and the build.
+std::vector<TitledList> opening_lists(const Comparison& comparison);
 
 /// "allocs_per_iter went from 0 to 5 (exact; may rise 5%)".
 std::string describe(const CounterComparison& item);

@@ -30,11 +30,6 @@ struct CounterSamples {
   std::vector<double> next{};
 };
 
-bool mentions(std::string_view counter, std::initializer_list<const char*> words) {
-  const std::string name = lower_case(counter);
-  return std::ranges::any_of(words, [&](const char* word) { return name.find(word) != std::string::npos; });
-}
-
 CaseEntries entries_by_case(const std::vector<Entry>& entries) {
   CaseEntries cases;
   for (const Entry& entry : entries) cases[entry.name].push_back(&entry);
@@ -57,15 +52,13 @@ std::vector<double> counter_values(const std::vector<const Entry*>& entries, con
 std::vector<CounterSamples> gated_samples(const Comparison& comparison, CaseEntries base, CaseEntries next) {
   std::vector<CounterSamples> found;
   for (const CaseComparison& item : comparison.cases) {
-    Groups<const GateRule*> rules;
-    for (const GateRule& rule : comparison.options.rules) {
-      if (!rule.counter.empty() && rule.pattern.matches(item.name)) rules[rule.counter] = &rule;
-    }
-    for (const auto& [counter, rule] : rules) {
+    for (const GateRule& rule : comparison.options.rules_of(item.name)) {
+      const std::string& counter = rule.counter;
+      if (counter.empty()) continue;
       CounterSamples samples{.result = {.name = item.name,
                                         .counter = counter,
-                                        .tolerance = rule->tolerance.value_or(comparison.options.threshold),
-                                        .higher_is_worse = rule->higher_is_worse.value_or(!is_rate(counter)),
+                                        .tolerance = rule.tolerance.value_or(comparison.options.threshold),
+                                        .higher_is_worse = rule.higher_is_worse.value_or(!is_rate(counter)),
                                         .gated = item.gated},
                              .base = counter_values(base[item.name], counter),
                              .next = counter_values(next[item.name], counter)};
@@ -175,6 +168,11 @@ void judge_noisy(std::vector<CounterTest>& tests, const Comparison& comparison) 
 
 }  // namespace
 
+bool mentions(std::string_view counter, std::initializer_list<const char*> words) {
+  const std::string name = lower_case(counter);
+  return std::ranges::any_of(words, [&](const char* word) { return name.find(word) != std::string::npos; });
+}
+
 bool is_rate(std::string_view counter) {
   return mentions(counter, {"per_sec", "flops", "throughput", "bandwidth"}) || counter.ends_with("/s");
 }
@@ -185,7 +183,9 @@ bool is_timed(std::string_view counter) {
 
 void check_counters_exist(const std::vector<Entry>& base, const std::vector<Entry>& next,
                           const CompareOptions& options) {
-  if (std::ranges::all_of(options.rules, [](const GateRule& rule) { return rule.counter.empty(); })) return;
+  if (!options.limits &&
+      std::ranges::all_of(options.rules, [](const GateRule& rule) { return rule.counter.empty(); }))
+    return;
   std::map<std::string, std::set<std::string>> counters_by_case;
   for (const std::vector<Entry>* side : {&base, &next}) {
     for (const Entry& entry : *side) {
@@ -193,25 +193,24 @@ void check_counters_exist(const std::vector<Entry>& base, const std::vector<Entr
       for (const auto& [counter, value] : entry.counters) counters.insert(counter);
     }
   }
-  for (const GateRule& rule : options.rules) {
-    if (rule.counter.empty()) continue;
-    bool has_case = false;
-    std::set<std::string> known;
-    for (const auto& [name, counters] : counters_by_case) {
-      if (!rule.pattern.matches(name)) continue;
-      has_case = true;
-      known.insert(counters.begin(), counters.end());
+  // For each gated counter, those that its cases have.
+  std::map<std::string, std::set<std::string>> known_by_gate;
+  for (const auto& [name, counters] : counters_by_case) {
+    for (const GateRule& rule : options.rules_of(name)) {
+      if (!rule.counter.empty()) known_by_gate[rule.counter].insert(counters.begin(), counters.end());
     }
-    if (!has_case || known.contains(rule.counter)) continue;
+  }
+  for (const auto& [counter, known] : known_by_gate) {
+    if (known.contains(counter)) continue;
     throw InputError(
-        "no case has a counter " + quote(rule.counter) + " to gate: " +
+        "no case has a counter " + quote(counter) + " to gate: " +
         (known.empty() ? "they have no counters" : "they have " + join(texts_of(known, quote), ", ")));
   }
 }
 
 std::vector<CounterComparison> compare_counters(const Comparison& comparison, const std::vector<Entry>& base,
                                                 const std::vector<Entry>& next) {
-  if (comparison.options.rules.empty()) return {};
+  if (comparison.options.rules.empty() && !comparison.options.limits) return {};
   std::vector<CounterSamples> all = gated_samples(comparison, entries_by_case(base), entries_by_case(next));
   mark_exact(all);
   std::vector<CounterTest> tests;

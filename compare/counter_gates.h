@@ -1,12 +1,16 @@
 // Gates on named counters, such as allocations or peak memory.
 #pragma once
 
+#include <initializer_list>
 #include <string_view>
 #include <vector>
 
 #include "compare/comparison.h"
 
 namespace wavebench {
+
+/// Whether the counter's name, in small letters, contains one of the words.
+bool mentions(std::string_view counter, std::initializer_list<const char*> words);
 
 /// Whether a counter of that name is work over time, such as `items_per_second`, so that lower is worse.
 bool is_rate(std::string_view counter);

@@ -27,4 +27,7 @@ std::string history_markdown(const History& history);
 /// results/history.schema.json is the formal definition.
 std::string history_json(const History& history);
 
+/// A row for each change, and for each case of the newest file that needs attention.
+std::string history_csv(const History& history);
+
 }  // namespace wavebench

@@ -3,6 +3,10 @@
 
 #include <re2/re2.h>
 
+#include <algorithm>
+#include <span>
+#include <utility>
+
 #include "core/error.h"
 #include "core/text.h"
 
@@ -34,6 +38,22 @@ RE2::Options posix_options() {
                    (pattern.size() > most_quoted ? "... " : " ") + fault);
 }
 
+// A name meets every union and then the filters of one batch, which is least for 10,000 filters at this size.
+constexpr std::size_t filter_batch = 100;
+
+std::optional<CaseFilter> union_of(std::span<const CaseFilter> filters) {
+  std::vector<std::string> patterns;
+  for (const CaseFilter& filter : filters) {
+    if (filter.text().starts_with('-') || filter.text() == "all") return std::nullopt;
+    patterns.push_back(filter.text());
+  }
+  try {
+    return CaseFilter(join(patterns, "|"));
+  } catch (const InputError&) {
+    return std::nullopt;  // Too large together.
+  }
+}
+
 }  // namespace
 
 class CaseFilter::Regex : public RE2 {
@@ -41,7 +61,7 @@ class CaseFilter::Regex : public RE2 {
   using RE2::RE2;
 };
 
-CaseFilter::CaseFilter(const std::string& pattern) : inverted_(pattern.starts_with('-')) {
+CaseFilter::CaseFilter(const std::string& pattern) : inverted_(pattern.starts_with('-')), text_(pattern) {
   if (pattern.size() > most_bytes)
     refuse(pattern, "is too long: the limit is " + std::to_string(most_bytes) + " bytes");
   regex_ = std::make_shared<const Regex>(pattern == "all" ? "" : pattern.substr(inverted_ ? 1 : 0),
@@ -59,6 +79,23 @@ CaseFilter::CaseFilter(const std::string& pattern) : inverted_(pattern.starts_wi
 
 bool CaseFilter::matches(const std::string& name) const {
   return RE2::PartialMatch(name, *regex_) != inverted_;
+}
+
+CaseFilterSet::CaseFilterSet(std::vector<CaseFilter> filters) : filters_(std::move(filters)) {
+  for (std::size_t first = 0; first < filters_.size(); first += filter_batch)
+    unions_.push_back(
+        union_of(std::span(filters_).subspan(first, std::min(filter_batch, filters_.size() - first))));
+}
+
+std::vector<std::size_t> CaseFilterSet::matching(const std::string& name) const {
+  std::vector<std::size_t> indices;
+  for (std::size_t first = 0; first < filters_.size(); first += filter_batch) {
+    if (const auto& any = unions_[first / filter_batch]; any && !any->matches(name)) continue;
+    for (std::size_t i = first; i < std::min(first + filter_batch, filters_.size()); ++i) {
+      if (filters_[i].matches(name)) indices.push_back(i);
+    }
+  }
+  return indices;
 }
 
 // Not every library accepts a backslash before a bracket.

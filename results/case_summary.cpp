@@ -29,9 +29,11 @@ std::optional<double> floor_ratio(const Entries& entries, const Entries& floor) 
 
 CaseSummary summarise_case(const Entries& entries) {
   std::vector<double> times;
+  std::vector<double> cpu_times;
   std::map<std::string, std::vector<double>> counters;
   for (const Entry* entry : entries) {
     times.push_back(entry->real_seconds);
+    cpu_times.push_back(entry->cpu_seconds);
     for (const auto& [key, value] : entry->counters) counters[key].push_back(value);
   }
   CaseSummary summary{.name = entries.front()->name,
@@ -44,6 +46,7 @@ CaseSummary summarise_case(const Entries& entries) {
     summary.samples = kept->count;
     summary.relative_deviation = times[0] > 0 ? kept->deviation_seconds / times[0] : 0;
   }
+  summary.cpu_seconds = median(cpu_times);
   for (const auto& [key, values] : counters) {
     summary.counters[key] =
         key == "error_ratio" || key == "rel_l2" ? std::ranges::max(values) : median(values);

@@ -37,6 +37,7 @@ struct CaseSummary {
   /// The standard deviation over the mean, if the file holds only a summary of the samples. The three times
   /// above are then all that mean.
   std::optional<double> relative_deviation{};
+  double cpu_seconds = 0;  ///< The median. 0 if the file has no CPU times.
 
   /// Whether the case was too fast to have written its output. The floor itself can move twofold.
   bool is_far_below_floor() const { return floor_ratio.value_or(1) < 0.25; }

@@ -1,5 +1,6 @@
 """wavebench run."""
 
+import csv
 import signal
 import subprocess
 import sys
@@ -29,6 +30,20 @@ class RunTest(ProgramCase):
         )
         self.assertRegex(self.done.stdout, r"conv/fftw/tiny/f64 +[\d.]+ .s +\d+% +[\d.]+ +[\d.]+ .?coef/s")
         self.assertEqual(list(self.folder.iterdir()), [self.out])
+
+    def test_a_csv_file_gets_the_result_file_beside_it(self):
+        self.out, other = self.folder / "run.csv", self.folder / "run.json"
+        other.write_text("kept")
+        done = self.call(*self.command("--filter", "conv/direct/tiny/f32"))
+        self.assertIn("run.csv.json", done.stderr)
+        result_file = self.folder / "run.csv.json"
+        times = sorted(entry["real_time"] for entry in self.results(result_file.read_text())["benchmarks"])
+        (row,) = csv.DictReader(self.out.read_text().splitlines())
+        self.assertEqual((row["name"], row["sample_count"]), ("conv/direct/tiny/f32", "3"))
+        self.assertAlmostEqual(float(row["time_seconds"]) * 1e9, times[1], places=3)
+        self.assertEqual(other.read_text(), "kept")
+        again = self.call(WAVEBENCH, "report", result_file, "--out", "-", "--format", "csv").stdout
+        self.assertEqual([*next(csv.DictReader(again.splitlines()))], [*row])
 
     @unittest.skipUnless(COMPARE_PY.exists(), "Google Benchmark's compare.py is not installed")
     def test_compare_py_reads_the_file(self):

@@ -34,5 +34,6 @@ wavebench_python_test(compare history_files_test.py ENVIRONMENT ${programs})
 wavebench_python_test(compare builds_test.py ENVIRONMENT ${programs}
                       "STRIPPED_BENCHMARK=$<TARGET_FILE:stripped_benchmark>")
 wavebench_python_test(compare turns_test.py ENVIRONMENT ${programs} "BENCH_RESTLESS=$<TARGET_FILE:bench_restless>")
+wavebench_python_test(compare limits_test.py ENVIRONMENT ${programs})
 wavebench_python_test(compare regress_test.py)
 wavebench_python_test(compare bisect_test.py ENVIRONMENT ${programs})

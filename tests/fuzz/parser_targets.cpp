@@ -7,6 +7,7 @@
 #include <stdexcept>
 
 #include "compare/file_origin.h"
+#include "compare/limits.h"
 #include "core/error.h"
 #include "core/scales.h"
 #include "core/text.h"
@@ -98,6 +99,18 @@ void parse_date(const std::string& bytes) {
 
 Seeds date_seeds() { return {"2024-03-17T18:40:25.5+01:00", "2015/03/17-18:40:25", "03/17/18 18:40:25"}; }
 
+void parse_limits_file(const std::string& bytes) {
+  const LimitsFile file = parse_limits(bytes, "f");
+  require(parse_limits(to_json(file), "f").limits.size() == file.limits.size(),
+          "limits read back from their text");
+}
+
+Seeds limits_seeds() {
+  return {R"({"wavebench_limits_schema": 1, "context": {"cpu": "x", "ranks": 2}, "findings": [{"name": "f"}],
+      "limits": [{"name": "a", "reference": 1.5, "unit": "ms", "lower": "-5%", "upper": null},  // why
+                 {"pattern": "^(a|b)/", "metric": "bytes_per_second", "min": 2, "max": 3e1, "unit": "GiB/s"}]})"};
+}
+
 Seeds text_seeds() {
   return {"1.5\n-2.25\n3\n4e2\n",
           "t;v\n2024-02-28T23:59:59.5Z;1\n29.02.2024 12:00;2\n####;3\n",
@@ -181,6 +194,7 @@ const std::vector<ParserTarget>& parser_targets() {
                                                  {"scales", parse_scale_list, scale_seeds},
                                                  {"wavelet", parse_wavelet, wavelet_seeds},
                                                  {"date", parse_date, date_seeds},
+                                                 {"limits", parse_limits_file, limits_seeds},
                                                  {"results", parse_results, result_seeds}};
   return targets;
 }

@@ -19,6 +19,21 @@ std::string times(int count, const std::string& text) {
   return result;
 }
 
+TEST(CaseFilterSet, FindsWhatTryingEachFilterWould) {
+  std::vector<CaseFilter> filters;
+  filters.reserve(450);
+  for (int i = 0; i < 450; ++i)
+    filters.emplace_back("^a/" + std::to_string(i) + "$|/" + std::to_string(i) + "x");
+  filters[120] = CaseFilter("-7");
+  filters[230] = CaseFilter("all");
+  filters[340] = CaseFilter(times(65000, "z"));
+  const CaseFilterSet set(filters);
+  using Indices = std::vector<std::size_t>;
+  EXPECT_EQ(set.matching("a/7"), (Indices{7, 230}));
+  EXPECT_EQ(set.matching("b/99x/341x/449x"), (Indices{99, 120, 230, 341, 449}));
+  EXPECT_EQ(CaseFilterSet().matching("a"), Indices{});
+}
+
 TEST(CaseFilter, RefusesWhatIsPastALimitInOneShortLine) {
   const std::pair<std::string, const char*> cases[] = {
       {times(65537, "a"), "too long: the limit is 65536"},

@@ -1,0 +1,52 @@
+#include "compare/limit_rules.h"
+
+#include "core/wording.h"
+
+namespace wavebench {
+namespace {
+
+// A comparison has samples of times and of counters, and not of these.
+bool is_only_for_checks(const std::string& metric) { return metric == "cpu_time" || metric == "floor_ratio"; }
+
+}  // namespace
+
+std::vector<GateRule> limit_rules(const LimitFinder& limits, const std::string& name) {
+  static const CaseFilter any("");
+  std::vector<GateRule> rules;
+  for (const auto& [metric, held] : limits.by_metric(limits.matching(name))) {
+    if (is_only_for_checks(metric)) continue;
+    const bool is_time = metric == time_metric;
+    if (is_bound(held.upper)) rules.push_back({any, is_time ? "" : metric, held.upper->value, true});
+    if (is_bound(held.lower) && !is_time) rules.push_back({any, metric, held.lower->value, false});
+  }
+  return rules;
+}
+
+std::vector<std::string> unused_limit_advice(const LimitFinder& limits, const Comparison& comparison) {
+  std::vector<bool> matched(limits.all().size());
+  for (const CaseComparison& item : comparison.cases) {
+    for (const std::size_t index : limits.matching(item.name)) matched[index] = true;
+  }
+  std::vector<std::size_t> unmatched;
+  std::vector<std::size_t> for_checks;
+  for (std::size_t i = 0; i < matched.size(); ++i) {
+    const Limit& limit = limits.all()[i];
+    const bool gates = !is_only_for_checks(limit.metric) && (limit.upper || limit.metric != time_metric);
+    if (!matched[i]) {
+      unmatched.push_back(i);
+    } else if (limit.min || limit.max || (!gates && (limit.lower || limit.upper))) {
+      for_checks.push_back(i);
+    }
+  }
+  std::vector<std::string> advice;
+  const auto add = [&advice](const std::vector<std::size_t>& indices, const char* what) {
+    if (!indices.empty())
+      advice.push_back(count_text(indices.size(), "limit") + ", such as " + limit_place(indices.front()) +
+                       ", " + what);
+  };
+  add(unmatched, "matched no compared case.");
+  add(for_checks, "set a bound that only 'wavebench check' holds a run to.");
+  return advice;
+}
+
+}  // namespace wavebench

@@ -1,0 +1,18 @@
+// A limits file's tolerances, as the thresholds and counter gates of a comparison.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "compare/comparison.h"
+#include "compare/limit_finder.h"
+
+namespace wavebench {
+
+/// The rules for that case. A counter with a tolerance on both sides has two.
+std::vector<GateRule> limit_rules(const LimitFinder& limits, const std::string& name);
+
+/// Sentences on the limits that the comparison made no use of.
+std::vector<std::string> unused_limit_advice(const LimitFinder& limits, const Comparison& comparison);
+
+}  // namespace wavebench
