@@ -120,7 +120,7 @@ class NvbenchReader : public FormatReader {
     if (!benchmark.has("states")) benchmark.reject("states", "is missing");
     for (const auto& [own_name, state] : named_members(benchmark, "states", "name")) {
       const std::string axes = own_name.empty() ? name_from_axes(state) : own_name;
-      const std::string name = namesakes_.next(axes.empty() ? family : family + "/" + axes);
+      const std::string name = namesakes_.next(axes.empty() ? family : join({family, axes}, "/"));
       if (state.is_true("is_skipped")) {
         // nvbench records an exception as a skip.
         const std::string reason = state.text_or("skip_reason", "no reason was given");

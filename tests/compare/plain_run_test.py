@@ -15,7 +15,12 @@ def launches(results):
 class PlainRun(CompareCase):
     def wavebench(self, *arguments, status=0):
         done = subprocess.run(
-            [WAVEBENCH, *arguments], capture_output=True, text=True, env=self.env, cwd=self.folder, check=False
+            [WAVEBENCH, *arguments],
+            capture_output=True,
+            text=True,
+            env=self.env,
+            cwd=self.folder,
+            check=False,
         )
         self.assertEqual(done.returncode, status, done.stdout + done.stderr)
         return done
@@ -39,7 +44,11 @@ class PlainRun(CompareCase):
         results, table = self.record("--binary", program, "--launches=2", status=1)
         self.assertEqual(
             [(entry["name"], entry["launch"], entry["real_time"]) for entry in results["benchmarks"]],
-            [(name, launch, time) for launch in (0, 1) for name, time in (("a/manual_time", 1e9), ("a/manual_time #2", 2e9))],
+            [
+                (name, launch, time)
+                for launch in (0, 1)
+                for name, time in (("a/manual_time", 1e9), ("a/manual_time #2", 2e9))
+            ],
         )
         self.assertEqual(results["benchmarks"][0]["zero"], 0)
         self.assertEqual(results["benchmarks"][0]["labels"], {"program": "bench", "unchecked": "true"})
@@ -52,7 +61,9 @@ class PlainRun(CompareCase):
         flags = ["--binary", self.plain_binary("bench", "1 a"), "--launches=2"]
         name = "a/manual_time"
         self.env["BENCHMARK_REPETITIONS"] = "2"
-        self.assertEqual(launches(self.record(*flags)[0]), [(name, 0, 0), (name, 0, 1), (name, 1, 0), (name, 1, 1)])
+        self.assertEqual(
+            launches(self.record(*flags)[0]), [(name, 0, 0), (name, 0, 1), (name, 1, 0), (name, 1, 1)]
+        )
         self.env["BENCHMARK_REPORT_AGGREGATES_ONLY"] = "true"
         self.assertEqual(launches(self.record(*flags)[0]), [(name, 0, 0), (name, 1, 0)])
 
@@ -72,14 +83,19 @@ class PlainRun(CompareCase):
 
     def test_the_context_is_the_projects(self):
         self.env["BENCHMARK_CONTEXT"] = "gitrev=1a2b,partial=true,machine=a"
-        context = self.record("--binary", self.plain_binary("bench", "1 a"), "--context", "machine=b=c")[0]["context"]
-        self.assertEqual((context["gitrev"], context["program_partial"], context["machine"]), ("1a2b", "true", "b=c"))
+        results, _ = self.record("--binary", self.plain_binary("bench", "1 a"), "--context", "machine=b=c")
+        context = results["context"]
+        self.assertEqual(
+            (context["gitrev"], context["program_partial"], context["machine"]), ("1a2b", "true", "b=c")
+        )
         self.assertIn("cpu", context)
         self.assertFalse({"commit", "compiler", "partial", "wavebench_version"} & set(context))
 
     def test_beside_our_own_binary_only_its_cases_count_as_checked(self):
         flags = ["--binary", self.plain_binary("bench", "1 a"), "--binary", os.environ["BENCH_FAULTY"]]
-        _, table = self.record(*flags, "--samples=64", "--min-time=0.001", "--filter", "^a/|conv/sound/tiny/f32")
+        _, table = self.record(
+            *flags, "--samples=64", "--min-time=0.001", "--filter", "^a/|conv/sound/tiny/f32"
+        )
         self.assertIn("1 timed and checked, 1 timed but not checked by wavebench", table)
         report = self.wavebench("report", "r.json", "--out", "-").stdout
         self.assertRegex(report, "Unknown.*1 case of another tool.*did not check.*1 timed case passed")
@@ -92,7 +108,10 @@ class PlainRun(CompareCase):
         partial = parse_written((self.folder / "r.partial.json").read_text(), "schema.json")
         self.assertEqual(launches(partial), [("a/manual_time", 0, 0)])
         results, _ = self.record(*flags, "--resume")
-        self.assertEqual([(name[0], launch) for name, launch, _ in launches(results)], [("a", 0), ("b", 0), ("a", 1), ("b", 1)])
+        self.assertEqual(
+            [(name[0], launch) for name, launch, _ in launches(results)],
+            [("a", 0), ("b", 0), ("a", 1), ("b", 1)],
+        )
 
     def test_flags_that_cannot_apply_are_refused(self):
         run = ["run", "--binary", self.plain_binary("bench", "1 a"), "--out", "r.json"]

@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 
 #include "core/error.h"
+#include "core/wording.h"
 #include "results/result_json.h"
 #include "results/terminal_table.h"
 
@@ -47,9 +48,8 @@ TEST(Hyperfine, KeepsEqualCommandsApart) {
   const ResultFile file = parsed(hyperfine_file(R"({"command": "a", "times": [1], "parameters": {"n": "1"}},
       {"command": "a", "times": [2], "parameters": {"n": "2"}}, {"command": "b", "times": [3]},
       {"command": "b", "mean": 4, "stddev": 0.5, "exit_codes": [0, 0]})"));
-  std::vector<std::string> names;
-  for (const Entry& entry : file.benchmarks) names.push_back(entry.name);
-  EXPECT_THAT(names, testing::ElementsAre("a (n = 1)", "a (n = 2)", "b", "b #2"));
+  EXPECT_THAT(texts_of(file.benchmarks, &Entry::name),
+              testing::ElementsAre("a (n = 1)", "a (n = 2)", "b", "b #2"));
   EXPECT_TRUE(file.benchmarks.back().summary == SampleSummary({2, 0.5}));
 }
 
@@ -108,8 +108,10 @@ std::string nvbench_state(const std::string& name,
                           const std::vector<std::pair<std::string, std::string>>& numbers) {
   std::string summaries;
   for (const auto& [tag, value] : numbers) {
-    summaries += (summaries.empty() ? R"({"tag": ")" : R"(, {"tag": ")") + tag +
-                 R"(", "data": [{"name": "value", "type": "float64", "value": ")" + value + R"("}]})";
+    summaries.append(summaries.empty() ? "" : ", ").append(R"({"tag": ")").append(tag);
+    summaries.append(R"(", "data": [{"name": "value", "type": "float64", "value": ")")
+        .append(value)
+        .append(R"("}]})");
   }
   return R"({"name": ")" + name + R"(", "is_skipped": false, "summaries": [)" + summaries + "]}";
 }
