@@ -65,6 +65,12 @@ Counters numbers_of_state(const JsonFields& state) {
   return numbers;
 }
 
+/// Such a number says how the measuring went, so a limit on it would fail by chance.
+bool describes_sampling(const std::string& tag) {
+  return tag.starts_with("nv/") && (tag.ends_with("/sample_size") || tag.ends_with("/walltime") ||
+                                    (tag.find("/time/") != tag.npos && !tag.ends_with("/mean")));
+}
+
 /// Nothing if the state was not timed.
 std::optional<Entry> entry_of_state(const JsonFields& state) {
   const Counters numbers = numbers_of_state(state);
@@ -89,7 +95,7 @@ std::optional<Entry> entry_of_state(const JsonFields& state) {
     if (count >= 2 && count < 0x1p63 && deviation >= 0 && std::isfinite(deviation))
       entry.summary = SampleSummary{static_cast<std::int64_t>(count), deviation};
     for (const auto& [tag, value] : numbers) {
-      if (!std::isfinite(value) || tag.starts_with(time)) continue;
+      if (!std::isfinite(value) || tag == time + "mean" || describes_sampling(tag)) continue;
       entry.counters[tag == prefix + "bw/item_rate"                 ? "items_per_second"
                      : tag == prefix + "bw/global/bytes_per_second" ? "bytes_per_second"
                                                                     : tag] = value;

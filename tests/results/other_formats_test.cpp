@@ -130,10 +130,7 @@ TEST(Nvbench, BothLayoutsGiveTheColdGpuTime) {
       "Element Throughput": {"value": {"value": 128}}, "Average GPU Time (Batch)": {"value": {"value": 0.25}}}}})json";
   const Entry entry{.name = "copy/Device=1 N=2^6",
                     .real_seconds = 0.5,
-                    .counters = {{"items_per_second", 128},
-                                 {"nv/batch/time/gpu/mean", 0.25},
-                                 {"nv/cold/sample_size", 80},
-                                 {"peak", 7}},
+                    .counters = {{"items_per_second", 128}, {"nv/batch/time/gpu/mean", 0.25}, {"peak", 7}},
                     .summary = SampleSummary{80, 0.125}};
   for (const std::string& states : {"[" + now + "]", early}) {
     EXPECT_TRUE(parsed(nvbench_file(states)) ==
