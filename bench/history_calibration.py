@@ -24,8 +24,8 @@ LEAST_PLACED = 0.95
 MOST_ALARMS = 0.05
 
 OTAVA_PYTHON = Path(__file__).resolve().parents[1] / "build/otava/bin/python"
-# Its defaults, and then from a search on other seeds: the setting that placed the most steps, the one that did
-# with a p-value that is still a test, and one for few false alarms.
+# Its defaults, and then from a search on other seeds: the setting that placed the most steps, the one that
+# did with a p-value that is still a test, and a strict one.
 OTAVA_SETTINGS: list[dict[str, float]] = [
     {"window_len": 50, "max_pvalue": 1e-3, "min_magnitude": 0},
     {"window_len": 40, "max_pvalue": 0.4, "min_magnitude": 0.05},
@@ -85,7 +85,8 @@ class Score:
     def add(self, steps: list[int], found: Iterable[list[int]], has_alarm: bool) -> None:
         """`found` has the places that were reported for each case with a step."""
         self.runs += 1
-        self.placed += sum(any(abs(at - step) <= 1 for at in ats) for step, ats in zip(steps, found))
+        for step, places in zip(steps, found, strict=True):
+            self.placed += any(abs(place - step) <= 1 for place in places)
         self.alarms += has_alarm
 
     def __str__(self) -> str:
@@ -98,7 +99,7 @@ class Score:
 def write_history(folder: Path, cases: list[Series], samples: int = 1) -> list[str]:
     """A Google Benchmark file for each commit. Returns their names."""
     folder.mkdir(exist_ok=True)
-    for commit, times in enumerate(zip(*cases)):
+    for commit, times in enumerate(zip(*cases, strict=True)):
         entries = [
             f'{{"name": "BM_case/{case}", "run_name": "BM_case/{case}", "run_type": "iteration", '
             f'"repetitions": {samples}, "repetition_index": {k}, "threads": 1, "iterations": 1000, '
@@ -136,12 +137,13 @@ def score_otava(runs: int, settings: dict[str, float]) -> Score:
     score = Score()
     for run in range(runs):
         cases, steps = seeded_history(NOISES[0], run, STEPPED_CASES)
-        score.add(steps, map(places, cases), any(map(places, seeded_history(NOISES[0], run, 0)[0])))
+        flat, _ = seeded_history(NOISES[0], run, 0)
+        score.add(steps, map(places, cases[:STEPPED_CASES]), any(map(places, flat)))
     return score
 
 
 def beats_otava(ours: Score) -> bool:
-    """Whether no setting of Otava places more steps, or as many with fewer alarms, on the same histories."""
+    """Whether no setting places more steps, or as many with fewer alarms, on the same histories."""
     if not OTAVA_PYTHON.exists():
         print(
             "history: SKIPPED Otava, which is not installed. To score it, run: "
@@ -164,7 +166,7 @@ def measure_accuracy(wavebench: Path, scratch: Path, runs: int) -> bool:
         score, failures = Score(), 0
         for run in range(runs):
             cases, steps = seeded_history(noise, run, STEPPED_CASES)
-            found = places_of(analyse(wavebench, folder, write_history(folder, cases)))
+            found = places_of(analyse(wavebench, folder, write_history(folder, cases)))[:STEPPED_CASES]
             flat = analyse(wavebench, folder, write_history(folder, seeded_history(noise, run, 0)[0]))
             failures += flat["outcome"] == "failed"
             score.add(steps, found, bool(flat["changes"]))
@@ -178,7 +180,7 @@ def measure_accuracy(wavebench: Path, scratch: Path, runs: int) -> bool:
 
 
 def measure_speed(wavebench: Path, scratch: Path, runs: int) -> bool:
-    """The slowest of the runs must meet the limit. The growth is that of the fastest, which noise spoils least."""
+    """The slowest run must meet the limit. The growth is that of the fastest, which noise spoils least."""
     draw = random.Random(1)
     folder = scratch / "history-speed"
     met = True
@@ -197,8 +199,8 @@ def measure_speed(wavebench: Path, scratch: Path, runs: int) -> bool:
         met &= on_target
         spans = ", ".join(f"{size} files in {min(t):.2f} to {max(t):.2f} s" for size, t in seconds.items())
         print(
-            f"history-speed, {SPEED_CASES} cases with {samples} a file: {spans}, or {growth:.1f} times as long"
-            f"{'' if on_target else ', which MISSES the target'}"
+            f"history-speed, {SPEED_CASES} cases with {samples} a file: {spans}, "
+            f"or {growth:.1f} times as long{'' if on_target else ', which MISSES the target'}"
         )
     return met
 

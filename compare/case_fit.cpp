@@ -68,6 +68,7 @@ void borrow_scales(std::vector<CaseFit>& cases) {
     };
     borrow(usual, std::min(most_pooled_freedom, (all_freedom - scatter.freedom) / 2));
     std::vector<double> deviations;
+    deviations.reserve(item.values.size());
     for (const Reading& reading : item.timeline->readings) deviations.push_back(reading.deviation);
     if (const double within = median(deviations); within > 0) borrow(within, within_file_freedom);
   }

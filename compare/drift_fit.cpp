@@ -19,6 +19,8 @@ constexpr std::size_t shortest_drift = 5;
 constexpr double penalty_share = 0.4;
 // The log-likelihood that a drift must gain over one step, since it has a second end to choose.
 constexpr double drift_surcharge = 3;
+// This is divided by its length and added, since noise beside a step easily looks like a short drift.
+constexpr double brevity_cost = 15;
 // What each end of a drift must gain by being inside the series. Noise alone would move it in a little.
 constexpr double inner_end_cost = 2;
 // In scales. A value further from its neighbours is an outlier, and a smaller jump may be only noise.
@@ -158,7 +160,8 @@ class DriftFitter {
     double best = split;
     for (const bool is_compound : {true, false}) {
       const auto [place, levels] = fit_ramp(begin, end, is_compound);
-      double cost = penalty_ + drift_surcharge;
+      double cost =
+          penalty_ + drift_surcharge + brevity_cost / static_cast<double>(place.last - place.first + 1);
       for (std::size_t i = 0; i < values.size(); ++i) cost += scatter_.loss(values[i] - levels[i]);
       if (!(cost < best)) continue;
       best = cost;

@@ -65,10 +65,8 @@ std::string short_commit(const std::string& commit) {
   constexpr std::size_t digits = 7;
   const bool is_dirty = commit.ends_with("-dirty");
   const std::string hash = is_dirty ? commit.substr(0, commit.rfind('-')) : commit;
-  // Padded counters, such as 000000000017, differ only at their ends.
-  const bool is_hash = hash.size() >= digits &&
-                       hash.find_first_not_of("0123456789abcdef") == std::string::npos &&
-                       !hash.starts_with("00000");
+  const bool is_hash =
+      hash.size() >= digits && hash.find_first_not_of("0123456789abcdef") == std::string::npos;
   return is_hash ? hash.substr(0, digits) + (is_dirty ? "+" : "") : commit;
 }
 

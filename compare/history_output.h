@@ -10,6 +10,9 @@ namespace wavebench {
 /// The outcome in a few sentences. It names the largest slowdown, so it is not yet escaped.
 std::string headline(const History& history);
 
+/// As little of the place's commit and file as tells it from the one before the change.
+std::string describe_commit(const LevelChange& change, const HistoryPlace& place);
+
 /// "at 3f2a1bc", or "from 3f2a1bc to 9d8e7f6" for a drift.
 std::string describe_place(const LevelChange& change);
 

@@ -69,14 +69,16 @@ std::string outcome_of(const History& history) {
 
 }  // namespace
 
+std::string describe_commit(const LevelChange& change, const HistoryPlace& place) {
+  if (place.commit == change.previous.commit && place.commit != place.file)
+    return short_commit(place.commit) + " in " + place.file;
+  const std::string brief = short_commit(place.commit);
+  return brief == short_commit(change.previous.commit) ? place.commit : brief;
+}
+
 std::string describe_place(const LevelChange& change) {
-  // Files of one commit are told apart by their names.
-  const auto label = [&](const HistoryPlace& place) {
-    const bool is_repeated = place.commit == change.previous.commit && place.commit != place.file;
-    return short_commit(place.commit) + (is_repeated ? " in " + place.file : "");
-  };
-  return change.is_drift() ? "from " + label(change.first) + " to " + label(change.last)
-                           : "at " + label(change.first);
+  const std::string first = describe_commit(change, change.first);
+  return change.is_drift() ? "from " + first + " to " + describe_commit(change, change.last) : "at " + first;
 }
 
 std::string describe_briefly(const LevelChange& change) {

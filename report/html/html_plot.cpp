@@ -123,7 +123,6 @@ class PlotDrawing {
            (y_.cuts_off(range.high) ? cut_mark("up", x, 0) : Html());
   }
 
-  // The label goes at the foot, which a linear axis leaves free.
   Html upright_mark(const Reference& mark) {
     const double x = x_.position(mark.value);
     return line_mark("reference", x, 0, x, 100) + label_mark(mark.label, x, 100 - label_height);

@@ -1,6 +1,5 @@
 #include <algorithm>
 
-#include "compare/file_origin.h"
 #include "compare/history_output.h"
 #include "report/sections/sections.h"
 
@@ -29,7 +28,7 @@ Answer history_answer(const History& history, const Comparison& comparison, Answ
   };
   if (is_worse) {
     const LevelChange& worst = history.slower.empty() ? *lasting.front() : history.slower.front();
-    return answer("Worse since " + short_commit(worst.first.commit), Tone::bad);
+    return answer("Worse since " + describe_commit(worst, worst.first), Tone::bad);
   }
   if (history.partial) return answer("Cannot tell", Tone::warning);
   if (!run.where(&Case::is_implausible).empty())

@@ -70,6 +70,11 @@ class HistoryFiles(CompareCase):
         line = self.history(*files).stdout.splitlines()[-1]
         self.assertIn("at same in 17.json (mpi_library changed from old to new; the commit did not", line)
 
+    def test_a_hash_is_shortened_only_if_that_still_names_it(self):
+        for form, shown in [("{}abcdef012345", "at 16abcde."), ("abcdef012345{}", "at abcdef01234516.")]:
+            files = self.write(STEP, lambda i, form=form: {"commit": form.format(i)})
+            self.assertIn(shown, self.history(*files).stdout)
+
     def test_a_failed_case_and_a_partial_file_are_said(self):
         files = self.write([1] * 6)
         entry = {"name": "BM_a", "error_occurred": True, "error_message": "wrong"}

@@ -242,7 +242,7 @@ class SeveralFiles(ReportCase):
         self.assertEqual(answer, "✗ Worse since r17")
         self.assertRegex(detail, r"BM.?_a: \\?\+20..% at r17")
         self.assertNotIn("No worse", text)
-        self.assertRegex(section(text, "Trend"), r"\| ✗ \\?\+20..% \| step at r17 \| 10.0 ms \| 12.[01] ms \|")
+        self.assertRegex(section(text, "Trend"), r"✗ \\?\+20..% \| step at r17 \| 10.0 ms \| 12.[01] ms")
         self.assertRegex(section(text, "Trend"), r"Changed \\?\+20..% at r17")
 
     def test_the_headline_is_green_only_for_a_history_that_never_slowed(self):
