@@ -15,7 +15,10 @@ struct SimulatedPrograms {
   double slow_from = 1e9;
   std::string order{};
   std::array<std::int64_t, 2> timed_calls{};
-  std::function<double()> clock = [this] { return now; };
+
+  std::function<double()> clock() const {
+    return [this] { return now; };
+  }
 
   Ask program(std::size_t side, double call_seconds) {
     return [this, side, call_seconds](const ChildMessage& question) {
@@ -31,7 +34,7 @@ struct SimulatedPrograms {
 TEST(Alternation, CancelsASlowPeriodThatBeginsHalfway) {
   SimulatedPrograms machine{.slow_from = 0.1};
   const auto seconds = alternate({machine.program(0, 1e-5), machine.program(1, 1.02e-5)},
-                                 {.min_seconds = 0.1}, machine.clock, 0);
+                                 {.min_seconds = 0.1}, machine.clock(), 0);
   EXPECT_GT(seconds->at(0), 1.5e-5);
   EXPECT_NEAR(seconds->at(1) / seconds->at(0), 1.02, 0.011);
   EXPECT_EQ(machine.timed_calls[0], machine.timed_calls[1]);
@@ -41,21 +44,21 @@ TEST(Alternation, CancelsASlowPeriodThatBeginsHalfway) {
 
 TEST(Alternation, LetsTheSlowerProgramSetThePace) {
   SimulatedPrograms machine;
-  const auto seconds = alternate({machine.program(0, 1e-6), machine.program(1, 10)}, {}, machine.clock, 0);
+  const auto seconds = alternate({machine.program(0, 1e-6), machine.program(1, 10)}, {}, machine.clock(), 0);
   EXPECT_THAT(*seconds, testing::ElementsAre(1e-6, 10));
   EXPECT_EQ(machine.order, "ab");
 }
 
 TEST(Alternation, GoesOnForAsLongAsSettingUpTook) {
   SimulatedPrograms machine;
-  alternate({machine.program(0, 0.25), machine.program(1, 0.25)}, {}, machine.clock, 2);
+  alternate({machine.program(0, 0.25), machine.program(1, 0.25)}, {}, machine.clock(), 2);
   EXPECT_EQ(machine.order, "abababab");
 }
 
 TEST(Alternation, GivesNoTimesIfAProgramEnds) {
   SimulatedPrograms machine;
   const Ask ended = [](const ChildMessage& /*question*/) { return std::nullopt; };
-  EXPECT_EQ(alternate({machine.program(0, 1), ended}, {}, machine.clock, 0), std::nullopt);
+  EXPECT_EQ(alternate({machine.program(0, 1), ended}, {}, machine.clock(), 0), std::nullopt);
 }
 
 TEST(MeanCallSeconds, LeavesOutOnlyTheTimeThatOtherProgramsTook) {
@@ -89,7 +92,7 @@ class PairLaunch : public testing::Test {
   }
 
   LaunchedPair launch(const Contender& first, const Contender& second) const {
-    return launch_pair(first, second, "x", TurnSettings{}, machine.clock);
+    return launch_pair(first, second, "x", TurnSettings{}, machine.clock());
   }
 
   SimulatedPrograms machine;
