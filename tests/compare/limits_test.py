@@ -5,11 +5,12 @@ import json
 import subprocess
 import unittest
 import xml.etree.ElementTree as ET
+from pathlib import Path
 
 from compare_case import WAVEBENCH, CompareCase, verdicts
 from written_json import parse_written
 
-REFERENCE = "results/reference.json"
+REFERENCE = Path("results/reference.json")
 
 
 def entries(name, *milliseconds, **counters):
@@ -136,9 +137,13 @@ class Check(LimitsCase):
 
     def test_a_partial_run_or_one_held_to_nothing_never_passes(self):
         run = self.run_file(entries("a", 1), context={"partial": True})
-        self.assertTrue(self.check(run, self.limits({"name": "a", "max": 2, "unit": "s"}), status=2)["partial"])
+        self.assertTrue(
+            self.check(run, self.limits({"name": "a", "max": 2, "unit": "s"}), status=2)["partial"]
+        )
         self.check(run, self.limits({"name": "a", "max": 2, "unit": "ns"}), status=1)
-        check = self.check(self.run_file(entries("a", 1)), self.limits({"name": "a", "upper": "5%"}), status=2)
+        check = self.check(
+            self.run_file(entries("a", 1)), self.limits({"name": "a", "upper": "5%"}), status=2
+        )
         self.assertIn("nothing was held to a limit", check["headline"])
 
     def test_uncovered_cases_and_the_filter(self):
@@ -155,14 +160,18 @@ class Check(LimitsCase):
         context = {"mpi_library": "MPICH 4.0.2", "cpu": "x"}
         limits, _ = self.write(self.run_file(entries("a", 1), context=context, findings=known))
         findings = [*known, {"name": "mpi/small-window", "detail": "lost bytes"}]
-        run = self.run_file(entries("a", 1), context={"mpi_library": "MPICH 5", "cpu": "y"}, findings=findings)
+        run = self.run_file(
+            entries("a", 1), context={"mpi_library": "MPICH 5", "cpu": "y"}, findings=findings
+        )
         for name in ["table", "markdown"]:
             text = self.wavebench("check", run, "--limits", limits, "--format", name).stdout
             places = [text.index(word) for word in ["MPICH 5", "mpi/small-window", "cpu: x", "real_time"]]
             self.assertEqual(places, sorted(places))
             self.assertNotIn("mpi/old", text)
         check = self.check(run, limits)
-        self.assertEqual((check["differences"][0]["field"], check["new_findings"]), ("mpi_library", findings[1:]))
+        self.assertEqual(
+            (check["differences"][0]["field"], check["new_findings"]), ("mpi_library", findings[1:])
+        )
         self.assertIn("MPICH 5", self.wavebench("check", run, "--limits", limits, "--format", "csv").stdout)
 
     def test_every_format_keeps_names_as_text(self):
@@ -170,7 +179,9 @@ class Check(LimitsCase):
         run = self.run_file(entries(name, 3) + entries("fine", 1) + entries("free", 1))
         limits = self.limits({"pattern": "-free", "max": 2, "unit": "ms"})
         paths = {kind: self.folder / f"out.{kind}" for kind in ["txt", "md", "xml", "csv"]}
-        done = self.wavebench("check", run, "--limits", limits, *[f"--out={p}" for p in paths.values()], status=1)
+        done = self.wavebench(
+            "check", run, "--limits", limits, *[f"--out={p}" for p in paths.values()], status=1
+        )
         self.assertEqual(paths["txt"].read_text(encoding="utf-8"), done.stdout)
         for path in paths.values():
             self.assertNotIn(b"\x1b", path.read_bytes())
@@ -179,7 +190,7 @@ class Check(LimitsCase):
         self.assertEqual([suite.get(key) for key in ["tests", "failures", "skipped"]], ["3", "1", "1"])
         with paths["csv"].open(encoding="utf-8-sig", newline="") as file:
             rows = [(row["name"], row["verdict"], row["value"], row["unit"]) for row in csv.DictReader(file)]
-        expected = [("'=<b>|\"é\", [2J", "above", "0.003", "s"), ("fine", "within", "0.001", "s")]
+        expected = [('\'=<b>|"é", [2J', "above", "0.003", "s"), ("fine", "within", "0.001", "s")]
         self.assertEqual(rows, [*expected, ("free", "no limit", "", "")])
 
     def test_a_bad_file_is_refused_with_the_place(self):
@@ -199,7 +210,10 @@ class Check(LimitsCase):
             ('{"name": "a", "max": 1, "unit": "GB"}', "takes ns, us, ms or s"),
             ('{"name": "a", "metric": "n", "max": 1, "unit": "ms"}', "'unit' in limits[1] is 'ms'"),
             ('{"name": "a", "metric": "n", "min": 2, "max": 1}', "'min' in limits[1] is above 'max'"),
-            ('{"name": "a", "reference": 1, "unit": "s"}', "limits[1] gives 'a' a reference and no tolerance"),
+            (
+                '{"name": "a", "reference": 1, "unit": "s"}',
+                "limits[1] gives 'a' a reference and no tolerance",
+            ),
             ("7", "limits[1] is not an object"),
             ("", "line 2, column"),
             ("[" * 9999, "nested too deeply"),
@@ -226,8 +240,7 @@ class Check(LimitsCase):
 
 class WriteLimits(LimitsCase):
     def scaled(self, source, factor):
-        with open(source, encoding="utf-8") as file:
-            document = json.load(file)
+        document = json.loads(source.read_text())
         for entry in document["benchmarks"]:
             entry["real_time"] *= factor
             entry |= {key: value / factor for key, value in entry.items() if key.endswith("_per_second")}
@@ -255,10 +268,19 @@ class WriteLimits(LimitsCase):
         self.assertIn("1 case, such as 'wild', varied", self.notes)
 
     def test_counters_are_held_on_their_bad_side(self):
-        counters = {"allocs_per_iter": 0, "max_bytes_used": 123457, "bytes_per_second": 2e9, "n": 7, "threads": 1}
+        counters = {
+            "allocs_per_iter": 0,
+            "max_bytes_used": 123457,
+            "bytes_per_second": 2e9,
+            "n": 7,
+            "threads": 1,
+        }
         _, limits = self.write(self.run_file(entries("a", 1, 1, **counters)), "--tolerance", "25")
         self.assertEqual(
-            {limit["metric"]: (limit["reference"], limit.get("lower"), limit.get("upper")) for limit in limits},
+            {
+                limit["metric"]: (limit["reference"], limit.get("lower"), limit.get("upper"))
+                for limit in limits
+            },
             {
                 "real_time": (1, None, "+25%"),
                 "allocs_per_iter": (0, None, "+25%"),
@@ -277,7 +299,10 @@ class WriteLimits(LimitsCase):
     def test_each_spelling_writes_the_same_file(self):
         run, path = self.run_file(entries("a", 1)), self.folder / "other.json"
         expected = self.write(run)[0].read_text()
-        for arguments in [[run, "--limits", path, "--write-limits"], ["--write-limits", run, f"--limits={path}"]]:
+        for arguments in [
+            [run, "--limits", path, "--write-limits"],
+            ["--write-limits", run, f"--limits={path}"],
+        ]:
             path.write_text("old")
             self.wavebench("check", *arguments)
             self.assertEqual(path.read_text(), expected)
@@ -303,7 +328,9 @@ class CompareWithLimits(LimitsCase):
     def test_tolerances_are_thresholds_and_flags_override_them(self):
         limits = self.limits({"pattern": ".", "upper": "2%"}, {"name": "loose", "upper": "30%"})
         arguments = [self.side("base.json"), self.side("new.json", 1.04), "--limits", limits]
-        self.assertEqual(verdicts(self.compare(*arguments, status=1)), {"tight": "slower", "loose": "unchanged"})
+        self.assertEqual(
+            verdicts(self.compare(*arguments, status=1)), {"tight": "slower", "loose": "unchanged"}
+        )
         self.compare(*arguments, "--threshold", "tight=10")
 
     def test_counters_are_gated_on_the_sides_that_have_a_tolerance(self):
@@ -335,7 +362,11 @@ class CompareWithLimits(LimitsCase):
 class Csv(LimitsCase):
     def test_a_history(self):
         files = [
-            self.run_file(entries("a", (1 + i % 3 / 100) * (2 if i >= 8 else 1)), f"{i}.json", context={"gitrev": f"c{i}"})
+            self.run_file(
+                entries("a", (1 + i % 3 / 100) * (2 if i >= 8 else 1)),
+                f"{i}.json",
+                context={"gitrev": f"c{i}"},
+            )
             for i in range(20)
         ]
         (row,) = csv.DictReader(self.wavebench("history", *files, "--format", "csv").stdout.splitlines())
