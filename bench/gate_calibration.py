@@ -31,8 +31,13 @@ ONE_THREAD = ("--filter", "conv/cpu/tiny/f32", "--threads", "1")
 ALL_THREADS = ("--filter", "conv/cpu/short/f32", "--samples", "32768")
 MOST_SINGLE_CASE_SECONDS = 10
 SINGLE_CASE_BUDGET = 9.5  # The last pair may take longer than those before it.
-POWER_PERCENTS = (1, 1.5, 2, 3, 5)
-POWER_METHODS = {"in turns": (), "launch by launch": ("--turn", "0")}
+POWER_PERCENTS = (1.5, 2, 3, 5)
+# Each curve's flags, and whether every call is slower.
+POWER_CURVES: dict[str, tuple[tuple[str, ...], bool]] = {
+    "in turns, every call": ((), True),
+    "in turns, rare calls": ((), False),
+    "launch by launch, every call": (("--turn", "0"), True),
+}
 
 
 @dataclass
@@ -78,11 +83,12 @@ class Bench:
         choice = ("--binary", "bench_conv", "--filter", CASES, *SHAPE, *budget)
         return self.compare(part, "--ab", self.build / "bin", new, *choice, **environment)
 
-    def slowed(self, choice: tuple[str, ...], percent: float) -> Path:
-        """A program that does the work of the chosen case so much more often."""
+    def slowed(self, choice: tuple[str, ...], percent: float, evenly: bool = True) -> Path:
+        """A program in which each call of the chosen case takes so much longer, or else some are made twice."""
         planted = self.build / "tests/planted/bench_conv"
         name = self.wavebench("run", "--binary", planted, "--list", *choice).strip()
-        command = ("env", f"PLANTED_CASE={name}", f"PLANTED_PERCENT={percent}", str(planted))
+        settings = {"CASE": name, "PERCENT": percent, "EVENLY": "yes" if evenly else ""}
+        command = ("env", *(f"PLANTED_{key}={value}" for key, value in settings.items()), str(planted))
         wrapper = self.scratch / f"slowed-{percent}"
         wrapper.write_text(f'#!/bin/sh\nexec {shlex.join(command)} "$@"\n')
         wrapper.chmod(0o755)
@@ -92,9 +98,13 @@ class Bench:
         budget = SINGLE_CASE_BUDGET if self.budget is None else self.budget
         return self.compare(part, "--ab", *sides, *flags, f"--threshold={threshold}", f"--budget={budget}")
 
-    def catch(self, part: str, choice: tuple[str, ...], percent: float, *flags: str) -> Run:
+    def catch(
+        self, part: str, choice: tuple[str, ...], percent: float, *flags: str, evenly: bool = True
+    ) -> Run:
         """A run that has met its target if the gate found the slowdown in time."""
-        run = self.single_case(part, [self.slowed(choice, 0), self.slowed(choice, percent)], *choice, *flags)
+        run = self.single_case(
+            part, [self.slowed(choice, 0), self.slowed(choice, percent, evenly)], *choice, *flags
+        )
         run.met = bool(run.slower) and run.seconds <= MOST_SINGLE_CASE_SECONDS
         return run
 
@@ -129,10 +139,11 @@ def below_threshold(bench: Bench, _number: int) -> Run:
 
 
 def power_curve(bench: Bench, number: int) -> Run:
-    points = list(itertools.product(POWER_PERCENTS, POWER_METHODS))
-    percent, method = points[number % len(points)]
-    run = bench.catch("power", ONE_THREAD, percent, *POWER_METHODS[method])
-    run.setting = f", {method}, {percent}% slower"
+    points = list(itertools.product(POWER_PERCENTS, POWER_CURVES))
+    percent, curve = points[number % len(points)]
+    flags, evenly = POWER_CURVES[curve]
+    run = bench.catch("power", ONE_THREAD, percent, *flags, evenly=evenly)
+    run.setting = f", {curve}, {percent}% slower"
     return run
 
 
@@ -196,7 +207,7 @@ PARTS = {
     "below": Part(
         below_threshold, 20, 0.95, "did not call 3% slower at a threshold of 5%", needs_bursts=True
     ),
-    "power": Part(power_curve, 10 * len(POWER_PERCENTS) * len(POWER_METHODS), 0, CAUGHT, needs_bursts=True),
+    "power": Part(power_curve, 10 * len(POWER_PERCENTS) * len(POWER_CURVES), 0, CAUGHT, needs_bursts=True),
     "same": Part(same_build, 20, 0.95, "raised no false alarm"),
     "files": Part(separate_files, 20, 0.95, "raised no false alarm"),
     "planted": Part(planted_slowdown, 10, 0.9, f"named the slowed case within {MOST_PLANTED_SECONDS} s"),

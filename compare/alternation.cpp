@@ -5,6 +5,8 @@
 #include <limits>
 #include <string>
 
+#include "core/median.h"
+
 namespace wavebench {
 namespace {
 
@@ -12,12 +14,15 @@ namespace {
 // nothing.
 constexpr double most_wall_per_min_time = 5;
 constexpr double most_calls_in_a_turn = 1e9;
+// The other program has just had the caches. That matters most to short calls, which are also cheap to
+// repeat.
+constexpr std::int64_t least_calls_to_warm = 8;
 
 std::optional<Turn> take_turn(const Ask& program, std::int64_t warming, std::int64_t calls) {
   const std::optional<ChildMessage> answer =
       program({"turn", {std::to_string(warming), std::to_string(calls)}});
   if (!answer) return std::nullopt;
-  return Turn{calls, answer->number(0), answer->number(1)};
+  return Turn{calls, answer->number(0), answer->number(1), answer->number(2)};
 }
 
 /// A program's turns so far, and its least times for a call, which no stall of the machine can raise.
@@ -26,6 +31,16 @@ struct Player {
   double timed_pace = std::numeric_limits<double>::infinity();
   double wall_pace = std::numeric_limits<double>::infinity();
 };
+
+double typical_log_ratio(const std::vector<Turn>& first, const std::vector<Turn>& second) {
+  std::vector<double> ratios;
+  for (std::size_t i = 0; i < first.size(); ++i) {
+    // A coarse clock can give a turn no time.
+    const double ratio = std::log(second[i].seconds / first[i].seconds);
+    ratios.push_back(std::isfinite(ratio) ? ratio : 0);
+  }
+  return median(ratios);
+}
 
 }  // namespace
 
@@ -51,24 +66,21 @@ double mean_call_seconds(std::vector<Turn> turns) {
 
 bool get_ready(const Ask& program) { return take_turn(program, 0, 0).has_value(); }
 
-std::optional<std::array<double, 2>> alternate(const std::array<Ask, 2>& programs,
-                                               const TurnSettings& settings,
-                                               const std::function<double()>& clock, double setup_seconds) {
+std::optional<AlternatedTimes> alternate(const std::array<Ask, 2>& programs, const TurnSettings& settings,
+                                         const std::function<double()>& clock, double setup_seconds) {
   const double earliest_end = clock() + setup_seconds;
   std::array<Player, 2> players;
   double calls_made = 0;
   for (std::int64_t calls = 1;;) {
-    // The other program has just had the caches. A call that fills a turn is too long to repeat for that.
-    const std::int64_t warming = calls > 1 ? 1 : 0;
+    const std::int64_t warming = calls >= least_calls_to_warm ? 1 : 0;
     for (std::size_t side = 0; side < players.size(); ++side) {
-      const double start = clock();
       const std::optional<Turn> turn = take_turn(programs.at(side), warming, calls);
       if (!turn) return std::nullopt;
       Player& player = players.at(side);
       if (player.turns.size() == 1 && player.turns[0].calls < calls) player.turns.clear();  // It was cold.
       player.turns.push_back(*turn);
       player.timed_pace = std::min(player.timed_pace, turn->seconds / static_cast<double>(calls));
-      player.wall_pace = std::min(player.wall_pace, (clock() - start) / static_cast<double>(warming + calls));
+      player.wall_pace = std::min(player.wall_pace, turn->elapsed_seconds / static_cast<double>(calls));
     }
     calls_made += static_cast<double>(calls);
     const double wall_pace = std::max(players[0].wall_pace, players[1].wall_pace);
@@ -77,7 +89,22 @@ std::optional<std::array<double, 2>> alternate(const std::array<Ask, 2>& program
     if (calls_made * pace >= settings.min_seconds && clock() >= earliest_end) break;
     calls = std::llround(std::clamp(settings.turn_seconds / wall_pace, 1.0, most_calls_in_a_turn));
   }
-  return std::array{mean_call_seconds(players[0].turns), mean_call_seconds(players[1].turns)};
+  return AlternatedTimes{{mean_call_seconds(players[0].turns), mean_call_seconds(players[1].turns)},
+                         typical_log_ratio(players[0].turns, players[1].turns)};
+}
+
+Shift sharpened(const Shift& means, const Shift& typical, double margin) {
+  const auto [least, most] = std::minmax(means.estimate, typical.estimate);
+  const bool agree = (least > margin || most < -margin) && means.interval &&
+                     means.interval->low <= typical.estimate && typical.estimate <= means.interval->high;
+  const auto with_share = [](Shift shift, double share) {
+    shift.p_value = std::min(1.0, shift.p_value / share);
+    shift.margin_p_value = std::min(1.0, shift.margin_p_value / share);
+    return shift;
+  };
+  const Shift by_means = with_share(means, share_of_means);
+  const Shift by_typical = with_share(typical, 1 - share_of_means);
+  return agree && by_typical.margin_p_value < by_means.margin_p_value ? by_typical : by_means;
 }
 
 }  // namespace wavebench

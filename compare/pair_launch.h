@@ -10,7 +10,8 @@ namespace wavebench {
 
 struct LaunchedPair {
   std::array<ResultFile, 2> results{};  ///< Of the first build and the second.
-  bool took_turns = false;
+  /// That of AlternatedTimes, if the builds took turns.
+  std::optional<double> typical_log_ratio{};
 };
 
 /// The times of turns replace those in the results, and so count only for a case that passed its checks.

@@ -35,9 +35,10 @@ constexpr std::int64_t settled_gross_pairs = 3;
 constexpr double cheap_test_seconds = 5;
 
 // Even, so that each build goes first equally often.
-std::int64_t first_look(std::size_t cases) {
+std::int64_t first_look(std::size_t cases, double share = 1) {
   std::int64_t pairs = 2;
-  while (least_signed_rank_p(pairs) * looks * static_cast<double>(cases) > false_alarm_rate) pairs += 2;
+  while (least_signed_rank_p(pairs) * looks * static_cast<double>(cases) > share * false_alarm_rate)
+    pairs += 2;
   return pairs;
 }
 
@@ -109,6 +110,7 @@ struct PairedCase {
   std::string name;
   std::vector<double> base{};
   std::vector<double> next{};
+  std::vector<double> typical{};       // Each pair's logarithm of new over base in a typical turn.
   std::vector<bool> new_goes_first{};  // For each pair, up to the next look.
   std::int64_t base_throttled = 0;
   std::int64_t new_throttled = 0;
@@ -217,7 +219,7 @@ class Trial {
     Side& second_side = new_first ? base_ : next_;
     LaunchedPair pair = launch_pair(first_side.contender(), second_side.contender(), item.name,
                                     item.takes_turns ? settings_.turns : std::nullopt, settings_.clock);
-    item.takes_turns = pair.took_turns;
+    item.takes_turns = pair.typical_log_ratio.has_value();
     const std::optional<LaunchTime> first = first_side.record(item.name, std::move(pair.results[0]));
     const std::optional<LaunchTime> second = second_side.record(item.name, std::move(pair.results[1]));
     item.seconds_spent += settings_.clock() - start;
@@ -226,6 +228,7 @@ class Trial {
     const LaunchTime next = new_first ? *first : *second;
     item.base.push_back(base.seconds);
     item.next.push_back(next.seconds);
+    if (item.takes_turns) item.typical.push_back((new_first ? -1 : 1) * *pair.typical_log_ratio);
     item.base_throttled += base.is_throttled ? 1 : 0;
     item.new_throttled += next.is_throttled ? 1 : 0;
   }
@@ -244,7 +247,8 @@ class Trial {
       }
       tested_ += can_be_tested(item) ? 1U : 0U;
     }
-    pairs_needed_ = first_look(tested_);
+    pairs_needed_ =
+        first_look(tested_, std::ranges::any_of(cases_, &PairedCase::takes_turns) ? share_of_means : 1);
     seconds_needed_ = settings_.clock() * static_cast<double>(pairs_needed_);
     budget_ = settings_.budget_seconds.value_or(std::max(usual_budget_seconds, 2 * seconds_needed_));
   }
@@ -312,7 +316,10 @@ class Trial {
   CaseComparison estimated(const PairedCase& item) const {
     CaseComparison result = described(item);
     if (!result.reason.empty()) return result;
-    set_ratio(result, signed_rank_test(log_ratios(item.base, item.next), margin_of(result)));
+    const double margin = margin_of(result);
+    const Shift means = signed_rank_test(log_ratios(item.base, item.next), margin);
+    set_ratio(result,
+              item.takes_turns ? sharpened(means, signed_rank_test(item.typical, margin), margin) : means);
     result.p_value = std::min(1.0, result.p_value * looks * static_cast<double>(tested_));
     return result;
   }

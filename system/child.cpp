@@ -9,7 +9,6 @@
 #include <cerrno>
 #include <chrono>
 #include <cstring>
-#include <thread>
 #include <utility>
 
 #include "system/stopped.h"
@@ -103,12 +102,19 @@ bool Child::wait_for_input(int descriptor, double timeout_seconds, const Progres
 // The other threads run on until one has been given a processor to take the signal.
 void Child::pause() const {
   using Clock = std::chrono::steady_clock;
+  sigset_t changes{};
+  sigset_t mask{};
+  sigemptyset(&changes);
+  sigaddset(&changes, SIGCHLD);
+  pthread_sigmask(SIG_BLOCK, &changes, &mask);
   send_signal(SIGSTOP);
+  constexpr timespec millisecond{.tv_sec = 0, .tv_nsec = 1000000};
   siginfo_t info{};
   for (const auto deadline = Clock::now() + most_pausing; info.si_pid == 0 && Clock::now() < deadline;) {
-    std::this_thread::sleep_for(std::chrono::microseconds{10});
+    sigtimedwait(&changes, nullptr, &millisecond);
     waitid(P_PID, static_cast<id_t>(id_), &info, WSTOPPED | WEXITED | WNOHANG | WNOWAIT);
   }
+  pthread_sigmask(SIG_SETMASK, &mask, nullptr);
 }
 
 void Child::send_signal(int signal) const {

@@ -1,20 +1,29 @@
 #pragma once
 
 #include <cstdint>
-#include <map>
-#include <string>
+#include <vector>
+
+#include "system/descriptor.h"
 
 namespace wavebench {
 
-/// The time for which this process's threads were ready to run while something else had their processors.
-/// Linux counts it for each thread. Where it does not, the time is 0.
+/// Measures how long this process's threads were ready to run while something else had their processors.
+/// Linux counts that for each thread. Where it does not, the time is 0.
 class ProcessorWaits {
  public:
-  /// Summed over the threads.
-  double seconds_since_last_asked();
+  /// Starts from 0, with the threads that there are now.
+  void restart();
+  /// Summed over those threads.
+  double seconds() const;
 
  private:
-  std::map<std::string, std::int64_t> nanoseconds_;  ///< By the thread's id.
+  struct Thread {
+    Descriptor statistics;
+    std::int64_t nanoseconds_before = 0;
+  };
+
+  std::vector<Thread> threads_;
+  std::uintmax_t links_ = 0;  ///< Of the folder that lists the threads.
 };
 
 }  // namespace wavebench

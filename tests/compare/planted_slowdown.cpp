@@ -1,4 +1,6 @@
-// bench_conv, except that the case named by PLANTED_CASE really does its work PLANTED_PERCENT more often.
+// bench_conv, except that the case named by PLANTED_CASE really does its work PLANTED_PERCENT more often. If
+// PLANTED_EVENLY is set, every call instead keeps the processor busy for so much longer.
+#include <chrono>
 #include <cstdlib>
 #include <optional>
 
@@ -20,16 +22,30 @@ class Wasteful : public Measurement {
   Wasteful(std::unique_ptr<Measurement> honest, double share) : honest_(std::move(honest)), share_(share) {}
 
   double run(std::int64_t iterations) override {
-    owed_ += share_ * static_cast<double>(iterations);
-    const auto extra = static_cast<std::int64_t>(owed_);
-    owed_ -= static_cast<double>(extra);
-    return honest_->run(iterations + extra);
+    return is_even_ ? run_longer(iterations) : run_more_often(iterations);
   }
   void arm() override { honest_->arm(); }
   Findings check() override { return honest_->check(); }
   Overhead overhead() const override { return honest_->overhead(); }
 
  private:
+  double run_longer(std::int64_t iterations) {
+    const double seconds = honest_->run(iterations);
+    const auto start = std::chrono::steady_clock::now();
+    double busy = 0;
+    while (busy < share_ * seconds)
+      busy = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+    return seconds + busy;
+  }
+
+  double run_more_often(std::int64_t iterations) {
+    owed_ += share_ * static_cast<double>(iterations);
+    const auto extra = static_cast<std::int64_t>(owed_);
+    owed_ -= static_cast<double>(extra);
+    return honest_->run(iterations + extra);
+  }
+
+  bool is_even_ = !setting("PLANTED_EVENLY").empty();
   std::unique_ptr<Measurement> honest_;
   double share_;
   double owed_ =
