@@ -4,6 +4,7 @@
 #include <array>
 #include <initializer_list>
 
+#include "compare/counter_gates.h"
 #include "compare/limit_rules.h"
 #include "core/text.h"
 #include "core/wording.h"
@@ -20,8 +21,12 @@ std::size_t count(const Comparison& comparison, CounterVerdict verdict) {
       std::ranges::count(comparison.counters, verdict, &CounterComparison::verdict));
 }
 
+// A rate only repeats the time, and must not pass a comparison in which no time was decided.
 bool decided_a_counter(const Comparison& comparison) {
-  return count(comparison, CounterVerdict::unchanged) + count(comparison, CounterVerdict::better) > 0;
+  return std::ranges::any_of(comparison.counters, [](const CounterComparison& item) {
+    return !is_timed(item.counter) &&
+           (item.verdict == CounterVerdict::unchanged || item.verdict == CounterVerdict::better);
+  });
 }
 
 // "2 unchanged, 1 inconclusive".

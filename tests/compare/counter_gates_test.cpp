@@ -46,6 +46,17 @@ TEST(CounterGates, ExactCountersNeedOneSample) {
   EXPECT_EQ(verdict_of({.counter = "hits", .higher_is_worse = false}, {100}, {90}), "worse");
 }
 
+TEST(CounterGates, ARateCannotPassTimesThatAreAllUndecided) {
+  const auto outcome_with = [](const std::string& counter) {
+    const ResultFile file = counted(counter, {1000, 1001, 1002});
+    const Comparison comparison = compare(file, file, {.rules = {{.counter = counter}}});
+    EXPECT_EQ(comparison.counters.at(0).verdict, CounterVerdict::unchanged);
+    return outcome(comparison);
+  };
+  EXPECT_EQ(outcome_with("items_per_second"), GateOutcome::undecided);
+  EXPECT_EQ(outcome_with("max_bytes_used"), GateOutcome::passed);
+}
+
 TEST(CounterGates, NoisyCountersNeedATest) {
   const GateRule rate{.counter = "items_per_second"};
   EXPECT_EQ(verdict_of(rate, {100}, {80}), "inconclusive");
