@@ -20,7 +20,7 @@ constexpr std::size_t longest_tail = 3;
 constexpr double likeness = 0.75;
 // One earlier file may have had such outliers once there are `files_for_precedent`, and one more for each
 // further `files_per_precedent`. Otherwise one outlier would hide every later slowdown.
-constexpr std::size_t files_for_precedent = 15;
+constexpr std::size_t files_for_precedent = 8;
 constexpr std::size_t files_per_precedent = 100;
 // In scales. Noise reaches this far, and what is under `least_excess` is not worth keeping.
 constexpr double usual_excess = 3;

@@ -6,15 +6,13 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
-#include <map>
 #include <random>
 #include <set>
 
 #include "compare/counter_gates.h"
 #include "compare/pair_launch.h"
+#include "compare/trial_side.h"
 #include "compare/verdict_rule.h"
-#include "core/median.h"
-#include "results/case_summary.h"
 #include "system/stopped.h"
 
 namespace wavebench {
@@ -43,68 +41,6 @@ std::int64_t first_look(std::size_t cases, double share = 1) {
 }
 
 std::int64_t look_after(std::int64_t pairs) { return pairs + (pairs + 2) / 4 * 2; }
-
-struct LaunchTime {
-  double seconds = 0;
-  bool is_throttled = false;
-};
-
-// A build, and what its launches have shown. Of a case's entries it keeps the least accurate.
-class Side {
- public:
-  explicit Side(const Contender& contender) : contender_(contender), untimed_{.failed = contender.failed} {}
-
-  const Contender& contender() const { return contender_; }
-  void launch(const std::string& name) { record(name, contender_.launch(name, {})); }
-
-  // The case's time in a launch, unless it failed or was skipped.
-  std::optional<LaunchTime> record(const std::string& name, ResultFile launched) {
-    const bool throttled = std::ranges::any_of(launched.benchmarks, is_throttled);
-    std::vector<double> times;
-    for (Entry& entry : launched.benchmarks) {
-      times.push_back(entry.real_seconds);
-      if (!entry.counters.empty())
-        counted_.push_back({.name = name, .launch = launches_, .counters = entry.counters});
-      const auto kept = entries_.find(name);
-      if (kept == entries_.end() || error_of(entry) > error_of(kept->second))
-        entries_[name] = std::move(entry);
-    }
-    ++launches_;
-    launched.benchmarks.clear();
-    untimed_.merge(launched, 0);
-    if (!times.empty()) return LaunchTime{median(times), throttled};
-    entries_.erase(name);
-    return std::nullopt;
-  }
-
-  void forget(const std::string& name) {
-    entries_.erase(name);
-    for (auto* list : {&untimed_.failed, &untimed_.skipped})
-      std::erase_if(*list, [&](const UntimedCase& item) { return item.name == name; });
-  }
-
-  const std::vector<std::string>& cases() const { return contender_.cases; }
-  const std::vector<Entry>& counted() const { return counted_; }
-  bool has_time(const std::string& name) const { return entries_.contains(name); }
-  bool oversubscribed(const std::string& name) const { return is_oversubscribed(entries_.at(name)); }
-
-  ResultFile results() const {
-    ResultFile results = untimed_;
-    for (const std::string& name : contender_.cases) {
-      if (has_time(name)) results.benchmarks.push_back(entries_.at(name));
-    }
-    return results;
-  }
-
- private:
-  static double error_of(const Entry& entry) { return find_in(entry.counters, "error_ratio").value_or(0); }
-
-  const Contender& contender_;
-  ResultFile untimed_;
-  std::map<std::string, Entry> entries_;
-  std::vector<Entry> counted_;  // The counters of every launch.
-  std::int64_t launches_ = 0;
-};
 
 struct PairedCase {
   std::string name;
@@ -215,8 +151,8 @@ class Trial {
     const double start = settings_.clock();
     if (settings_.progress) settings_.progress(start / budget_, item.name);
     const bool new_first = item.new_goes_first[item.base.size()];
-    Side& first_side = new_first ? next_ : base_;
-    Side& second_side = new_first ? base_ : next_;
+    TrialSide& first_side = new_first ? next_ : base_;
+    TrialSide& second_side = new_first ? base_ : next_;
     LaunchedPair pair = launch_pair(first_side.contender(), second_side.contender(), item.name,
                                     item.takes_turns ? settings_.turns : std::nullopt, settings_.clock);
     item.takes_turns = pair.typical_log_ratio.has_value();
@@ -394,8 +330,8 @@ class Trial {
     return comparison;
   }
 
-  Side base_;
-  Side next_;
+  TrialSide base_;
+  TrialSide next_;
   const CompareOptions& options_;
   const TrialSettings& settings_;
   std::mt19937_64 random_;
