@@ -6,6 +6,7 @@
 
 #include "compare/counter_gates.h"
 #include "compare/limit_rules.h"
+#include "compare/verdict_rule.h"
 #include "core/text.h"
 #include "core/wording.h"
 
@@ -84,6 +85,17 @@ bool decided_only_limits(const Comparison& comparison) {
          });
 }
 
+// So that a pass does not hide a large rise that had too few samples.
+std::string worst_undecided(const Comparison& comparison) {
+  double worst = 0;
+  for (const CaseComparison& item : comparison.cases) {
+    if (item.verdict == SpeedVerdict::inconclusive && item.gated && !item.is_limit() &&
+        item.ratio > 1 + item.threshold)
+      worst = std::max(worst, item.ratio);
+  }
+  return worst == 0 ? "" : ", with changes of up to " + format_change(worst);
+}
+
 std::string outcome_sentence(const Comparison& comparison) {
   if (const auto causes = causes_of_failure(comparison); !causes.empty()) {
     return "Failed: " + join(causes, ", ") +
@@ -97,7 +109,7 @@ std::string outcome_sentence(const Comparison& comparison) {
   return "Passed: no regression found in " + count_text(comparison.cases.size(), "case") + " (" +
          tally(comparison, {SpeedVerdict::faster, SpeedVerdict::unchanged, SpeedVerdict::inconclusive}) +
          "). " + std::to_string(undecided_cases(comparison)) + " of " +
-         std::to_string(comparison.cases.size()) + " left undecided." +
+         std::to_string(comparison.cases.size()) + " left undecided" + worst_undecided(comparison) + "." +
          (counters.empty() ? "" : " Counters: " + counters + ".") +
          (decided_only_limits(comparison) ? " But only limit/ cases were decided." : "");
 }

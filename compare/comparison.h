@@ -46,7 +46,7 @@ struct CaseComparison {
   bool took_turns = false;  ///< Whether the two builds were alive together in every pair.
 
   /// Whether it times the machine, and none of the code under test.
-  bool is_limit() const { return CaseId::parse(name).kind == "limit"; }
+  bool is_limit() const { return CaseId::parse(name).is_limit(); }
   /// Whether it is called slower or faster although the GPU's clocks could be the cause.
   bool changed_while_throttled() const {
     return (verdict == SpeedVerdict::slower || verdict == SpeedVerdict::faster) &&

@@ -23,7 +23,7 @@ Row cells(const CaseComparison& item) {
   return {item.name,
           format_seconds(item.base_seconds),
           format_seconds(item.new_seconds),
-          format_change(item.ratio),
+          item.base_seconds > 0 && item.new_seconds > 0 ? format_change(item.ratio) : "",
           describe_interval(item),
           item.base_samples == item.new_samples ? samples : samples + "/" + std::to_string(item.new_samples)};
 }

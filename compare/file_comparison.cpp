@@ -166,8 +166,9 @@ void allow_for(const Move& machine, SpeedVerdict direction, Comparison& comparis
   for (CaseComparison& item : comparison.cases) {
     if (item.verdict != direction) continue;
     const Move move = move_of(item, direction);
-    // If the machine's own change was gross, an untested change must be gross beyond it.
-    const double margin = item.gross && machine.likely > max_ratio ? max_ratio : 1 + item.threshold;
+    // An untested change has no interval. A machine that moved so far could as well have moved that far
+    // again.
+    const double margin = std::max(1 + item.threshold, item.gross ? std::min(machine.likely, max_ratio) : 1);
     if (move.least > machine.most && move.likely > machine.likely * margin) continue;
     item.gross = false;
     item.verdict = SpeedVerdict::inconclusive;
@@ -219,6 +220,9 @@ void advise_on_tool(Comparison& comparison, const std::string& tool, const std::
     comparison.advice.push_back("Some cases have too few samples. Record both files with " + tool + "'s " +
                                 flag + " at " + std::to_string(needed + spare_samples) + " or more.");
   }
+  if (comparison.cases.empty() && tool == "hyperfine")
+    comparison.advice.emplace_back(
+        "Cases are matched by name. Give both commands the same one, with --command-name.");
   if (has_tested_change) {
     comparison.advice.push_back(
         tool +

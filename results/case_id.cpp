@@ -50,6 +50,10 @@ std::string CaseId::name() const {
   return join(parts, "/");
 }
 
+bool CaseId::is_limit() const {
+  return kind == "limit" && subject.find_first_of("abcdefghijklmnopqrstuvwxyz") == 0;
+}
+
 std::string CaseId::setting(std::string_view key) const {
   const auto found = std::ranges::find(settings, key, &Setting::key);
   return found == settings.end() ? "" : found->value;

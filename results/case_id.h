@@ -28,6 +28,9 @@ struct CaseId {
   /// Leaves out the empty parts, so that a few parts alone make a title such as "morlet/f32".
   std::string name() const;
 
+  /// Whether it times the machine alone. Another project's limit/100, a function and its argument, does not.
+  bool is_limit() const;
+
   /// "" if there is none.
   std::string setting(std::string_view key) const;
   std::optional<double> number(std::string_view key) const;

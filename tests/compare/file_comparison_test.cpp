@@ -119,7 +119,8 @@ TEST(FileComparison, AGrossChangeNeedsNoStatistics) {
   EXPECT_EQ(headline(compared(base, next, {.max_ratio = 2})), "Failed: 3 cases slower.");
   EXPECT_EQ(outcome(compared(base, next, {.max_ratio = std::nullopt})), GateOutcome::undecided);
   EXPECT_EQ(headline(compared(base, next, {.threshold = 2.2})),
-            "Passed: no regression found in 5 cases (1 faster, 4 inconclusive). 4 of 5 left undecided.");
+            "Passed: no regression found in 5 cases (1 faster, 4 inconclusive). 4 of 5 left undecided, with "
+            "changes of up to +363%.");
 }
 
 TEST(FileComparison, AGrosslySlowerMachineExcusesOnlyItsOwnShare) {
@@ -127,6 +128,19 @@ TEST(FileComparison, AGrosslySlowerMachineExcusesOnlyItsOwnShare) {
   EXPECT_EQ(verdicts(compared(base, {{"limit/a", 4, 1}, {"a", 5, 1}, {"b", 13, 1}})),
             "inconclusive inconclusive slower");
   EXPECT_EQ(verdicts(compared(base, {{"limit/a", 1.5, 1}, {"a", 3.5, 1}})), "inconclusive slower");
+  EXPECT_EQ(verdicts(compared(base, {{"limit/a", 2.9, 1}, {"a", 3.1, 1}, {"b", 9, 1}})),
+            "inconclusive inconclusive slower");
+}
+
+TEST(FileComparison, AnotherProjectsFunctionNamedLimitIsNoFloor) {
+  EXPECT_EQ(
+      verdicts(compared({{"limit/100"}, {"limit"}, {"b"}}, {{"limit/100", 100}, {"limit", 9}, {"b", 2}})),
+      "slower slower slower");
+}
+
+TEST(FileComparison, APassNamesTheLargestUndecidedRise) {
+  EXPECT_THAT(headline(compared({{"a", 1, 1}, {"b", 5, 1}}, {{"a", 2.9, 1}, {"b", 1, 1}})),
+              HasSubstr("1 of 2 left undecided, with changes of up to +190%."));
 }
 
 TEST(FileComparison, JudgesAggregatesByTheirMoments) {

@@ -194,7 +194,7 @@ TEST(OtherFormats, AnyOtherIsNamedAsUnsupported) {
       {"case,seconds\na,1\n", "it looks like CSV"},
       {"<testsuite/>", "XML"},
       {R"({"wavebench_validation": 1, "context": {}})", "'wavebench validate'"},
-      {R"({"wavebench_comparison": 1, "cases": []})", "another wavebench command"},
+      {R"({"wavebench_comparison_schema": 1, "cases": []})", "another wavebench command"},
       {R"({"context": {"build": {}}, "benchmarks": [{"name": "a", "metrics": {}}]})",
        "benchmarks[0] has no time"},
       {R"({"benchmarks": [], "version": "1.0"})", "'benchmarks' is empty"},
