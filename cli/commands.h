@@ -29,6 +29,6 @@ double fraction_of(const std::string& flag, const std::string& text);
 /// Declares --threshold, which takes a percentage and sets `fraction`.
 void add_threshold_flag(CommandLine& line, double& fraction, const std::string& help);
 /// Declares --max-ratio. "off" leaves no `ratio`.
-void add_max_ratio_flag(CommandLine& line, std::optional<double>& ratio);
+void add_max_ratio_flag(CommandLine& line, std::optional<double>& ratio, const std::string& help);
 
 }  // namespace wavebench

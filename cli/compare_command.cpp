@@ -81,7 +81,8 @@ void declare_options(CommandLine& line, CompareFlags& options) {
           "The least change that counts, in all cases or in those that match; repeatable")
       .shows_default("5")
       .is_repeatable = true;
-  add_max_ratio_flag(line, options.gate.max_ratio);
+  add_max_ratio_flag(line, options.gate.max_ratio,
+                     "A case is slower if every new sample is over this times every base sample");
   line.option_with(
           "--counter", "NAME[=PERCENT]",
           [&options](Text text) { options.gate.rules.push_back(counter_rule(text)); },
@@ -167,10 +168,10 @@ void add_threshold_flag(CommandLine& line, double& fraction, const std::string& 
   line.option_with("--threshold", "PERCENT", set, help).shows_default("5");
 }
 
-void add_max_ratio_flag(CommandLine& line, std::optional<double>& ratio) {
+void add_max_ratio_flag(CommandLine& line, std::optional<double>& ratio, const std::string& help) {
   line.option_with(
           "--max-ratio", "RATIO", [&ratio](const std::string& text) { ratio = max_ratio_of(text); },
-          "A case is slower if every new sample is over this times every base sample; or 'off'")
+          help + "; or 'off'")
       .shows_default("3");
 }
 

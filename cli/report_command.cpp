@@ -68,7 +68,8 @@ ReportFormat report_format(const ReportFlags& options) {
 }
 
 page::ReportInput read_input(const ReportFlags& options) {
-  page::ReportInput input{.merge = options.merge, .comparison = options.comparison};
+  page::ReportInput input{
+      .merge = options.merge, .comparison = options.comparison, .by_date = options.by_date};
   for (const std::string& path : options.files) {
     const std::string text = read_result_text(path);
     if (auto validation = page::parse_validation_file(text, path)) {

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <span>
 
 #include "compare/verdict_rule.h"
 #include "core/median.h"
@@ -96,6 +97,21 @@ struct Residuals {
   }
 };
 
+// More outliers in a row than can be chance are a level that scatters more than the rest. This is its scale.
+double restless_scale(const CaseFit& item) {
+  constexpr std::size_t shortest_run = 4;
+  const LogTimes values = item.values;
+  double scale = 0;
+  std::size_t begin = 0;
+  for (std::size_t i = 0; i <= values.size(); ++i) {
+    if (i < values.size() && values[i] - item.fit.levels[i] > outlier_distance * item.scatter.scale) continue;
+    if (i - begin >= shortest_run)
+      scale = std::max(scale, rough_scatter(values.subspan(begin, i - begin)).scale);
+    begin = i + 1;
+  }
+  return scale;
+}
+
 void refine_scatters(std::vector<CaseFit>& cases) {
   // As if this many values without outliers or correlation had been seen as well.
   constexpr double prior_count = 20;
@@ -123,19 +139,40 @@ void refine_scatters(std::vector<CaseFit>& cases) {
   }
 }
 
+void fit_case(CaseFit& item, std::size_t cases) {
+  // Bonferroni's correction, for every case and every place that a step could have.
+  const std::size_t places = std::max<std::size_t>(item.values.size(), 4) - 3;
+  const double penalty = std::log(static_cast<double>(cases * places) / false_alarm_rate);
+  item.fit = fit_drifts(item.values, find_steps(item.values, item.scatter, penalty), item.scatter, penalty);
+}
+
 void fit_levels(std::vector<CaseFit>& cases) {
   borrow_scales(cases);
   for (CaseFit& item : cases) {
-    // Bonferroni's correction, for every case and every place that a step could have.
-    const std::size_t places = std::max<std::size_t>(item.values.size(), 4) - 3;
-    const double penalty = std::log(static_cast<double>(cases.size() * places) / false_alarm_rate);
-    item.fit = fit_drifts(item.values, find_steps(item.values, item.scatter, penalty), item.scatter, penalty);
+    fit_case(item, cases.size());
+    if (const double scale = restless_scale(item); scale > item.scatter.scale) {
+      item.scatter.scale = scale;
+      fit_case(item, cases.size());
+    }
   }
+}
+
+// One value makes no level, but a gross slowdown needs no statistics, even just after the first file.
+void split_off_first(CaseFit& item, double max_ratio) {
+  std::vector<Transition>& transitions = item.fit.transitions;
+  const std::span<const Reading> readings = item.timeline->readings;
+  const std::span later =
+      readings.first(transitions.empty() ? readings.size() : transitions.front().first).subspan(1);
+  if (later.size() < 2 ||
+      std::ranges::min(later, {}, &Reading::fastest).fastest <= max_ratio * readings.front().slowest)
+    return;
+  item.fit.levels.front() = item.values.front();
+  transitions.insert(transitions.begin(), Transition{1, 1});
 }
 
 }  // namespace
 
-std::vector<CaseFit> fit_cases(const Timeline& timeline) {
+std::vector<CaseFit> fit_cases(const Timeline& timeline, std::optional<double> max_ratio) {
   std::vector<CaseFit> cases;
   for (const auto& [name, series] : timeline.cases) {
     if (series.readings.size() < 2) continue;
@@ -147,6 +184,7 @@ std::vector<CaseFit> fit_cases(const Timeline& timeline) {
   fit_levels(cases);
   refine_scatters(cases);
   fit_levels(cases);
+  for (CaseFit& item : cases) split_off_first(item, max_ratio.value_or(HUGE_VAL));
   return cases;
 }
 

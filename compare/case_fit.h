@@ -1,6 +1,7 @@
 // Every case of a timeline, with its noise measured and its levels fitted.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -8,6 +9,9 @@
 #include "compare/level_fit.h"
 
 namespace wavebench {
+
+/// Noise reaches this many scales.
+constexpr double usual_excess = 3;
 
 struct CaseFit {
   std::string name{};
@@ -20,7 +24,7 @@ struct CaseFit {
 };
 
 /// The cases with at least two readings. They point into `timeline`.
-std::vector<CaseFit> fit_cases(const Timeline& timeline);
+std::vector<CaseFit> fit_cases(const Timeline& timeline, std::optional<double> max_ratio);
 
 /// A change at the values that `place` gives, between two logarithms of times.
 LevelChange change_at(const Timeline& timeline, const CaseFit& item, Transition place, double from,

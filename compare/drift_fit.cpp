@@ -109,6 +109,11 @@ class DriftFitter {
     for (std::size_t i = 0; i < values.size(); ++i) {
       if (std::abs(values[i] - tamed_[i]) < reach) tamed_[i] = values[i];
     }
+    // The medians level off at the end. There, a value that keeps up the slope is no outlier.
+    for (std::size_t i = std::max<std::size_t>(values.size(), shortest_drift) - 2; i < values.size(); ++i) {
+      const double slope = tamed_[i - 1] - tamed_[i - 2];
+      if (std::abs(values[i] - tamed_[i - 1] - slope) < std::abs(slope)) tamed_[i] = values[i];
+    }
     fit_.levels.resize(values.size());
   }
 

@@ -71,10 +71,11 @@ std::string short_commit(const std::string& commit) {
 }
 
 std::optional<double> date_of(const Context& context) {
-  // ISO 8601, and then what older versions of Google Benchmark write. The third of those is from Windows.
-  constexpr std::array forms{"%Y-%m-%dT%T", "%Y-%m-%d %T", "%Y/%m/%d-%T",
-                             "%m/%d/%y %T", "%m/%d/%Y %T", "%Y-%m-%d"};
-  const std::string date(trim(context_text(context, "date")));
+  // ISO 8601, and then what older versions of Google Benchmark write. The last two are from Windows.
+  constexpr std::array forms{"%Y-%m-%dT%T", "%Y-%m-%dT%R", "%Y%m%dT%H%M%S", "%Y-%m-%d",   "%Y-%m-%d %R",
+                             "%Y-%m-%d %T", "%Y/%m/%d-%T", "%m/%d/%y %T",   "%m/%d/%Y %T"};
+  std::string date(trim(context_text(context, "date")));
+  std::ranges::replace(date, ',', '.');
   for (const char* form : forms) {
     std::tm fields{};
     const char* rest = strptime(date.c_str(), form, &fields);
@@ -85,6 +86,13 @@ std::optional<double> date_of(const Context& context) {
     rest += fraction.size();
     if (*rest != '\0') rest = strptime(rest, "%z", &fields);
     if (rest == nullptr || *rest != '\0') continue;
+    // timegm would turn 31 February into a day of March.
+    std::tm day{};
+    day.tm_year = fields.tm_year;
+    day.tm_mon = fields.tm_mon;
+    day.tm_mday = fields.tm_mday;
+    timegm(&day);
+    if (day.tm_mday != fields.tm_mday) continue;
     const auto zone = static_cast<double>(fields.tm_gmtoff);  // timegm clears it.
     return static_cast<double>(timegm(&fields)) - zone +
            parse_number("0" + std::string(fraction)).value_or(0);

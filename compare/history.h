@@ -35,12 +35,26 @@ struct LevelChange {
   double after_seconds = 0;
   double ratio = 1;
   bool gated = true;  ///< False for limit/ cases and oversubscribed MPI times, which never fail.
-  /// Whether it is a slowdown, and the newest file is still beyond the threshold of the level before it.
+  /// Whether it is a slowdown, and the case is still beyond the threshold of the level before it.
   bool remains = false;
   bool is_undone = false;  ///< Whether it is a slowdown, and the case's last level is not.
   std::vector<ContextDifference> differences{};  ///< Between `previous` and `last`.
+  double latest_seconds = 0;                     ///< The case's last level.
+  std::optional<double> stray_seconds{};         ///< The newest file's time, if it is clearly off that level.
+  bool is_back =
+      false;  ///< Whether it would remain, but the newest file alone is back at the level before it.
+  std::string floor{};  ///< A limit/ case that moved the same way with it.
 
   bool is_drift() const { return first.index != last.index; }
+  /// What is left of it, together with the case's later changes.
+  double remaining_ratio() const { return latest_seconds / before_seconds; }
+};
+
+/// A case with times of zero, which have no ratio to any other and are left out.
+struct ZeroTimes {
+  std::string name{};
+  std::size_t files = 0;
+  bool is_in_newest = false;
 };
 
 struct History {
@@ -58,8 +72,11 @@ struct History {
   std::vector<std::string>
       missing{};  ///< Timed in the file before the newest, and neither timed nor failed now.
   std::vector<UntimedCase> failed{};  ///< In the newest file.
+  std::vector<ZeroTimes> zeros{};
+  std::string order_doubt{};            ///< Why the files may not be oldest first, or "".
+  std::vector<std::string> platform{};  ///< The newest file's changed MPI library and new findings.
 
-  /// The gated slowdowns that remain, the largest first.
+  /// The gated slowdowns that remain, the one that leaves the most first.
   std::vector<const LevelChange*> lasting_slowdowns() const;
   /// Whether the exit status is 1.
   bool fails() const { return !slower.empty() || (options.fail_on_step && !lasting_slowdowns().empty()); }

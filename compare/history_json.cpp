@@ -26,6 +26,7 @@ HistoryJson changes_json(const std::vector<LevelChange>& changes) {
                     {"end_index", change.last.index},
                     {"before_seconds", change.before_seconds},
                     {"after_seconds", change.after_seconds},
+                    {"latest_seconds", change.latest_seconds},
                     {"remains", change.remains},
                     {"gated", change.gated},
                     {"differences", differences}});
@@ -38,13 +39,18 @@ HistoryJson changes_json(const std::vector<LevelChange>& changes) {
 std::string history_json(const History& history) {
   HistoryJson failed = HistoryJson::array();
   for (const auto& [name, reason] : history.failed) failed.push_back({{"name", name}, {"reason", reason}});
+  HistoryJson zeros = HistoryJson::array();
+  for (const ZeroTimes& item : history.zeros)
+    zeros.push_back({{"name", item.name}, {"files", item.files}, {"in_newest", item.is_in_newest}});
   const char* otherwise = history.judged > 0 ? "passed" : "undecided";
   const HistoryJson json{{"wavebench_history_schema", history_schema},
                          {"outcome", history.fails() ? "failed" : otherwise},
                          {"headline", headline(history)},
+                         {"warnings", history_warnings(history)},
                          {"threshold", history.options.threshold},
                          {"files", history.files},
                          {"newest_commit", history.newest.commit},
+                         {"newest_file", history.newest.file},
                          {"partial", history.partial},
                          {"judged", history.judged},
                          {"changes", changes_json(history.changes)},
@@ -52,7 +58,8 @@ std::string history_json(const History& history) {
                          {"suspects", changes_json(history.suspects)},
                          {"undecided", history.undecided},
                          {"missing", history.missing},
-                         {"failed", failed}};
+                         {"failed", failed},
+                         {"zeros", zeros}};
   return json.dump(1, ' ', true, HistoryJson::error_handler_t::replace) + "\n";
 }
 

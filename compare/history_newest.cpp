@@ -22,8 +22,7 @@ constexpr double likeness = 0.75;
 // further `files_per_precedent`. Otherwise one outlier would hide every later slowdown.
 constexpr std::size_t files_for_precedent = 8;
 constexpr std::size_t files_per_precedent = 100;
-// In scales. Noise reaches this far, and what is under `least_excess` is not worth keeping.
-constexpr double usual_excess = 3;
+// In scales. Less is not worth keeping.
 constexpr double least_excess = 1;
 
 // The last one to three values of a case, where all are clearly above the level before them.
@@ -58,16 +57,31 @@ double outlier_scale(const CaseFit& item, std::size_t length, double usual) {
 }
 
 // The transition that ended the last stable stretch, or the first if there never was one. Nothing if it
-// lasts.
+// lasts. A case that only gets faster is as good as stable, or it would fail for an old slowdown.
 std::optional<Transition> unsettled_since(const CaseFit& item) {
   std::optional<Transition> since;
+  bool has_just_slowed = false;
   std::size_t end = item.values.size();
   for (std::size_t k = item.fit.transitions.size(); k > 0; --k) {
-    if (end - item.fit.transitions[k - 1].last > longest_tail) break;
-    since = item.fit.transitions[k - 1];
-    end = since->first;
+    const Transition place = item.fit.transitions[k - 1];
+    const bool is_slowdown = item.fit.size_of(place) > 0;
+    if (end - place.last > longest_tail || (place.is_drift() && !is_slowdown)) break;
+    if (is_slowdown && item.values.size() - place.last <= longest_tail) has_just_slowed = true;
+    since = place;
+    end = place.first;
   }
+  if (since && !has_just_slowed && item.fit.levels.back() > item.fit.levels[since->first - 1])
+    return std::nullopt;
   return since;
+}
+
+// If half of the values lie far above the others, no file had the time between, so the upper half counts.
+double stretch_level(const Scatter& scatter, LogTimes values) {
+  std::vector<double> sorted(values.begin(), values.end());
+  std::ranges::sort(sorted);
+  const double upper = sorted[sorted.size() / 2];
+  const double level = scatter.level(values);
+  return upper - level > usual_excess * scatter.scale ? upper : level;
 }
 
 class NewestJudge {
@@ -118,7 +132,12 @@ class NewestJudge {
 
   LevelChange change_of(const Tail& tail) const {
     const std::size_t first = tail.item->values.size() - tail.length;
-    return change_at(timeline_, *tail.item, {first, first}, tail.base, tail.item->values.back());
+    LevelChange change =
+        change_at(timeline_, *tail.item, {first, first}, tail.base, tail.item->values.back());
+    // It ends at the newest file's own time.
+    change.latest_seconds = change.after_seconds;
+    change.stray_seconds.reset();
+    return change;
   }
 
   // Notes each run of slow values under the file in which it ends.
@@ -140,7 +159,9 @@ class NewestJudge {
     const double base = item.fit.levels[since->first - 1];
     const double level = item.fit.levels.back();
     if (!is_slower(level - base) || item.values.back() < std::midpoint(base, level)) return false;
-    history_.slower.push_back(change_at(timeline_, item, *since, base, level));
+    // A drift may run on through several transitions.
+    const Transition place{since->first, since->is_drift() ? item.fit.transitions.back().last : since->last};
+    history_.slower.push_back(change_at(timeline_, item, place, base, level));
     return true;
   }
 
@@ -148,18 +169,19 @@ class NewestJudge {
     const LogTimes values = item.values;
     const std::vector<Transition>& transitions = item.fit.transitions;
     const std::optional<Transition> since = unsettled_since(item);
-    // A tail lies within the last level, and has a fair part of it to be held against.
+    // A tail lies within the last level, and has a fair part of it to be held against, or all that there is.
     const std::size_t last_level = values.size() - (transitions.empty() ? 0 : transitions.back().last);
-    if (2 * length > last_level + 1) return;
+    if (transitions.empty() ? length >= last_level : 2 * length > last_level + 1) return;
     const std::size_t first = values.size() - length;
-    const bool is_drifting = since && transitions.back().is_drift();
+    const bool is_drifting =
+        !transitions.empty() && transitions.back().is_drift() && last_level <= longest_tail;
 
     // The stable stretch. A drift has none, so there it is the point that the drift has reached.
     const std::size_t to = since && !is_drifting ? since->first : first;
     const auto later = std::ranges::lower_bound(transitions, to, {}, &Transition::first);
     const std::size_t from = std::min(later == transitions.begin() ? 0 : std::prev(later)->last, to - 1);
-    const double base =
-        is_drifting ? item.fit.levels[first - 1] : item.scatter.level(values.subspan(from, to - from));
+    const double base = is_drifting ? item.fit.levels[first - 1]
+                                    : stretch_level(item.scatter, values.subspan(from, to - from));
 
     const double excess = std::ranges::min(values.last(length)) - base;
     const std::span<const Reading> readings = item.timeline->readings;

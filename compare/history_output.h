@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "compare/history.h"
 
@@ -21,6 +22,12 @@ std::string describe_briefly(const LevelChange& change);
 
 /// What else to know of a change, such as that the CPU changed with it. "" if nothing.
 std::string describe_notes(const History& history, const LevelChange& change);
+
+/// "in 2 files, including the newest".
+std::string describe_zeros(const ZeroTimes& zeros);
+
+/// The sentences that come before any verdict, in the headline too.
+std::vector<std::string> history_warnings(const History& history);
 
 std::string history_table(const History& history);
 

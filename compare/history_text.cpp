@@ -1,5 +1,7 @@
 // A history for people: in a terminal, and as Markdown.
 #include <algorithm>
+#include <cmath>
+#include <set>
 
 #include "compare/file_origin.h"
 #include "compare/history_output.h"
@@ -28,6 +30,9 @@ std::vector<TitledList> history_lists(const History& history, bool newest_first)
   if (newest_first) std::ranges::reverse(changes);
   return {
       {"Too few files to judge", history.undecided},
+      {"Times of zero, which are left out",
+       texts_of(history.zeros,
+                [](const ZeroTimes& item) { return item.name + ": " + describe_zeros(item); })},
       {"Missing from the newest file", history.missing},
       {"Failed in the newest file", with_reasons(history.failed)},
       change_list(history, "Slow in the newest file, but like earlier outliers or the machine",
@@ -36,35 +41,72 @@ std::vector<TitledList> history_lists(const History& history, bool newest_first)
       change_list(history, "Slower in the newest file than in the stable stretch before it", history.slower)};
 }
 
-std::string and_others(std::size_t count) {
-  return count > 1 ? ", and " + std::to_string(count - 1) + " more" : "";
+using ChangeList = std::vector<const LevelChange*>;
+
+ChangeList addresses_of(const std::vector<LevelChange>& changes) {
+  ChangeList list(changes.size());
+  std::ranges::transform(changes, list.begin(), [](const LevelChange& change) { return &change; });
+  return list;
 }
 
-std::string with_doubts(const History& history, const LevelChange& change) {
-  return with_note(describe_briefly(change), describe_notes(history, change));
+// Adds the claim, the first of the changes and the number of other cases, if there are changes.
+void say(std::vector<std::string>& sentences, const History& history, const std::string& claim,
+         const ChangeList& changes) {
+  if (changes.empty()) return;
+  std::set<std::string> names;
+  for (const LevelChange* change : changes) names.insert(change->name);
+  const LevelChange& first = *changes.front();
+  sentences.push_back(claim + " " + with_note(describe_briefly(first), describe_notes(history, first)) +
+                      (names.size() > 1 ? ", and " + count_text(names.size() - 1, "more case") : "") + ".");
 }
 
+// What fails comes first, then what is in doubt, and reassurance last.
 std::string outcome_of(const History& history) {
-  std::vector<const LevelChange*> lasting = history.lasting_slowdowns();
+  ChangeList lasting = history.lasting_slowdowns();
   std::erase_if(lasting, [&](const LevelChange* change) {
     return std::ranges::any_of(history.slower, [&](const LevelChange& item) {
       return item.name == change->name && item.first.index <= change->first.index;
     });
   });
-  const std::string older =
-      lasting.empty() ? "" : with_doubts(history, *lasting.front()) + and_others(lasting.size()) + ".";
-  if (!history.slower.empty()) {
-    return "Failed: the newest file is slower. " + with_doubts(history, history.slower.front()) +
-           and_others(history.slower.size()) + "." +
-           (older.empty() ? "" : " An earlier slowdown remains too. " + older);
+  ChangeList back = addresses_of(history.changes);
+  std::erase_if(back, [](const LevelChange* change) { return !change->is_back || !change->gated; });
+
+  std::vector<std::string> sentences;
+  say(sentences, history, "Failed: the newest file is slower.", addresses_of(history.slower));
+  const char* remains =
+      history.fails() ? "Failed: an earlier slowdown remains." : "An earlier slowdown remains.";
+  say(sentences, history, history.slower.empty() ? remains : "An earlier slowdown remains too.", lasting);
+  say(sentences, history, "Slow in the newest file, but not confirmed.", addresses_of(history.suspects));
+  say(sentences, history, "A slowdown seems undone, which the next file has to confirm.", back);
+  if (history.fails()) return join(sentences, " ");
+  if (history.judged == 0) {
+    sentences.emplace_back(history.undecided.empty()
+                               ? "Undecided: the newest file has no time to judge."
+                               : "Undecided: no case of the newest file has enough earlier times.");
+  } else if (lasting.empty()) {
+    sentences.push_back((sentences.empty() ? "No" : "No other") + std::string(" slowdown beyond ") +
+                        printed("%.6g", 100 * history.options.threshold) + "% remains in " +
+                        count_text(history.judged, "case") + " over " + count_text(history.files, "file") +
+                        ".");
+  } else if (history.suspects.empty()) {
+    sentences.emplace_back("The newest file adds none.");
   }
-  if (!older.empty()) {
-    return history.fails() ? "Failed: an earlier slowdown remains. " + older
-                           : "An earlier slowdown remains. " + older + " The newest file adds none.";
+  return join(sentences, " ");
+}
+
+// Where the case is now, if the change alone would give a wrong idea of that.
+void note_the_present(std::vector<std::string>& notes, const History& history, const LevelChange& change) {
+  if (!change.remains && !change.is_back) return;
+  if (format_change(change.remaining_ratio()) != format_change(change.ratio))
+    notes.push_back("now " + format_change(change.remaining_ratio()) + " with later changes");
+  if (!change.stray_seconds) return;
+  const double seconds = *change.stray_seconds;
+  if (change.is_back) {
+    notes.push_back("the newest file is back at " + format_seconds(seconds));
+  } else if (is_beyond(std::abs(std::log(seconds / change.latest_seconds)), history.options.threshold)) {
+    notes.push_back("the newest file has " + format_seconds(seconds) + ", " +
+                    format_change(seconds / change.before_seconds));
   }
-  if (history.judged == 0) return "Undecided: no case of the newest file has enough earlier times.";
-  return "No slowdown beyond " + printed("%.6g", 100 * history.options.threshold) + "% remains in " +
-         count_text(history.judged, "case") + " over " + count_text(history.files, "file") + ".";
 }
 
 }  // namespace
@@ -90,23 +132,41 @@ std::string describe_notes(const History& history, const LevelChange& change) {
   std::vector<std::string> notes = texts_of(change.differences, [](const ContextDifference& item) {
     return item.field + " changed from " + item.base_value + " to " + item.new_value;
   });
+  if (!change.floor.empty())
+    notes.push_back(change.floor + " moved with it, so the machine may be the cause");
   if (change.previous.commit == change.last.commit) notes.emplace_back("the commit did not change");
   if (const std::size_t gap = change.first.index - change.previous.index - 1; gap > 0)
     notes.push_back("it has no time in the " + count_text(gap, "file") + " before");
   if (!change.gated) notes.emplace_back("not gated");
   if (change.is_undone && change.ratio > 1 + history.options.threshold) notes.emplace_back("since undone");
+  note_the_present(notes, history, change);
   return join(notes, "; ");
 }
 
+std::string describe_zeros(const ZeroTimes& zeros) {
+  return "in " + count_text(zeros.files, "file") + (zeros.is_in_newest ? ", including the newest" : "");
+}
+
+std::vector<std::string> history_warnings(const History& history) {
+  std::vector<std::string> warnings;
+  if (!history.order_doubt.empty())
+    warnings.push_back("The files may be out of order: " + history.order_doubt);
+  if (!history.platform.empty())
+    warnings.push_back("The platform changed with the newest file: " + join(history.platform, "; ") + ".");
+  return warnings;
+}
+
 std::string headline(const History& history) {
-  std::string text = outcome_of(history);
+  std::string text;
+  for (const std::string& warning : history_warnings(history)) text += warning + " ";
+  text += outcome_of(history);
   const auto add = [&text](std::size_t count, const std::string& noun, const std::string& what) {
     if (count > 0) text += " " + count_text(count, noun) + " " + what + ".";
   };
   add(history.changes.size(), "lasting change", "in all");
-  add(history.suspects.size(), "case", "slow in the newest file, but not confirmed");
   add(history.failed.size(), "case", "failed in the newest file");
   add(history.missing.size(), "case", "missing from the newest file");
+  add(history.zeros.size(), "case", "with times of zero");
   add(history.undecided.size(), "case", "undecided");
   return text + (history.partial ? " The newest file is partial." : "");
 }

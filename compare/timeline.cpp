@@ -6,11 +6,13 @@
 #include <exception>
 #include <future>
 #include <numeric>
+#include <optional>
 #include <span>
 
 #include "compare/file_origin.h"
 #include "compare/verdict_rule.h"
 #include "core/median.h"
+#include "core/text.h"
 #include "results/groups.h"
 #include "results/result_json.h"
 #include "system/threads.h"
@@ -69,6 +71,7 @@ void add_digest(Timeline& timeline, const std::string& name, Digest digest) {
     item.reading.file = timeline.files.size();
     series.gated = item.gated;
     if (item.reading.seconds > 0) series.readings.push_back(item.reading);
+    if (item.reading.seconds == 0) series.zeros.push_back(item.reading.file);
   }
   const std::string commit = commit_of(digest.rest.context);
   timeline.files.push_back({name, commit.empty() ? name : commit, std::move(digest.rest)});
@@ -111,7 +114,44 @@ void sort_by_date(Timeline& timeline, const std::vector<double>& dates) {
   for (auto& [name, series] : timeline.cases) {
     for (Reading& reading : series.readings) reading.file = places[reading.file];
     std::ranges::sort(series.readings, {}, &Reading::file);
+    for (std::size_t& file : series.zeros) file = places[file];
   }
+}
+
+// As a shell puts 10.json before 2.json.
+bool is_sorted_as_text(const std::string& first, const std::string& second) {
+  const auto without_digits = [](std::string name) {
+    std::erase_if(name, [](char c) { return c >= '0' && c <= '9'; });
+    return name;
+  };
+  return first < second && first.size() > second.size() && without_digits(first) == without_digits(second);
+}
+
+std::string disorder_of(const Timeline& timeline) {
+  const std::vector<TimelineFile>& files = timeline.files;
+  std::vector<std::optional<double>> dates(files.size());
+  std::ranges::transform(files, dates.begin(),
+                         [](const TimelineFile& file) { return date_of(file.rest.context); });
+  // The latest date so far is carried along, so that the pair to be named is the last one.
+  std::string text;
+  for (std::size_t i = 1, latest = 0; i < files.size(); ++i) {
+    if (dates[i] >= dates[latest]) {
+      latest = i;
+    } else if (dates[i]) {
+      text =
+          quote(files[latest].name) + " is dated after " + quote(files[i].name) + " (--by-date sorts them)";
+    }
+  }
+  for (std::size_t i = files.size() - 1; i > 0 && text.empty(); --i) {
+    if (dates[i - 1] && dates[i] > dates[i - 1]) continue;
+    const std::string pair = quote(files[i - 1].name) + " comes before " + quote(files[i].name);
+    if (timeline.by_date) {
+      text = pair + " only as given, since their dates are the same";
+    } else if (is_sorted_as_text(files[i - 1].name, files[i].name)) {
+      text = pair + " (pad the numbers with zeros)";
+    }
+  }
+  return text;
 }
 
 }  // namespace
@@ -120,11 +160,17 @@ void Timeline::add(const std::string& name, const ResultFile& results, const Cas
   add_digest(*this, name, digest_of(results, filter));
 }
 
+std::string order_doubt(const Timeline& timeline) {
+  const std::string cause = disorder_of(timeline);
+  if (cause.empty()) return "";
+  return quote(timeline.files.back().name) + " is taken as the newest file, but " + cause + ".";
+}
+
 Timeline read_timeline(const std::vector<std::string>& paths, const CaseFilter& filter, bool by_date) {
   // A digest repeats the names of the cases, so only this many are held at once.
   constexpr std::size_t batch = 256;
   const std::vector<std::string> names = short_file_names(paths);
-  Timeline timeline;
+  Timeline timeline{.by_date = by_date};
   std::vector<double> dates;
   for (std::size_t first = 0; first < paths.size(); first += batch) {
     for (Digest& digest :

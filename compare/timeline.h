@@ -21,8 +21,9 @@ struct Reading {
 };
 
 struct CaseTimeline {
-  std::vector<Reading> readings{};  ///< Oldest first.
-  bool gated = true;                ///< False for limit/ cases and oversubscribed MPI times.
+  std::vector<Reading> readings{};   ///< Oldest first.
+  bool gated = true;                 ///< False for limit/ cases and oversubscribed MPI times.
+  std::vector<std::size_t> zeros{};  ///< The files in which its time is zero.
 };
 
 struct TimelineFile {
@@ -34,10 +35,14 @@ struct TimelineFile {
 struct Timeline {
   std::vector<TimelineFile> files{};  ///< Oldest first.
   std::map<std::string, CaseTimeline> cases{};
+  bool by_date = false;  ///< Whether the files were sorted by their dates.
 
   /// Adds a file as the newest.
   void add(const std::string& name, const ResultFile& results, const CaseFilter& filter = CaseFilter(""));
 };
+
+/// A sentence that says why the files may not be oldest first, and names the one taken as the newest. Or "".
+std::string order_doubt(const Timeline& timeline);
 
 /// Reads the files on all processors, and never holds more than a few of them whole. Throws InputError for
 /// the first that cannot be read or, with `by_date`, has no date.

@@ -56,7 +56,7 @@ std::string stalls_text(Cases stalled) {
 }
 
 /// What makes the run's times misleading.
-std::vector<Note> run_warnings(const Run& run) {
+std::vector<Note> run_warnings(const Run& run, bool has_noise_between_files) {
   const auto count = [&run](auto holds) { return run.where(holds).size(); };
   std::vector<Note> warnings;
   const auto warn = [&](const std::string& title, const std::string& detail) {
@@ -84,7 +84,8 @@ std::vector<Note> run_warnings(const Run& run) {
     warn(count_text(stalled.size(), "case") + " had a stalled " + (run.is_ours ? "launch" : "sample"),
          stalls_text(stalled) + ". Charts cut such a spread off. Run those cases again on a quiet machine.");
   }
-  if (run.cases.size() > 0 && count([](const Case& item) { return item.samples > 1; }) == 0) {
+  if (!has_noise_between_files && run.cases.size() > 0 &&
+      count([](const Case& item) { return item.samples > 1; }) == 0) {
     warn("Each case was timed once", "There is no spread to tell a difference from noise.");
   }
   return warnings;
@@ -137,19 +138,12 @@ void add_history(Document& document, const ReportInput& input, const Run& run, E
   const Comparison comparison = compare(base.results, next.results, input.comparison);
   const std::vector<Note> differences = difference_warnings(comparison, base, next);
   document.warnings.insert(document.warnings.begin(), differences.begin(), differences.end());
-  const auto is_later = [](const Source& a, const Source& b) {
-    return date_of(b.results.context) && date_of(a.results.context) > date_of(b.results.context);
-  };
-  // Of just two files, the base is often recorded second.
-  if (input.sources.size() > 2 &&
-      std::ranges::adjacent_find(input.sources, is_later) != input.sources.end()) {
-    document.warnings.push_back(
-        {"The files are not in the order of their dates",
-         "The trend follows the order in which they were given. --by-date sorts them.", Tone::warning});
-  }
-  Timeline timeline;
+  Timeline timeline{.by_date = input.by_date};
   for (const Source& source : input.sources) timeline.add(source.name, source.results);
   const History history = analyse_history(timeline, {.threshold = input.comparison.threshold});
+  // Of just two files, the base is often recorded second.
+  if (input.sources.size() > 2 && !history.order_doubt.empty())
+    document.warnings.push_back({"The files may be out of order", history.order_doubt, Tone::warning});
   document.answers.push_back(
       history_answer(history, comparison, comparison_answer(comparison, base, run), run));
   // The section that the answer rests on comes first.
@@ -186,7 +180,7 @@ Document make_report(const ReportInput& input) {
                     facts(run.context)};
   for (const Doubt& doubt : find_doubts(run, validations))
     document.warnings.push_back({doubt.title, doubt.detail, Tone::warning});
-  extend(document.warnings, run_warnings(run));
+  extend(document.warnings, run_warnings(run, has_history && sources.size() >= files_for_noise));
   if (sources.size() > 1 && input.merge) warn_of_unlike_parts(document, sources);
   document.answers.push_back(validation_answer(run, validations));
   extend(document.answers, speed_answers(run, contests));

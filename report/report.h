@@ -22,6 +22,7 @@ struct ReportInput {
   std::vector<Validation> validations{};
   bool merge = false;  ///< The sources are instead parts of one run.
   CompareOptions comparison{};
+  bool by_date = false;  ///< Whether the sources were sorted by their dates.
 };
 
 Document make_report(const ReportInput& input);

@@ -68,6 +68,8 @@ Section comparison_section(const Comparison& comparison, const Source& base, con
 Section trend_section(std::span<const Source> sources, const History& history, EngineStyles& styles);
 
 // history_answer.cpp
+/// From this many files on, the noise between them is known, which a comparison of two cannot see.
+constexpr std::size_t files_for_noise = 5;
 /// Whether it got worse, over all the files. `pairwise` is the answer of `comparison`, for the last two.
 Answer history_answer(const History& history, const Comparison& comparison, Answer pairwise, const Run& run);
 

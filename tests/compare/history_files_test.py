@@ -65,6 +65,42 @@ class HistoryFiles(CompareCase):
         (change,) = self.analyse("--by-date", *reversed(files))["changes"]
         self.assertEqual((change["commit"], change["index"], change["remains"]), ("7.json", 6, True))
 
+    def test_dates_out_of_order_are_said_first_in_every_format(self):
+        files = sorted(self.write([1] * 11 + [2], lambda i: {"date": f"2024-01-{i + 1:02}"}))
+        warning = "'9.json' is taken as the newest file, but '12.json' is dated after '9.json' (--by-date"
+        self.assertTrue(self.history(*files).stdout.startswith("The files may be out of order: " + warning))
+        for form in ("json", "markdown", "csv"):
+            done = self.history(*files, "--format", form)
+            self.assertIn("The files may be out of order", done.stdout)
+            self.assertIn(warning, done.stderr)
+        history = self.analyse(*files, "--by-date", status=1)
+        self.assertEqual((history["warnings"], history["newest_file"]), ([], "12.json"))
+
+    def test_an_order_that_dates_do_not_settle_is_doubted(self):
+        for context in ({}, {"date": "2024-01-01"}):
+            files = self.write([1] * 12, lambda _, context=context: context)
+            self.assertEqual(self.analyse(*files)["warnings"], [])
+            self.assertIn("'12.json' comes before '2.json' (pad", self.analyse(*sorted(files))["warnings"][0])
+        self.assertIn("their dates are the same", self.analyse("--by-date", *files)["warnings"][0])
+
+    def test_a_platform_that_changed_with_the_newest_file_is_said_first(self):
+        files = self.write([1] * 5, lambda i: {"mpi_library": "old" if i < 4 else "new"})
+        self.assertRegex(self.history(*files).stdout, "^The platform changed with the newest file: .*old")
+
+    def test_times_of_zero_are_said(self):
+        for times, where in [([0] * 8 + [5] * 2, "8 files"), ([5] * 8 + [0], "1 file, including the newest")]:
+            files = self.write(times)
+            self.assertIn(f"BM_a: in {where}\n", self.history(*files).stdout)
+            history = self.analyse(*files)
+            self.assertEqual((history["zeros"][0]["files"], history["missing"]), (times.count(0), []))
+
+    def test_a_slowdown_remains_when_its_case_fails(self):
+        files = self.write(STEP)
+        entry = {"name": "BM_a", "error_occurred": True, "error_message": "wrong"}
+        files[-1].write_text(json.dumps({"context": {}, "benchmarks": [entry]}))
+        self.assertRegex(self.analyse(*files)["headline"], "^An earlier slowdown remains.* no time to judge")
+        self.history(*files, "--fail-on-step", status=1)
+
     def test_a_changed_platform_is_said_beside_the_step(self):
         files = self.write(STEP, lambda i: {"commit": "same", "mpi_library": "old" if i < 16 else "new"})
         line = self.history(*files).stdout.splitlines()[-1]
@@ -101,6 +137,7 @@ class HistoryFiles(CompareCase):
             ([*files, "--filter", "BM_b"], "BM_b"),
             ([*files, "--out", files[0]], "also an input"),
             ([*files, "--out", self.folder / "h.pdf"], "h.pdf"),
+            ([self.folder], "*.json"),
             (["-", "-"], "standard input"),
         ]:
             with self.subTest(cause):

@@ -207,6 +207,91 @@ TEST(History, CasesMayComeAndGo) {
   EXPECT_EQ(history.lasting_slowdowns().size(), 2U);
 }
 
+// Runs of equal times, as {time, files}.
+History history_of_runs(const std::vector<std::pair<double, int>>& runs, const HistoryOptions& options = {}) {
+  std::vector<double> times;
+  for (const auto& [time, files] : runs) times.insert(times.end(), static_cast<std::size_t>(files), time);
+  return history_of(
+      static_cast<int>(times.size()), 0, [&](int file) { return times.at(static_cast<std::size_t>(file)); },
+      options);
+}
+
+TEST(History, ASlowdownJustAfterTheFirstFileKeepsItsCommitAndSize) {
+  for (const double ratio : {1.5, 100.0}) {
+    for (const int files : {3, 4}) {
+      const History history = history_of(files, 0.005, step_at(1, ratio));
+      ASSERT_EQ(starts_of(history.slower), Starts{1}) << ratio << ' ' << files;
+      EXPECT_NEAR(history.slower[0].ratio / ratio, 1, 0.03);
+    }
+    EXPECT_FALSE(history_of(5, 0.005, step_at(1, ratio)).fails());
+  }
+  for (const int files : {5, 6, 30}) {
+    const History history = history_of(files, 0.02, step_at(1, 100), {.fail_on_step = true});
+    EXPECT_EQ(starts_of(history.changes), Starts{1});
+    EXPECT_TRUE(history.fails());
+  }
+  EXPECT_TRUE(history_of(30, 0.02, step_at(1, 1.5)).changes.empty());
+  EXPECT_FALSE(history_of_runs({{100, 1}, {1, 1}, {100, 1}}).fails());
+}
+
+TEST(History, GettingFasterAfterAnOldStepDoesNotFail) {
+  const auto recovering = [](int file) { return file < 10 ? 1 : 1.4 * std::pow(0.99, file - 10); };
+  for (const double noise : {0.0, 0.003, 0.02}) {
+    for (int files = 14; files <= 30; ++files)
+      EXPECT_FALSE(history_of(files, noise, recovering).fails()) << noise << ' ' << files;
+    const History again =
+        history_of(30, noise, [&](int file) { return recovering(file) * step_at(29, 1.3)(file); });
+    EXPECT_EQ(starts_of(again.slower), Starts{29}) << noise;
+  }
+  EXPECT_FALSE(history_of_runs({{10, 10}, {30, 3}, {20, 3}, {14, 3}}).fails());
+}
+
+TEST(History, ASteepDriftIsFollowedToTheNewestFile) {
+  const History history = history_of(16, 0.02, [](int file) { return std::pow(1.2, std::max(0, file - 9)); });
+  ASSERT_EQ(history.slower.size(), 1U);
+  EXPECT_EQ(describe_place(history.slower[0]), "from r10 to r15");
+  EXPECT_NEAR(history.slower[0].ratio, 3, 0.15);
+}
+
+TEST(History, TheHeadlineSaysWhereTheCaseIsNow) {
+  const auto expect = [](const std::vector<std::pair<double, int>>& runs, const std::string& start) {
+    EXPECT_EQ(headline(history_of_runs(runs)).substr(0, start.size()), start);
+  };
+  expect({{10, 10}, {15, 10}, {13, 10}},
+         "An earlier slowdown remains. 0: +50.0% at r10 (now +30.0% with later changes). The newest file "
+         "adds none.");
+  expect({{10, 10}, {10.3, 10}, {10.6, 10}, {10.9, 10}},
+         "An earlier slowdown remains. 0: +3.0% at r10 (now +9.0% with later changes). The newest");
+  expect({{10, 20}, {12, 2}, {19, 1}},
+         "Failed: the newest file is slower. 0: +20.0% at r20 (the newest file has 19.0 s, +90.0%).");
+  expect({{10, 20}, {15, 3}, {10, 1}},
+         "A slowdown seems undone, which the next file has to confirm. 0: +50.0% at r20 (the newest file is "
+         "back at 10.0 s).");
+  expect({{10, 5}, {20, 1}, {10, 5}, {15, 1}, {10, 5}, {15, 1}},
+         "Slow in the newest file, but not confirmed. 0: +50.0% at r17. No other slowdown");
+}
+
+TEST(History, TheCommitThatUndoesASlowdownPasses) {
+  EXPECT_FALSE(history_of_runs({{10, 20}, {20, 3}, {10, 1}}, {.fail_on_step = true}).fails());
+  EXPECT_TRUE(history_of_runs({{10, 20}, {20, 5}, {12, 1}}, {.fail_on_step = true}).fails());
+}
+
+TEST(History, OneEarlierOutlierHidesNoSlowdownFromEightFilesOn) {
+  EXPECT_TRUE(history_of_runs({{10, 5}, {1000, 1}, {10, 6}, {1000, 1}}).fails());
+  EXPECT_TRUE(history_of_runs({{10, 3}, {20, 1}, {10, 3}, {20, 1}}).fails());
+  EXPECT_FALSE(history_of_runs({{10, 3}, {20, 1}, {10, 2}, {20, 1}}).fails());
+}
+
+TEST(History, ALimitCaseThatSteppedTooIsNamed) {
+  Timeline timeline = timeline_of(30, 2, [](int file, int item) { return step_at(16 + 5 * item)(file); });
+  timeline.cases["limit/write"] = {timeline.cases["0"].readings, false};
+  const History history = analyse_history(timeline);
+  ASSERT_EQ(history.changes.size(), 3U);
+  EXPECT_EQ(describe_notes(history, history.changes[0]),
+            "limit/write moved with it, so the machine may be the cause");
+  EXPECT_EQ(describe_notes(history, history.changes[2]), "");
+}
+
 TEST(HistorySimulation, PlacesStepsAndRaisesFewAlarmsInHarshNoise) {
   HistoryNoise random;
   int reported = 0;

@@ -250,8 +250,12 @@ class SeveralFiles(ReportCase):
             ([0.01] * 5 + [0.02] + [0.01] * 6, "✓ No worse"),
             ([0.01] * 4 + [0.02] * 4 + [0.01] * 4, "No slowdown remains"),
             ([0.01] * 11 + [0.013], "✗ Worse since r12"),
+            ([0.01] * 10 + [0.002, 0.01], "No lasting slowdown"),
+            ([0.01, 0.01, 0.01, 0.02] * 3, "⚠ Slow, not yet confirmed"),
+            ([0.01] * 7 + [0.02] * 4 + [0.01], "Recovered, not yet confirmed"),
         ]:
             text = self.report(*self.commits(times))
+            self.assertNotIn("timed once", text)
             self.assertEqual(row(text, "Did it get worse over 12 files?")[0], answer)
 
     def test_a_flat_history_does_not_hide_a_new_failure(self):
@@ -275,7 +279,7 @@ class SeveralFiles(ReportCase):
     def test_files_can_be_ordered_by_date_across_time_zones(self):
         first, second, third = self.history(0.04, 0.02, 0.03)
         second["context"]["date"] = "2001-01-03T01:00:00+02:00"
-        self.assertIn("not in the order of their dates", self.report(third, first, second))
+        self.assertIn("may be out of order", self.report(third, first, second))
         text = self.report(third, first, second, options=["--by-date"])
         self.assertNotIn("not in the order", text)
         self.assertEqual(row(section(text, "Trend"), "conv/cpu/morlet/f32")[0], "█▅▆")

@@ -179,6 +179,7 @@ TEST(OtherFormats, AFileWithoutCasesKeepsItsTool) {
 
 TEST(OtherFormats, AnyOtherIsNamedAsUnsupported) {
   const std::pair<std::string, std::string> files[] = {
+      {R"({"wavebench_history_schema": 1})", "another wavebench command"},
       {R"([{"jmhVersion": "1.37", "benchmark": "a"}])", "JMH"},
       {R"({"HostEnvironmentInfo": {}, "Benchmarks": []})", "BenchmarkDotNet"},
       {R"({"mean": {"confidence_interval": {}, "point_estimate": 1}})", "Criterion"},
