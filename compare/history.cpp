@@ -43,7 +43,7 @@ void add_changes(const Timeline& timeline, const CaseFit& item, History& history
 // No change of the code touches what a limit/ case times, so one that moves too points to the machine.
 void name_floors(std::vector<LevelChange>& changes) {
   for (const LevelChange& floor : changes) {
-    if (floor.gated || CaseId::parse(floor.name).kind != "limit") continue;
+    if (floor.gated || !CaseId::parse(floor.name).is_limit()) continue;
     for (LevelChange& change : changes) {
       const bool coincides = floor.first.index <= change.last.index && change.first.index <= floor.last.index;
       if (change.gated && coincides && std::log(floor.ratio) / std::log(change.ratio) > 0.5)

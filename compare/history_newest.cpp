@@ -236,7 +236,7 @@ class NewestJudge {
 void excuse_the_machine(History& history) {
   double machine = 1;
   for (const LevelChange& change : history.slower) {
-    if (CaseId::parse(change.name).kind == "limit") machine = std::max(machine, change.ratio);
+    if (CaseId::parse(change.name).is_limit()) machine = std::max(machine, change.ratio);
   }
   const auto excused = std::ranges::stable_partition(history.slower, [&](const LevelChange& change) {
     return change.gated && is_beyond(std::log(change.ratio / machine), history.options.threshold);

@@ -59,7 +59,7 @@ Digest digest_of(const ResultFile& results, const CaseFilter& filter) {
   for (const Entry& entry : results.benchmarks) cases[entry.name].push_back(&entry);
   for (const auto& [name, entries] : cases) {
     if (!filter.matches(name)) continue;
-    const bool gated = CaseId::parse(name).kind != "limit" && !is_oversubscribed(*entries.front());
+    const bool gated = !CaseId::parse(name).is_limit() && !is_oversubscribed(*entries.front());
     digest.cases.push_back({name, reading_of(entries), gated});
   }
   return digest;
