@@ -1,11 +1,13 @@
 #include <algorithm>
 #include <filesystem>
 #include <iostream>
+#include <optional>
 
 #include "cli/commands.h"
 #include "cli/outputs.h"
 #include "compare/limit_output.h"
 #include "compare/limits_from_run.h"
+#include "compare/limits_refresh.h"
 #include "flags/output_name.h"
 #include "results/result_json.h"
 
@@ -44,7 +46,8 @@ void declare_options(CommandLine& line, CheckFlags& options) {
   line.option_with("--tolerance", "PERCENT", set_tolerance,
                    "What --write-limits allows beyond the run's own spread")
       .shows_default("10");
-  line.option("--filter", "REGEX", options.filter, "Takes only the cases that match");
+  line.option("--filter", "REGEX", options.filter,
+              "Takes only the cases that match; with --write-limits, keeps the file's other limits");
   line.flag("--fail-on-uncovered", options.fail_on_uncovered, "Exits with 1 if a timed case has no limit");
   line.footer(
       "A limits file looks like this. Where limits overlap, the last one to give a key holds.\n"
@@ -67,6 +70,33 @@ bool holds_results(const std::string& path) {
   }
 }
 
+// What --write-limits finds in its file. One that cannot be read may be replaced, but not refreshed.
+std::optional<LimitsFile> old_limits(const std::string& path, bool refreshes) {
+  if (std::error_code ignored; is_standard_output(path) || !std::filesystem::is_regular_file(path, ignored) ||
+                               std::filesystem::is_empty(path, ignored))
+    return std::nullopt;
+  try {
+    return read_limits(path);
+  } catch (const InputError& error) {
+    if (refreshes)
+      throw InputError(std::string("--filter keeps the file's other limits, but ") + error.what());
+    return std::nullopt;
+  }
+}
+
+// Keeps the old file's other limits, or says that they are lost.
+void allow_for_old_limits(const LimitsFile& old, bool refreshes, LimitsFromRun& made) {
+  const RefreshedLimits refreshed = refresh_limits(old, made.file);
+  if (refreshes) made.file = refreshed.file;
+  if (old.has_loose_comments) made.notes.emplace_back("dropped the old file's // and /* */ comments");
+  if (refreshed.untouched.empty()) return;
+  const Limit& first = old.limits[refreshed.untouched.front()];
+  made.notes.push_back(
+      (refreshes ? "kept " : "dropped ") + count_text(refreshed.untouched.size(), "other limit") +
+      " of the old file, such as that for " + quote(first.pattern ? first.pattern->text() : first.name) +
+      (refreshes ? "" : "; with --filter, other limits are kept"));
+}
+
 int write_limits(const CommandLine& line, const CheckFlags& options, const CaseFilter& filter) {
   for (const std::string flag : {"--out", "--format", "--fail-on-uncovered"}) {
     if (line.given(flag))
@@ -84,6 +114,8 @@ int write_limits(const CommandLine& line, const CheckFlags& options, const CaseF
   } catch (const InputError& error) {
     throw InputError("cannot make limits of " + quote(options.result) + ": " + error.what());
   }
+  const bool refreshes = line.given("--filter");
+  if (const auto old = old_limits(options.limits, refreshes)) allow_for_old_limits(*old, refreshes, made);
   write_file(options.limits, to_json(made.file));
   for (const std::string& note : made.notes) std::cerr << "note: " << note << '\n';
   if (!is_standard_output(options.limits))

@@ -2,12 +2,12 @@
 #include <cmath>
 #include <filesystem>
 #include <future>
-#include <iostream>
 #include <memory>
 
 #include "cli/commands.h"
 #include "cli/outputs.h"
 #include "compare/comparison_output.h"
+#include "compare/counter_gates.h"
 #include "compare/limit_rules.h"
 #include "core/error.h"
 #include "core/text.h"
@@ -42,8 +42,12 @@ void add_threshold(CompareFlags& options, const std::string& text) {
   }
   const std::string& pattern = options.threshold_patterns.emplace_back(text.substr(0, equals));
   if (pattern.empty()) throw InputError("--threshold needs a pattern before the '=' in " + quote(text));
-  options.gate.rules.push_back(
-      {.pattern = CaseFilter(pattern), .tolerance = fraction_of("--threshold", text.substr(equals + 1))});
+  const double tolerance = fraction_of("--threshold", text.substr(equals + 1));
+  try {
+    options.gate.rules.push_back({.pattern = CaseFilter(pattern), .tolerance = tolerance});
+  } catch (const InputError& error) {
+    throw InputError(std::string("--threshold: ") + error.what());
+  }
 }
 
 // NAME[=PERCENT][:lower-is-worse or :higher-is-worse].
@@ -56,7 +60,10 @@ GateRule counter_rule(std::string text) {
   const std::size_t equals = text.rfind('=');
   rule.counter = text.substr(0, equals);
   if (rule.counter.empty()) throw InputError("--counter takes a counter's name, such as allocs_per_iter=0");
-  if (equals != std::string::npos) rule.tolerance = fraction_of("--counter", text.substr(equals + 1));
+  if (equals == std::string::npos) return rule;
+  if (const std::size_t colon = text.find(':', equals); colon != std::string::npos)
+    throw InputError("--counter cannot end in " + quote(text.substr(colon)) + ": " + counter_direction_hint);
+  rule.tolerance = fraction_of("--counter", text.substr(equals + 1));
   return rule;
 }
 
@@ -86,16 +93,17 @@ void declare_options(CommandLine& line, CompareFlags& options) {
   line.option_with(
           "--counter", "NAME[=PERCENT]",
           [&options](Text text) { options.gate.rules.push_back(counter_rule(text)); },
-          "Fails if this counter rises, or if a rate falls. End it in :lower-is-worse or :higher-is-worse to "
+          "Fails if this counter rises, or if a throughput falls. End it in :lower-is-worse or "
+          ":higher-is-worse to "
           "choose; repeatable")
       .is_repeatable = true;
   line.option("--limits", "FILE", options.limits,
               "Takes thresholds and counter gates from a limits file's tolerances");
   line.option("--filter", "REGEX", options.filter, "Compares only the cases that match");
   line.flag("--fail-on-inconclusive", options.gate.fail_on_inconclusive,
-            "Exits with 2 if any case is inconclusive");
+            "Exits with 2 if any case or gated counter is inconclusive");
   line.flag("--fail-on-missing", options.gate.fail_on_missing,
-            "Exits with 1 if a case is missing or newly skipped");
+            "Exits with 1 if a case is missing or newly skipped, or a gated counter is gone");
   line.footer(
       "Exit status: 0 passed; 1 a case is slower, newly failed or less accurate, or a counter is worse; 2 "
       "nothing could be "
@@ -141,7 +149,8 @@ int publish(Comparison comparison, const CompareFlags& options, const CompareOut
     const CaseFilter filter(pattern);
     if (std::ranges::none_of(comparison.cases,
                              [&](const CaseComparison& item) { return filter.matches(item.name); }))
-      std::cerr << "wavebench: no compared case matches " << quote(pattern) << " of --threshold\n";
+      comparison.advice.push_back("No compared case matches " + quote(pattern) +
+                                  ", so its --threshold had no effect.");
   }
   return outputs.publish(comparison, quote(options.next) + " against " + quote(options.base));
 }
@@ -159,7 +168,7 @@ double fraction_of(const std::string& flag, const std::string& text) {
   const double percent =
       parse_number(text.ends_with('%') ? text.substr(0, text.size() - 1) : text).value_or(-1);
   if (!(percent >= 0 && percent <= 1e6))
-    throw InputError(flag + " takes a percentage from 0, such as 5, not " + quote(text));
+    throw InputError(flag + " takes a percentage from 0 to 1000000, such as 5, not " + quote(text));
   return percent / 100;
 }
 

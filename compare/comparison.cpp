@@ -22,10 +22,11 @@ std::size_t count(const Comparison& comparison, CounterVerdict verdict) {
       std::ranges::count(comparison.counters, verdict, &CounterComparison::verdict));
 }
 
-// A rate only repeats the time, and must not pass a comparison in which no time was decided.
+// Whether a counter can pass a comparison in which no time was decided. A rate only repeats the time, and a
+// limits file gates every counter that a run had, constants too.
 bool decided_a_counter(const Comparison& comparison) {
   return std::ranges::any_of(comparison.counters, [](const CounterComparison& item) {
-    return !is_timed(item.counter) &&
+    return !item.from_limits && !is_timed(item.counter) &&
            (item.verdict == CounterVerdict::unchanged || item.verdict == CounterVerdict::better);
   });
 }

@@ -72,6 +72,7 @@ struct CounterComparison {
   bool gated = true;   ///< False for a noisy counter of an oversubscribed case.
   CounterVerdict verdict = CounterVerdict::inconclusive;
   std::string reason{};
+  bool from_limits = false;  ///< Whether a limits file gates it, and no `--counter`.
 };
 
 /// A case whose worst error ratio has grown tenfold and is above 0.1.
@@ -95,6 +96,7 @@ struct GateRule {
   std::optional<double> tolerance{};  ///< As a fraction. If unset, CompareOptions::threshold.
   /// Of a counter. If unset, lower is worse for a rate such as `items_per_second`, and otherwise higher.
   std::optional<bool> higher_is_worse{};
+  bool from_limits = false;
 };
 
 class LimitFinder;

@@ -42,6 +42,7 @@ std::vector<List> other_lists(const Comparison& comparison) {
   return {{"Missing counters", counters_judged(comparison, CounterVerdict::missing)},
           {"Inconclusive counters", counters_judged(comparison, CounterVerdict::inconclusive)},
           {"Better counters", counters_judged(comparison, CounterVerdict::better)},
+          {"Added counters", counters_judged(comparison, CounterVerdict::added)},
           {"Added", comparison.added},
           {"Missing", comparison.missing},
           {"Newly skipped", with_reasons(comparison.newly_skipped)},

@@ -9,6 +9,10 @@
 
 namespace wavebench {
 
+/// For a message about a `--counter` whose end is mistyped.
+inline constexpr const char* counter_direction_hint =
+    "a direction is written :lower-is-worse or :higher-is-worse";
+
 /// Whether the counter's name, in small letters, contains one of the words.
 bool mentions(std::string_view counter, std::initializer_list<const char*> words);
 

@@ -37,13 +37,7 @@ struct Samples {
 
   Moments moments() const { return aggregates ? *aggregates : moments_of(seconds()); }
 
-  // No sample can lie further from the mean than this, by Samuelson's inequality.
-  Interval range() const {
-    if (!aggregates) return range_of(seconds());
-    const auto count = static_cast<double>(aggregates->count);
-    const double reach = aggregates->deviation * (count - 1) / std::sqrt(count);
-    return {aggregates->mean - reach, aggregates->mean + reach};
-  }
+  Interval range() const { return aggregates ? possible_range(*aggregates) : range_of(seconds()); }
 };
 
 Groups<Samples> samples_of(const ResultFile& results) {

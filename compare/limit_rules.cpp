@@ -16,8 +16,8 @@ std::vector<GateRule> limit_rules(const LimitFinder& limits, const std::string& 
   for (const auto& [metric, held] : limits.by_metric(limits.matching(name))) {
     if (is_only_for_checks(metric)) continue;
     const bool is_time = metric == time_metric;
-    if (is_bound(held.upper)) rules.push_back({any, is_time ? "" : metric, held.upper->value, true});
-    if (is_bound(held.lower) && !is_time) rules.push_back({any, metric, held.lower->value, false});
+    if (is_bound(held.upper)) rules.push_back({any, is_time ? "" : metric, held.upper->value, true, true});
+    if (is_bound(held.lower) && !is_time) rules.push_back({any, metric, held.lower->value, false, true});
   }
   return rules;
 }

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <vector>
 
+#include "core/text.h"
+
 namespace wavebench {
 namespace {
 
@@ -16,10 +18,17 @@ Units decimal_units(const std::string& base) {
           {"G" + base, 1e9}, {"T" + base, 1e12}, {"P" + base, 1e15}};
 }
 
-// A closed list, since a word such as "Tasks" would otherwise be read as a prefix and a unit.
-Units counter_units() {
-  Units units;
-  for (const std::string base : {"", "/s", "B", "B/s", "FLOP/s"}) {
+// What a prefix may stand before. A closed list, since a word such as "Tasks" would otherwise be read as a
+// prefix and a unit. A standard rate's name says what it counts, though items are often operations.
+std::vector<std::string> base_units(std::string_view metric) {
+  if (metric == "bytes_per_second") return {"B/s", "/s"};
+  if (metric == "items_per_second" || metric == "flops_per_second") return {"/s", "FLOP/s"};
+  return {"B", "B/s", "/s", "FLOP/s"};
+}
+
+Units counter_units(std::string_view metric) {
+  Units units = decimal_units("");
+  for (const std::string& base : base_units(metric)) {
     for (const LimitUnit& unit : decimal_units(base)) units.push_back(unit);
     if (!base.starts_with('B')) continue;
     units.insert(
@@ -36,9 +45,7 @@ bool is_time_metric(std::string_view metric) {
 }
 
 std::optional<LimitUnit> find_unit(std::string_view metric, const std::string& name) {
-  static const Units of_times = time_units();
-  static const Units of_counters = counter_units();
-  const Units& units = is_time_metric(metric) ? of_times : of_counters;
+  const Units units = is_time_metric(metric) ? time_units() : counter_units(metric);
   // The micro sign and the Greek letter look alike.
   const auto unit =
       std::ranges::find(units, name == "\u00b5s" || name == "\u03bcs" ? "us" : name, &LimitUnit::name);
@@ -47,7 +54,8 @@ std::optional<LimitUnit> find_unit(std::string_view metric, const std::string& n
 
 std::string unit_choices(std::string_view metric) {
   if (is_time_metric(metric)) return "ns, us, ms or s";
-  return "B, B/s, /s or FLOP/s, which may follow k, M, G, T or P (bytes also Ki, Mi, Gi or Ti)";
+  return join(base_units(metric), " or ") +
+         ", which may follow k, M, G, T or P (bytes also Ki, Mi, Gi or Ti)";
 }
 
 LimitUnit suitable_unit(std::string_view metric, double value) {

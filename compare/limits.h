@@ -30,12 +30,15 @@ struct Limit {
   std::optional<double> upper{};
   std::optional<double> min{};
   std::optional<double> max{};
+  std::string comment{};  ///< As JSON text, or empty.
 };
 
 struct LimitsFile {
   Context context{};  ///< Of the run that the references come from.
   std::vector<PlatformFinding> findings{};
   std::vector<Limit> limits{};
+  Labels remarks{};                 ///< The top level's `comment` and `$schema`, as JSON text.
+  bool has_loose_comments = false;  ///< Whether its text had comments outside the JSON, which are not kept.
 };
 
 /// "limits[3]", as messages name that item.

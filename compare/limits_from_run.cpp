@@ -26,15 +26,23 @@ bool is_incidental(std::string_view counter) {
         "raw_ratio", "speedup", "throttled_share"}) {
     if (counter == name) return true;
   }
-  return counter.ends_with("_seconds") || counter.ends_with("_clock_mhz");
+  return counter.ends_with("_seconds") || counter.ends_with("_clock_mhz") ||
+         mentions(counter, {"sm_clock_rate"});
 }
 
-bool is_speed(const std::string& counter) { return is_rate(counter) || mentions(counter, {"flops"}); }
-bool is_gain(const std::string& counter) { return is_speed(counter) || mentions(counter, {"saved"}); }
+bool is_gain(const std::string& counter) { return is_rate(counter) || mentions(counter, {"saved"}); }
+
+// A rate or a time, by any word or unit in its name.
+bool follows_the_time(const std::string& counter) {
+  const bool has_unit = counter.ends_with("_ns") || counter.ends_with("_us") || counter.ends_with("_ms");
+  return is_timed(counter) || mentions(counter, {"duration", "elapsed"}) ||
+         (has_unit && !mentions(counter, {"_per_"}));
+}
 
 bool is_cost(const std::string& counter) {
-  return mentions(counter, {"alloc", "mem", "bytes", "peak", "heap", "rss", "resident", "miss", "fault",
-                            "cycles", "instructions", "latency"});
+  return follows_the_time(counter) ||
+         mentions(counter, {"alloc", "mem", "bytes", "peak", "heap", "rss", "resident", "miss", "fault",
+                            "cycles", "instructions"});
 }
 
 // Unlike the standard deviation, it is not blown up by one outlier among many samples.
@@ -58,24 +66,24 @@ class LimitWriter {
   void add_case(const CaseSummary& summary, const std::vector<const Entry*>& entries) {
     std::vector<double> times;
     std::map<std::string_view, std::vector<double>> counters;
-    double summarised_range = 0;
+    SampleSummary kept;
     for (const Entry* entry : entries) {
       times.push_back(entry->real_seconds);
       for (const auto& [key, value] : entry->counters) counters[key].push_back(value);
-      if (entry->summary) summarised_range = normal_quartile_range * entry->summary->deviation_seconds;
+      if (entry->summary) kept = *entry->summary;
     }
-    const double time_spread =
-        spread(summary.median_seconds, std::max(quartile_range(times), summarised_range));
-    if (time_spread > 0 && tolerance_ + time_spread > widest_tolerance) noisy_.push_back(summary.name);
+    const double time_spread = spread(summary.median_seconds, times, kept.deviation_seconds);
+    if (time_spread > widened(time_spread)) noisy_.push_back(summary.name);
     if (entries.size() == 1 && !entries.front()->summary) lone_.push_back(summary.name);
     add(summary.name, time_metric, summary.median_seconds).upper = widened(time_spread);
 
     for (const auto& [counter, value] : summary.counters) {
       if (is_incidental(counter) || !std::isfinite(value)) continue;
-      const double own_spread = spread(value, quartile_range(counters[counter]));
+      const double own_spread =
+          spread(value, counters[counter], find_in(kept.counter_deviations, counter).value_or(0));
       Limit& limit = add(summary.name, counter, value);
-      // A rate varies as its time does, even in a file that keeps only the mean rate.
-      const double rise = widened(is_speed(counter) ? std::max(own_spread, time_spread) : own_spread);
+      // A rate or another time varies as the case's time does, even in a file that keeps only its mean.
+      const double rise = widened(follows_the_time(counter) ? std::max(own_spread, time_spread) : own_spread);
       if (!is_gain(counter)) limit.upper = rise;
       // A rate falls by a third when the time rises by a half.
       if (is_gain(counter) || !is_cost(counter)) limit.lower = up_to_a_thousandth(rise / (1 + rise));
@@ -88,7 +96,11 @@ class LimitWriter {
   const std::vector<std::string>& lone() const { return lone_; }
 
  private:
-  static double spread(double value, double range) { return value == 0 ? 0 : 2 * range / std::abs(value); }
+  // `deviation` is that of samples which the file does not list.
+  static double spread(double value, const std::vector<double>& samples, double deviation) {
+    const double range = std::max(quartile_range(samples), normal_quartile_range * deviation);
+    return value == 0 ? 0 : 2 * range / std::abs(value);
+  }
 
   double widened(double spread) const {
     const double total = spread > 0 ? up_to_a_thousandth(tolerance_ + spread) : tolerance_;

@@ -25,6 +25,10 @@ constexpr std::size_t most_limits_bytes = std::size_t{1} << 28;
 constexpr int most_limits_depth = 16;
 constexpr double no_bound = std::numeric_limits<double>::infinity();
 
+std::string json_text(const LimitsJson& json) {
+  return json.dump(-1, ' ', true, LimitsJson::error_handler_t::replace);
+}
+
 // An object that may have only the given keys.
 class ClosedObject : public JsonFields {
  public:
@@ -51,11 +55,13 @@ class ClosedObject : public JsonFields {
     const std::string whole = has_text(key) ? text(key) : "";
     std::string_view digits = trim(whole);
     if (digits.starts_with(sign)) digits.remove_prefix(sign.size());
-    const bool has_form = digits.ends_with('%') && !digits.starts_with('+') && !digits.starts_with('-');
+    const std::string example = "\"" + std::string(sign) + "10%\"";
+    if (digits.starts_with('+') || digits.starts_with('-'))
+      reject(key, "has the wrong sign: write it as " + example + " or \"10%\"");
     const double percent =
-        has_form ? parse_number(trim(digits.substr(0, digits.size() - 1))).value_or(-1) : -1;
-    if (!(percent >= 0 && percent <= 1e6))
-      reject(key, "is not a percentage in quotes, such as \"" + std::string(sign) + "10%\", or null");
+        digits.ends_with('%') ? parse_number(trim(digits.substr(0, digits.size() - 1))).value_or(-1) : -1;
+    if (!(percent >= 0)) reject(key, "is not a percentage in quotes, such as " + example + ", or null");
+    if (percent > 1e6) reject(key, "is above 1000000%: null lifts a bound");
     return percent / 100;
   }
 };
@@ -78,7 +84,7 @@ void read_unit(const ClosedObject& fields, Limit& limit) {
   const bool has_amount = limit.reference || is_given(limit.min) || is_given(limit.max);
   if (!fields.has("unit")) {
     if (has_amount && is_time_metric(limit.metric))
-      fields.reject("unit", "is missing: a time needs " + unit_choices(limit.metric));
+      fields.reject("unit", "is missing: a time needs " + unit_choices(limit.metric) + " in the same limit");
     return;
   }
   const std::optional<LimitUnit> unit = find_unit(limit.metric, fields.text("unit"));
@@ -118,6 +124,7 @@ Limit read_limit(const LimitsJson& json, std::size_t index) {
                      " sets no limit: give 'reference' and a tolerance, or 'min' or 'max'");
   if (limit.min.value_or(-no_bound) > limit.max.value_or(no_bound)) fields.reject("min", "is above 'max'");
   read_unit(fields, limit);
+  if (fields.has("comment")) limit.comment = json_text(json.at("comment"));
   return limit;
 }
 
@@ -146,7 +153,7 @@ LimitsJson parse_all_but_limits(const std::string& text, const Take& take) {
     if (depth != 2 || event == Event::key || event == Event::object_start || event == Event::array_start)
       return true;
     if (section == "limits") take(json, index++);
-    return section == "context" || section == "findings";
+    return section == "context" || section == "findings" || section == "comment";
   };
   try {
     return LimitsJson::parse(text, visit, true, true);
@@ -159,9 +166,10 @@ LimitsJson parse_all_but_limits(const std::string& text, const Take& take) {
 
 void check_limits_version(const LimitsJson& json) {
   if (!json.is_object()) throw InputError("the top level is not an object");
-  if (json.contains("benchmarks"))
+  if (json.contains("benchmarks") || json.contains("results"))
     throw InputError(
-        "it is a result file: 'wavebench check RESULT.json --write-limits FILE' makes limits of one");
+        "it is a result file. Are the files swapped? If not, 'wavebench check RESULT.json --write-limits "
+        "FILE' makes limits of one");
   const LimitsJson version = json.value(limits_version_key, LimitsJson());
   if (version.is_number() && version > limits_schema) {
     throw InputError("its " + std::string(limits_version_key) + " is " + version.dump() +
@@ -212,11 +220,12 @@ LimitsFile parse_limits_text(const std::string& text) {
   if (!fault.empty()) throw InputError(fault);
   if (file.limits.empty()) top.reject("limits", "is empty");
   read_good_run(top, file);
+  const bool may_have_comments = text.find("//") != text.npos || text.find("/*") != text.npos;
+  file.has_loose_comments = may_have_comments && !LimitsJson::accept(text);
+  for (const char* key : {"$schema", "comment"}) {
+    if (top.has(key)) file.remarks[key] = json_text(json.at(key));
+  }
   return file;
-}
-
-std::string json_text(const LimitsJson& json) {
-  return json.dump(-1, ' ', true, LimitsJson::error_handler_t::replace);
 }
 
 std::string limit_line(const Limit& limit) {
@@ -239,6 +248,7 @@ std::string limit_line(const Limit& limit) {
   if (!limit.unit.name.empty()) add("unit", json_text(limit.unit.name));
   add_tolerance("lower", "-%.12g%%", limit.lower);
   add_tolerance("upper", "+%.12g%%", limit.upper);
+  if (!limit.comment.empty()) add("comment", limit.comment);
   return line + "}";
 }
 
@@ -269,7 +279,10 @@ std::string to_json(const LimitsFile& file) {
   const auto finding_line = [](const PlatformFinding& item) {
     return "{\"name\": " + json_text(item.name) + ", \"detail\": " + json_text(item.detail) + "}";
   };
-  return "{\n  " + json_text(limits_version_key) + ": " + std::to_string(limits_schema) +
+  std::string remarks;
+  for (const auto& [key, text] : file.remarks)
+    remarks.append(",\n  ").append(json_text(key)).append(": ").append(text);
+  return "{\n  " + json_text(limits_version_key) + ": " + std::to_string(limits_schema) + remarks +
          ",\n  \"context\": {" + indented_lines(texts_of(file.context, field_line)) +
          "},\n  \"findings\": [" + indented_lines(texts_of(file.findings, finding_line)) +
          "],\n  \"limits\": [" + indented_lines(texts_of(file.limits, limit_line)) + "]\n}\n";

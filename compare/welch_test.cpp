@@ -48,6 +48,12 @@ Moments moments_of(const std::vector<double>& values) {
   return moments;
 }
 
+Interval possible_range(const Moments& moments) {
+  const auto count = static_cast<double>(moments.count);
+  const double reach = moments.deviation * (count - 1) / std::sqrt(count);
+  return {moments.mean - reach, moments.mean + reach};
+}
+
 Shift welch_test(Moments base, Moments next, double margin) {
   const auto [low, high] = std::ranges::minmax(base, next, {}, &Moments::mean);
   Shift shift{.estimate = logarithm_of(next.mean) - logarithm_of(base.mean),

@@ -34,7 +34,7 @@ RE2::Options posix_options() {
 
 [[noreturn]] void refuse(const std::string& pattern, const std::string& fault) {
   constexpr std::size_t most_quoted = 80;
-  throw InputError("the filter " + quote(pattern.substr(0, most_quoted)) +
+  throw InputError("the pattern " + quote(pattern.substr(0, most_quoted)) +
                    (pattern.size() > most_quoted ? "... " : " ") + fault);
 }
 

@@ -112,7 +112,7 @@ std::string without_kind(const std::string& name, const std::string& kind) {
 struct Aggregates {
   std::optional<Entry> mean{};
   std::optional<Entry> median{};
-  std::optional<double> deviation_seconds{};
+  std::optional<Entry> deviation{};
   std::int64_t count = 0;  // 0 if the file does not say.
 
   static bool has_use_for(const std::string& kind) {
@@ -120,17 +120,14 @@ struct Aggregates {
   }
 
   void add(const std::string& kind, Entry row) {
-    if (kind == "stddev") {
-      deviation_seconds = row.real_seconds;
-    } else {
-      (kind == "mean" ? mean : median) = std::move(row);
-    }
+    (kind == "stddev" ? deviation : kind == "mean" ? mean : median) = std::move(row);
   }
 
   std::optional<Entry> entry() const {
-    if (!mean || !deviation_seconds || count < 2) return median ? median : mean;
+    if (!mean || !deviation || count < 2) return median ? median : mean;
     Entry summarised = *mean;
-    summarised.summary = SampleSummary{count, *deviation_seconds};
+    summarised.summary = SampleSummary{count, deviation->real_seconds, deviation->counters};
+    std::erase_if(summarised.summary->counter_deviations, [](const auto& item) { return item.second < 0; });
     return summarised;
   }
 };

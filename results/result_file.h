@@ -25,7 +25,8 @@ using Labels = std::map<std::string, std::string, std::less<>>;
 /// What a file keeps of samples that it does not list, beside their mean.
 struct SampleSummary {
   std::int64_t count = 0;
-  double deviation_seconds = 0;  ///< The standard deviation of one sample.
+  double deviation_seconds = 0;   ///< The standard deviation of one sample.
+  Counters counter_deviations{};  ///< Those of the counters, where the file has them.
 
   friend bool operator==(const SampleSummary&, const SampleSummary&) = default;
 };

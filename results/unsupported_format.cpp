@@ -15,6 +15,7 @@ struct Lookalike {
 // The first that matches counts.
 constexpr auto lookalikes = std::to_array<Lookalike>({
     {"a file of 'wavebench validate', which only 'wavebench report' reads", R"("wavebench_validation")"},
+    {"a limits file, which goes after --limits", R"("wavebench_limits_schema")"},
     {"the output of another wavebench command", R"(\A\s*\{\s*"wavebench_[a-z_]+"\s*:)"},
     {"JMH's output", R"("jmhVersion"|"primaryMetric"|# JMH version|Mode +Cnt +Score)"},
     {"BenchmarkDotNet's output", R"(BenchmarkDotNet|"HostEnvironmentInfo")"},

@@ -74,6 +74,34 @@ TEST(CounterGates, NoisyCountersNeedATest) {
   EXPECT_EQ(verdict_of(memory, {-1, -2}, {5, 6}), "inconclusive");
 }
 
+TEST(CounterGates, AnyRiseFromZeroIsGross) {
+  EXPECT_EQ(verdict_of({.counter = "misses", .tolerance = 0}, {0}, {1000.33333}), "worse");
+  EXPECT_EQ(verdict_of({.counter = "misses"}, {1000.33333}, {0}), "better");
+  EXPECT_EQ(verdict_of({.counter = "misses"}, {0}, {0, 7}), "inconclusive");
+  EXPECT_EQ(verdict_of({.counter = "items_per_second"}, {100}, {0}), "worse");
+  EXPECT_EQ(verdict_of({.counter = "items_per_second"}, {0}, {0}), "inconclusive");
+}
+
+TEST(CounterGates, AggregatesAreTestedByTheirDeviation) {
+  const auto summarised = [](double mean, double deviation) {
+    ResultFile file = counted("rss", {mean});
+    file.benchmarks[0].summary = SampleSummary{5, 0.01, {{"rss", deviation}}};
+    return file;
+  };
+  const auto judged = [](const ResultFile& base, const ResultFile& next) {
+    return compare(base, next, {.rules = {{.counter = "rss"}}}).counters.at(0);
+  };
+  const ResultFile base = summarised(100, 1);
+  EXPECT_EQ(judged(base, summarised(150.12345, 1)).verdict, CounterVerdict::worse);
+  EXPECT_EQ(judged(base, summarised(150.12345, 1)).new_samples, 5);
+  EXPECT_EQ(judged(base, summarised(101, 1)).verdict, CounterVerdict::unchanged);
+  EXPECT_EQ(judged(base, summarised(120, 40)).verdict, CounterVerdict::inconclusive);
+  EXPECT_EQ(judged(base, counted("rss", {150, 151, 152})).verdict, CounterVerdict::worse);
+  EXPECT_EQ(judged(base, counted("rss", {400})).verdict, CounterVerdict::worse);
+  EXPECT_EQ(judged(summarised(100, 40), counted("rss", {400})).verdict, CounterVerdict::inconclusive);
+  EXPECT_TRUE(judged(summarised(1.23456, 1e-8), summarised(1.34567, 0)).exact);
+}
+
 TEST(CounterGates, SmallNoisyCountsRarelyRaiseAFalseAlarm) {
   constexpr int runs = 40;
   std::mt19937_64 random(runs);

@@ -74,7 +74,7 @@ class Verdicts(FileCase):
         self.assertEqual([case["threshold"] for case in comparison["cases"]], [0.2, 0.02])
         done = self.call(base, new, "--threshold", "a=20", "--threshold", "typo=1")
         self.assertIn("unchanged (threshold 20%)", done.stdout)
-        self.assertIn("no compared case matches 'typo'", done.stderr)
+        self.assertIn("No compared case matches 'typo'", done.stdout)
 
     def test_google_benchmarks_own_output(self):
         def record(name, *script, flags=()):
@@ -163,6 +163,14 @@ class EveryFormat(FileCase):
         self.assertIsNone(self.compare(*files, "--max-ratio", "off", status=2)["max_ratio"])
         self.call(*files, "--max-ratio", "100", status=2)
 
+    def test_names_an_added_counter_and_an_idle_threshold(self):
+        base, new = self.write("base", {"a": [1]}), self.write("new", {"a": [1]}, counters={"allocs": 500})
+        for name in ["table", "markdown"]:
+            done = self.call(base, new, "--counter=allocs=0", "--threshold=b=1", "--format", name, status=2)
+            self.assertIn("allocs is 500, and has no base value", done.stdout)
+            self.assertIn("No compared case matches", done.stdout)
+            self.assertNotIn("compared case", done.stderr)
+
     def test_names_a_worse_counter(self):
         base = self.write("base", {"a": [1]}, counters={"allocs": 0, "hits": 10})
         new = self.write("new", {"a": [1]}, counters={"allocs": 5, "hits": 8})
@@ -236,7 +244,10 @@ class Inputs(FileCase):
             (["--format", "yaml"], "junit"),
             (["--threshold", "a=b"], "percentage"),
             (["--threshold", "=5"], "needs a pattern"),
-            (["--threshold", "(=5"], "regular expression"),
+            (["--threshold", "(=5"], "--threshold: the pattern '(' is not a regular expression"),
+            (["--threshold", "1e9"], "from 0 to 1000000"),
+            (["--counter", "a:lower"], "a direction is written :lower-is-worse"),
+            (["--counter", "a=5:lower"], "cannot end in ':lower'"),
             (["--max-ratio", "1"], "above 1"),
             (["--max-ratio", "nan"], "above 1"),
             (["--counter", "=5"], "counter's name"),

@@ -199,7 +199,11 @@ class Check(LimitsCase):
         for limit, cause in [
             ('{"name": "a", "uper": "5%"}', "'uper' in limits[1] is not a known key"),
             ('{"name": "a", "upper": 0.05}', "'upper' in limits[1] is not a percentage"),
-            ('{"name": "a", "upper": "-5%"}', "'upper' in limits[1] is not a percentage"),
+            ('{"name": "a", "upper": "-5%"}', "'upper' in limits[1] has the wrong sign"),
+            ('{"name": "a", "lower": "+5%"}', 'has the wrong sign: write it as "-10%"'),
+            ('{"name": "a", "upper": "1e9%"}', "is above 1000000%"),
+            ('{"name": "a", "metric": "items_per_second", "min": 1, "unit": "GB/s"}', "takes /s or FLOP/s"),
+            ('{"name": "a", "metric": "bytes_per_second", "min": 1, "unit": "GB"}', "takes B/s or /s"),
             ('{"name": "a", "lower": "nan%"}', "'lower' in limits[1] is not a percentage"),
             ('{"name": "a", "upper": "1%", "upper": "9%"}', "'upper' comes twice in limits[1]"),
             ('{"pattern": "(", "upper": "5%"}', "'pattern' in limits[1] is bad"),
@@ -235,7 +239,8 @@ class Check(LimitsCase):
         self.assert_check_refused([run], "--limits FILE is required")
         self.assert_check_refused([run, "--limits", limits, "--tolerance", "5"], "only with --write-limits")
         self.assert_check_refused([run, "--limits", limits, "--out", limits], "--out")
-        self.assert_check_refused([limits, "--limits", limits], "cannot read results")
+        self.assert_check_refused([limits, "--limits", limits], "cannot read results", "a limits file")
+        self.assert_check_refused([limits, "--limits", run], "swapped")
 
 
 class WriteLimits(LimitsCase):
@@ -266,6 +271,55 @@ class WriteLimits(LimitsCase):
         self.assertEqual([limit["upper"] for limit in limits], ["+5%", "+20%", "+5%", "+80%"])
         self.assertEqual({(limit["reference"], limit["unit"]) for limit in limits}, {(2, "ms")})
         self.assertIn("1 case, such as 'wild', varied", self.notes)
+        for tolerance in ["79", "200"]:
+            self.write(self.run_file(entries("a", 10, 10.1, 10.4)), "--tolerance", tolerance)
+            self.assertNotIn("varied", self.notes)
+
+    def test_aggregates_widen_a_counter_by_its_own_deviation(self):
+        rows = [
+            entries("a", time, rss=rss, run_type="aggregate", aggregate_name=kind, repetitions=5)[0]
+            for kind, time, rss in [("mean", 1, 100), ("stddev", 0, 10)]
+        ]
+        self.assertEqual([limit["upper"] for limit in self.write(self.run_file(rows))[1]], ["+10%", "+37%"])
+
+    def test_a_faster_run_breaks_no_limit_on_a_time_or_a_throughput(self):
+        def run(time):
+            counters = dict.fromkeys(["nv/batch/time/gpu/mean", "setup_ms", "elapsed"], time)
+            counters |= {"nv/cold/bw/global/utilization": 0.2 / time, "nv/cold/sm_clock_rate/mean": time}
+            return self.run_file(entries("a", time, **counters))
+
+        limits, _ = self.write(run(1))
+        self.check(run(0.5), limits)
+        verdicts = [value["verdict"] for value in self.check(run(2), limits, status=1)["values"]]
+        self.assertEqual(sorted(verdicts), ["above"] * 4 + ["below"])
+
+    def test_a_filter_refreshes_its_cases_and_keeps_every_other_limit(self):
+        time = {"metric": "real_time", "reference": 1, "unit": "s", "upper": "+3%"}
+        old = [
+            {"name": "a", "max": 4, "comment": "agreed"} | time,
+            {"name": "b", "lower": "-2.5%"} | time,
+            {"name": "a", "metric": "error_ratio", "max": 0.5, "comment": {"by": ["hand"]}},
+            {"pattern": "^c", "metric": "real_time", "upper": None},
+        ]
+        rest = {"context": {"cpu": "old"}, "comment": ["ours"]}
+        path = self.file("old.json", self.limits(*old, **rest).read_text() + " // loose")
+        run = self.run_file(entries("a", 500) + entries("b", 7) + entries("c", 9), context={"cpu": "new"})
+        done = self.wavebench("check", run, "--write-limits", path, "--filter", "a|c")
+        self.assertIn("kept 3 other limits of the old file, such as that for 'b'", done.stderr)
+        self.assertIn("dropped the old file's // and /* */ comments", done.stderr)
+        written = parse_written(path.read_text(), "limits.schema.json")
+        added = time | {"name": "c", "reference": 9, "unit": "ms", "upper": "+10%"}
+        self.assertEqual(
+            written["limits"], [old[0] | {"reference": 0.5, "upper": "+10%"}, old[1], added, *old[2:]]
+        )
+        self.assertEqual({key: written[key] for key in rest}, rest)
+        self.assertIn("dropped 2 other limits", self.wavebench("check", run, "--write-limits", path).stderr)
+
+    def test_a_filter_leaves_a_file_that_it_cannot_read(self):
+        run, path = self.run_file(entries("a", 1)), self.file("typo.json", '{"limits": [,')
+        self.assert_check_refused([run, "--write-limits", path, "--filter", "a"], "JSON is invalid")
+        self.assertEqual(path.read_text(), '{"limits": [,')
+        self.wavebench("check", run, "--write-limits", self.file("empty.json", ""), "--filter", "a")
 
     def test_counters_are_held_on_their_bad_side(self):
         counters = {
@@ -346,6 +400,24 @@ class CompareWithLimits(LimitsCase):
             self.compare(base, self.side("new.json", n=value), "--limits", limits, status=status)
         limits = self.limits({"pattern": ".", "metric": "m", "upper": "5%"})
         self.assert_refused([base, base, "--limits", limits], "no case has a counter 'm'")
+
+    def test_a_counter_held_from_both_sides_is_reported_once(self):
+        base = self.side("base.json", n=100)
+        limits = self.limits({"pattern": ".", "metric": "n", "lower": "5%", "upper": "20%"})
+        for value, verdict, tolerance in [
+            (90, "worse", 0.05),
+            (97, "unchanged", 0.05),
+            (110, "unchanged", 0.2),
+        ]:
+            arguments = [base, self.side("new.json", n=value), "--limits", limits]
+            (counter,) = self.compare(*arguments, status=int(verdict == "worse"))["counters"]
+            self.assertEqual((counter["verdict"], counter["tolerance"]), (verdict, tolerance))
+
+    def test_only_a_counter_named_by_the_flag_passes_undecided_times(self):
+        run = self.run_file(entries("a", 1, 1.01, 1.02, n=7))
+        limits, _ = self.write(run)
+        self.compare(run, run, "--limits", limits, status=2)
+        self.compare(run, run, "--limits", limits, "--counter", "n")
 
     def test_limits_that_gate_nothing_are_named(self):
         base = self.side("base.json")

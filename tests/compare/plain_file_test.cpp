@@ -56,7 +56,7 @@ TEST(PlainFile, KeepsTheMeanDeviationAndCountOfAggregates) {
     ASSERT_EQ(file.benchmarks.size(), 1u) << counts;
     EXPECT_EQ(file.benchmarks[0].real_seconds, 0.008);
     EXPECT_EQ(file.benchmarks[0].counters, Counters({{"allocs", 8}}));
-    EXPECT_TRUE(file.benchmarks[0].summary == SampleSummary({5, 0.002})) << counts;
+    EXPECT_TRUE(file.benchmarks[0].summary == SampleSummary({5, 0.002, {{"allocs", 2}}})) << counts;
   }
   EXPECT_EQ(read(summarised("")).benchmarks.at(0).real_seconds, 0.004);  // It has no count.
 }
