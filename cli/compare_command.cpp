@@ -147,8 +147,9 @@ int publish(Comparison comparison, const CompareFlags& options, const CompareOut
   }
   for (const std::string& pattern : options.threshold_patterns) {
     const CaseFilter filter(pattern);
-    if (std::ranges::none_of(comparison.cases,
-                             [&](const CaseComparison& item) { return filter.matches(item.name); }))
+    if (std::ranges::none_of(comparison.cases, [&](const CaseComparison& item) {
+          return comparison.options.matches(filter, item.name);
+        }))
       comparison.advice.push_back("No compared case matches " + quote(pattern) +
                                   ", so its --threshold had no effect.");
   }

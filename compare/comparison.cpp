@@ -130,10 +130,19 @@ std::string to_string(GateOutcome outcome) {
   return std::array{"passed", "failed", "undecided"}.at(static_cast<std::size_t>(outcome));
 }
 
+std::string CompareOptions::own_name(const std::string& name) const {
+  const auto found = own_names.find(name);
+  return found == own_names.end() ? name : found->second;
+}
+
+bool CompareOptions::matches(const CaseFilter& pattern, const std::string& name) const {
+  return pattern.matches(name) || (own_names.contains(name) && pattern.matches(own_name(name)));
+}
+
 std::vector<GateRule> CompareOptions::rules_of(const std::string& name) const {
-  std::vector<GateRule> found = limits ? limit_rules(*limits, name) : std::vector<GateRule>{};
+  std::vector<GateRule> found = limits ? limit_rules(*limits, name, own_name(name)) : std::vector<GateRule>{};
   for (const GateRule& rule : rules) {
-    if (!rule.pattern.matches(name)) continue;
+    if (!matches(rule.pattern, name)) continue;
     std::erase_if(found, [&rule](const GateRule& earlier) { return earlier.counter == rule.counter; });
     found.push_back(rule);
   }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -109,7 +110,11 @@ struct CompareOptions {
   /// A case is slower, without a test, if every new sample is more than this times every base sample.
   std::optional<double> max_ratio = 3;
   std::shared_ptr<const LimitFinder> limits{};  ///< A file's tolerances, which `rules` override.
+  /// For each case named PROGRAM/CASE, the name that its program gives it. Rules and limits apply by either.
+  std::map<std::string, std::string> own_names{};
 
+  std::string own_name(const std::string& name) const;
+  bool matches(const CaseFilter& pattern, const std::string& name) const;
   /// Those that hold for that case, from `limits` and `rules`.
   std::vector<GateRule> rules_of(const std::string& name) const;
   /// The least change of that case's time that counts.

@@ -1,5 +1,8 @@
 #include "compare/limit_rules.h"
 
+#include <algorithm>
+#include <iterator>
+
 #include "core/wording.h"
 
 namespace wavebench {
@@ -8,12 +11,22 @@ namespace {
 // A comparison has samples of times and of counters, and not of these.
 bool is_only_for_checks(const std::string& metric) { return metric == "cpu_time" || metric == "floor_ratio"; }
 
+// In the order of the file.
+std::vector<std::size_t> matching_either(const LimitFinder& limits, const std::string& name,
+                                         const std::string& own_name) {
+  if (own_name == name) return limits.matching(name);
+  std::vector<std::size_t> indices;
+  std::ranges::set_union(limits.matching(name), limits.matching(own_name), std::back_inserter(indices));
+  return indices;
+}
+
 }  // namespace
 
-std::vector<GateRule> limit_rules(const LimitFinder& limits, const std::string& name) {
+std::vector<GateRule> limit_rules(const LimitFinder& limits, const std::string& name,
+                                  const std::string& own_name) {
   static const CaseFilter any("");
   std::vector<GateRule> rules;
-  for (const auto& [metric, held] : limits.by_metric(limits.matching(name))) {
+  for (const auto& [metric, held] : limits.by_metric(matching_either(limits, name, own_name))) {
     if (is_only_for_checks(metric)) continue;
     const bool is_time = metric == time_metric;
     if (is_bound(held.upper)) rules.push_back({any, is_time ? "" : metric, held.upper->value, true, true});
@@ -25,7 +38,8 @@ std::vector<GateRule> limit_rules(const LimitFinder& limits, const std::string& 
 std::vector<std::string> unused_limit_advice(const LimitFinder& limits, const Comparison& comparison) {
   std::vector<bool> matched(limits.all().size());
   for (const CaseComparison& item : comparison.cases) {
-    for (const std::size_t index : limits.matching(item.name)) matched[index] = true;
+    for (const std::size_t index : matching_either(limits, item.name, comparison.options.own_name(item.name)))
+      matched[index] = true;
   }
   std::vector<std::size_t> unmatched;
   std::vector<std::size_t> for_checks;

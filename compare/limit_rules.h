@@ -9,8 +9,9 @@
 
 namespace wavebench {
 
-/// The rules for that case. A counter with a tolerance on both sides has two.
-std::vector<GateRule> limit_rules(const LimitFinder& limits, const std::string& name);
+/// The rules for the case that has those names. A counter with a tolerance on both sides has two.
+std::vector<GateRule> limit_rules(const LimitFinder& limits, const std::string& name,
+                                  const std::string& own_name);
 
 /// Sentences on the limits that the comparison made no use of.
 std::vector<std::string> unused_limit_advice(const LimitFinder& limits, const Comparison& comparison);

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -20,6 +21,7 @@ struct Contender {
   std::function<ResultFile(const std::string&, const Talk&)> launch;
   /// Failures that belong to no case, such as a binary that cannot list its cases.
   std::vector<UntimedCase> failed{};
+  std::map<std::string, std::string> own_names{};  ///< As in CompareOptions.
 };
 
 struct TrialSettings {

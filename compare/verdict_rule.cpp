@@ -23,6 +23,8 @@ void judge_by_interval(CaseComparison& item) {
   } else if (item.p_value <= false_alarm_rate) {
     item.reason = item.ratio > 1 ? "rose, but not clearly beyond the threshold"
                                  : "fell, but not clearly beyond the threshold";
+  } else if (item.interval && item.interval->low > most_ratio(item)) {
+    item.reason = "may be slower: needs more samples to rule out chance";
   } else if (may_be_slower && may_be_faster) {
     item.reason = "too noisy";
   } else {

@@ -113,6 +113,7 @@ Contender contender_of(const std::vector<BenchmarkBinary>& binaries, const CaseF
   for (const auto& [name, index] : assign_cases(binaries, list)) {
     homes.try_emplace(name, index, name.substr(prefix_of(binaries[index]).size()));
     contender.cases.push_back(name);
+    if (homes.at(name).second != name) contender.own_names[name] = homes.at(name).second;
   }
   contender.launch = [binaries, homes](const std::string& name, const Talk& talk) {
     const auto& [index, own_name] = homes.at(name);

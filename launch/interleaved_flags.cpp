@@ -86,9 +86,11 @@ InterleavedFlags::Outcome InterleavedFlags::compare(const std::string& base, con
     if (!first_launches.has_time(name)) first_launches.merge(launched, 0);
     return launched;
   };
+  CompareOptions gate = options;
+  gate.own_names = now.own_names;
   Outcome result;
   result.comparison = compare_in_pairs(
-      before, now, options,
+      before, now, gate,
       {.budget_seconds = budget_seconds_,
        .seed = std::random_device()(),
        .clock = [start] { return std::chrono::duration<double>(Clock::now() - start).count(); },

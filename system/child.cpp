@@ -5,6 +5,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <chrono>
@@ -92,7 +93,9 @@ bool Child::wait_for_input(int descriptor, double timeout_seconds, const Progres
     output_.take();
     errors_.take();
     const auto since = std::exchange(last, Clock::now());
-    seconds_without_progress_ += std::chrono::duration<double>(last - since).count();
+    // A longer gap means that this process was suspended, which is no hang of the child's.
+    seconds_without_progress_ +=
+        std::min(std::chrono::duration<double>(last - since).count(), 2e-3 * idle_wait_ms);
     if (progressed && progressed(output_.text)) seconds_without_progress_ = 0;
     if (requests[0].revents != 0) return true;
   }

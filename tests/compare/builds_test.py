@@ -117,6 +117,17 @@ class PlainBinaries(CompareCase):
         self.assertEqual(comparison["missing"], ["one/gone/manual_time"])
         self.assertFalse(Path(f"{bystander}.ran").exists())
 
+    def test_a_threshold_or_a_limit_may_name_a_case_with_its_program_or_without(self):
+        self.plain_binary("old/one", "1 a", "1 b", "1 c", "1 d")
+        self.plain_binary("new/one", "1.2 a", "1.2 b", "1.2 c", "1.2 d")
+        limits = self.folder / "limits.json"
+        limit = {"name": "c/manual_time", "upper": "50%"}
+        limits.write_text(json.dumps({"wavebench_limits_schema": 1, "limits": [limit]}))
+        rules = ("--threshold", "^a/=50", "--threshold", "^one/b/=50", "--limits", limits)
+        comparison = self.compare("--ab", self.folder / "old", self.folder / "new", *rules, status=1)
+        self.assertEqual(list(verdicts(comparison).values()), ["unchanged"] * 3 + ["slower"])
+        self.assertEqual(comparison["advice"], [])
+
     def test_two_programs(self):
         comparison = self.compare("--ab", self.plain_binary("a", "1 x"), self.plain_binary("b", "1.01 x"))
         self.assertEqual(verdicts(comparison), {"x/manual_time": "unchanged"})

@@ -1,6 +1,7 @@
 """`wavebench compare --ab` with two live programs that take turns."""
 
 import itertools
+import json
 import os
 import signal
 import subprocess
@@ -100,6 +101,20 @@ class Turns(CompareCase):
                     gate.send_signal(ending)
                 self.assertEqual((state, gate.returncode), ("T", -ending))
                 self.wait_until(lambda ids=ids: {state_of(process) for process in ids} <= {"Z", "X"})
+
+    def test_suspending_the_command_is_no_hang(self):
+        self.log.write_text("")
+        flags = (*ONE_PAIR, "--min-time", "0.05", "--timeout", "4", "--format", "json")
+        command = [WAVEBENCH, "compare", "--ab", self.side("a"), self.side("b"), *flags]
+        with subprocess.Popen(
+            command, env=self.env, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
+        ) as gate:
+            self.wait_until(lambda: self.log.read_text().lower().count("b") > 2)
+            gate.send_signal(signal.SIGSTOP)
+            time.sleep(4.1)
+            gate.send_signal(signal.SIGCONT)
+            comparison = json.load(gate.stdout)
+        self.assertEqual(len(comparison["cases"]), 1, comparison)
 
     def test_bad_usage(self):
         self.assert_refused(["--ab", RESTLESS, RESTLESS, "--turn", "-1"], "--turn must be")
