@@ -99,13 +99,15 @@ struct Residuals {
 
 // More outliers in a row than can be chance are a level that scatters more than the rest. This is its scale.
 double restless_scale(const CaseFit& item) {
-  constexpr std::size_t shortest_run = 4;
+  // A busy machine gives short runs too. Taking one for a level would hide the case's small steps.
+  constexpr std::size_t shortest_past_run = 10;
+  constexpr std::size_t shortest_newest_run = 4;
   const LogTimes values = item.values;
   double scale = 0;
   std::size_t begin = 0;
   for (std::size_t i = 0; i <= values.size(); ++i) {
     if (i < values.size() && values[i] - item.fit.levels[i] > outlier_distance * item.scatter.scale) continue;
-    if (i - begin >= shortest_run)
+    if (i - begin >= (i == values.size() ? shortest_newest_run : shortest_past_run))
       scale = std::max(scale, rough_scatter(values.subspan(begin, i - begin)).scale);
     begin = i + 1;
   }

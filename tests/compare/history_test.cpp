@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <functional>
 #include <numbers>
@@ -134,6 +135,13 @@ TEST(History, IgnoresOutliersAndBusyFiles) {
   const History busy =
       analyse_history(timeline_of(20, 10, [](int file, int) { return file == 12 ? 1.5 : 1; }));
   EXPECT_TRUE(busy.changes.empty() && !busy.fails());
+}
+
+TEST(History, ARunOfScatteredOutliersHidesNoSmallStep) {
+  const History history = history_of(60, 0.01, [](int file) {
+    return file >= 10 && file < 14 ? std::array{1.3, 2.9, 1.6, 2.2}.at(file - 10) : step_at(40, 1.1)(file);
+  });
+  EXPECT_EQ(starts_of(history.changes), Starts{40});
 }
 
 TEST(History, ACoarseClockMakesNoSteps) {
