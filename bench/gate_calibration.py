@@ -84,7 +84,7 @@ class Bench:
         return self.compare(part, "--ab", self.build / "bin", new, *choice, **environment)
 
     def slowed(self, choice: tuple[str, ...], percent: float, evenly: bool = True) -> Path:
-        """A program in which each call of the chosen case takes so much longer, or else some are made twice."""
+        """A program in which each call of the chosen case takes so much longer, or some are made twice."""
         planted = self.build / "tests/planted/bench_conv"
         name = self.wavebench("run", "--binary", planted, "--list", *choice).strip()
         settings = {"CASE": name, "PERCENT": percent, "EVENLY": "yes" if evenly else ""}
