@@ -86,7 +86,7 @@ std::optional<Entry> entry_of_state(const JsonFields& state) {
     if (!mean) continue;
     if (!(*mean >= 0) || std::isinf(*mean))
       state.reject("summaries", "has a " + time + "mean that is no time");
-    Entry entry{.real_seconds = *mean};
+    Entry entry{.name = {}, .real_seconds = *mean};
     // With few samples, the noise is infinite or left out.
     const double count = find_in(numbers, prefix + "sample_size").value_or(0);
     const double deviation =

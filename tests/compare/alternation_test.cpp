@@ -161,7 +161,9 @@ TEST_F(PairLaunch, GivesTheTimesOfTurnsOnlyToACaseThatPassedItsLastCheck) {
 
 TEST_F(PairLaunch, LaunchesApartACaseThatFitsInMemoryOnlyOnce) {
   const Contender large{{"x"}, [this](const std::string& name, const Talk& /*talk*/) {
-                          return alive > 0 ? ResultFile{.skipped = {{name, "no memory"}}} : timed(name, 8);
+                          ResultFile results = alive > 0 ? ResultFile{} : timed(name, 8);
+                          results.skip(name, "no memory");
+                          return results;
                         }};
   const LaunchedPair pair = launch(build(0, 1), large);
   EXPECT_EQ(pair.typical_log_ratio, std::nullopt);
