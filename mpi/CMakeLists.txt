@@ -26,7 +26,7 @@ wavebench_library(
   mpi_primitives
   SOURCES checks/collective_trial.cpp checks/library_checks.cpp checks/probes.cpp communicator.cpp
           job.cpp launch.cpp mutex.cpp placement.cpp polling_thread.cpp shared_array.cpp solo_transport.cpp
-          worker_group.cpp ${library_sources}
+          watchdog.cpp worker_group.cpp ${library_sources}
   PUBLIC wavebench::system
   PRIVATE OpenMP::OpenMP_CXX Threads::Threads ${library})
 

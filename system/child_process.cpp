@@ -61,6 +61,16 @@ bool is_final(std::string_view line) {
          line.find(" one-rank job") != line.npos;
 }
 
+int descriptor_to_parent = STDOUT_FILENO;
+
+/// Takes the whole lines out of `output`. Returns whether they held a message.
+bool pass_on_messages(std::string& output, const MessageSink& hear) {
+  const std::vector<ChildMessage> messages = messages_in(output);
+  output.erase(0, output.rfind('\n') + 1);
+  std::ranges::for_each(messages, std::cref(hear));
+  return !messages.empty();
+}
+
 void stop_if_the_machine_failed(const ProcessOutcome& outcome) {
   if (outcome.signal == SIGXFSZ) throw Stopped(file_size_message);
   if (outcome.exit_status == exit_ok) return;
@@ -107,7 +117,7 @@ std::string ProcessOutcome::what_happened(double timeout_seconds) const {
 
 ProcessOutcome run_process(const std::vector<std::string>& command, double timeout_seconds,
                            const std::function<bool()>& progressed, const std::vector<std::string>& settings,
-                           const Talk& talk) {
+                           const Talk& talk, const MessageSink& hear) {
   stop_if_interrupted();
   std::vector<char*> argv;
   argv.reserve(command.size() + 1);
@@ -132,8 +142,9 @@ ProcessOutcome run_process(const std::vector<std::string>& command, double timeo
   };
   Child child(quote(command[0]), execute);
   if (line) line->converse(child, timeout_seconds, talk);
-  ProcessOutcome outcome =
-      child.watch(timeout_seconds, [&](const std::string& /*output*/) { return progressed && progressed(); });
+  ProcessOutcome outcome = child.watch(timeout_seconds, [&](std::string& output) {
+    return (hear && pass_on_messages(output, hear)) || (progressed && progressed());
+  });
   // A batch system signals every process of a job, and may reach the child first. Launchers and shells pass
   // a signal on as a high exit status.
   if (DeferredSignals::pending() == 0 && (outcome.signal != 0 || outcome.exit_status > exit_bad_input))
@@ -142,6 +153,8 @@ ProcessOutcome run_process(const std::vector<std::string>& command, double timeo
   stop_if_the_machine_failed(outcome);
   return outcome;
 }
+
+int message_descriptor() { return descriptor_to_parent; }
 
 double ChildMessage::number(std::size_t index) const { return parse_number(word(index)).value_or(0); }
 
@@ -169,6 +182,7 @@ std::optional<std::string> run_forked(const std::function<void(const MessageSink
   // The child stays in our process group, so that Ctrl-C, and a launcher's signals to its rank, reach it too.
   const auto call = [&](int output, int /*errors*/) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
+    descriptor_to_parent = output;
     const MessageSink send = [output](const ChildMessage& message) {
       if (dprintf(output, "%s", message.line().c_str()) < 0) _exit(exit_failed);
     };
@@ -182,14 +196,12 @@ std::optional<std::string> run_forked(const std::function<void(const MessageSink
     return exit_ok;
   };
   ChildMessage last;
+  const MessageSink note = [&](const ChildMessage& message) {
+    last = message;
+    if (last.kind != "returned" && last.kind != "threw") hear(last);
+  };
   const auto listen = [&](std::string& output) {
-    const std::vector<ChildMessage> messages = messages_in(output);
-    output.erase(0, output.rfind('\n') + 1);
-    for (const ChildMessage& message : messages) {
-      last = message;
-      if (last.kind != "returned" && last.kind != "threw") hear(last);
-    }
-    return !messages.empty() || (is_excused && is_excused());
+    return pass_on_messages(output, note) || (is_excused && is_excused());
   };
   static_cast<void>(std::fflush(nullptr));
   const ProcessOutcome outcome = Child("a child process", call).watch(timeout_seconds, listen);

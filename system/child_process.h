@@ -39,6 +39,11 @@ struct ChildMessage {
 /// The messages among the whole lines of `output`.
 std::vector<ChildMessage> messages_in(std::string_view output);
 
+using MessageSink = std::function<void(const ChildMessage&)>;
+
+/// Where this process writes messages for its parent: standard output, except within run_forked.
+int message_descriptor();
+
 /// Lets a program run until it answers through its LineToParent, and then pauses it with all its threads and
 /// descendants. Returns nothing if it ends or hangs instead. The pauses do not count towards its timeout.
 using Ask = std::function<std::optional<ChildMessage>(const ChildMessage& question)>;
@@ -47,15 +52,15 @@ using Talk = std::function<void(const Ask&)>;
 /// Runs `command`, with no shell, and waits for it. It and its descendants are killed when `timeout_seconds`
 /// pass without `progressed` returning true, and it is told to end if this process dies. A command that
 /// cannot be started exits with status 127. Each NAME=value of `settings` is added to its environment.
-/// `talk`, if set, is called once the command has started, and may put questions to it.
+/// `talk`, if set, is called once the command has started, and may put questions to it. `hear`, if set, takes
+/// each message from its output as it comes, and a message counts as progress.
 ///
 /// Throws Stopped, once the command has ended, if a signal waits in DeferredSignals or if the machine could
 /// not give the command a process, threads, memory or a file of the size that it needs.
 ProcessOutcome run_process(const std::vector<std::string>& command, double timeout_seconds,
                            const std::function<bool()>& progressed = {},
-                           const std::vector<std::string>& settings = {}, const Talk& talk = {});
-
-using MessageSink = std::function<void(const ChildMessage&)>;
+                           const std::vector<std::string>& settings = {}, const Talk& talk = {},
+                           const MessageSink& hear = {});
 
 /// Runs `work` in a forked copy of this process, and passes each message that it sends to `hear`. The child
 /// shares this process's standard streams. It is killed if this process dies, or when `timeout_seconds` pass
