@@ -32,7 +32,7 @@ set(public_headers
 
 # For other benchmark binaries. The umbrella header leaves these out, since they need wavebench::harness.
 set(harness_headers bench/harness/case.h bench/harness/checked_calls.h bench/harness/program.h core/text.h
-                    flags/command_line.h flags/suite.h results/result_file.h system/exit_status.h)
+                    flags/command_line.h flags/suite.h results/result_file.h results/survey.h system/exit_status.h)
 # The paths that users include them by.
 list(APPEND harness_headers bench/case.h bench/checked_calls.h bench/program.h cli/command_line.h cli/suite.h
      report/result_file.h)

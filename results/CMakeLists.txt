@@ -8,7 +8,7 @@ wavebench_library(
           result_file.cpp result_json.cpp result_reader.cpp terminal_table.cpp untimed_shape.cpp validation_file.cpp
           format_reader.cpp google_benchmark_reader.cpp hyperfine_reader.cpp nvbench_reader.cpp
           pytest_benchmark_reader.cpp unsupported_format.cpp
-          csv_table.cpp result_csv.cpp
+          csv_table.cpp result_csv.cpp survey_figures.cpp survey_json.cpp survey_text.cpp
   PUBLIC wavebench::system
   PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> ${RE2_LINK_LIBRARIES})
 target_include_directories(wavebench_results SYSTEM PRIVATE ${RE2_INCLUDE_DIRS})

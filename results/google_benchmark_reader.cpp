@@ -9,6 +9,7 @@
 #include "results/format_reader.h"
 #include "results/groups.h"
 #include "results/result_json.h"
+#include "results/survey_json.h"
 
 namespace wavebench {
 namespace {
@@ -80,6 +81,7 @@ void keep_each_case_in_one_list(ResultFile& results) {
   };
   keep_first(results.failed);
   std::erase_if(results.benchmarks, [&placed](const Entry& entry) { return placed.contains(entry.name); });
+  std::erase_if(results.surveys, [&placed](const Survey& survey) { return placed.contains(survey.name); });
   for (const Entry& entry : results.benchmarks) placed.insert(entry.name);
   keep_first(results.skipped);
 }
@@ -211,6 +213,8 @@ class GoogleBenchmarkReader : public FormatReader {
     for (const JsonFields& item : file.objects_if_any("findings")) {
       results_.findings.push_back({item.text("name"), item.text("detail")});
     }
+    for (const JsonFields& item : file.objects_if_any("surveys"))
+      results_.surveys.push_back(read_survey(item));
     keep_each_case_in_one_list(results_);
     results_.gpu_engines =
         file.has("gpu_engines") ? file.texts("gpu_engines") : gpu_engines_by_name(results_);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/text.h"
+#include "results/survey_figures.h"
 
 namespace wavebench {
 namespace {
@@ -25,6 +26,7 @@ void ResultFile::fail(const std::string& name, const std::string& reason) {
   if (std::ranges::none_of(failed, named(name))) failed.push_back({name, reason});
   std::erase_if(benchmarks, named(name));
   std::erase_if(skipped, named(name));
+  std::erase_if(surveys, named(name));
 }
 
 void ResultFile::skip(const std::string& name, const std::string& reason) {
@@ -38,6 +40,9 @@ void ResultFile::merge(const ResultFile& other, std::int64_t launch) {
     if (std::ranges::any_of(failed, named(entry.name))) continue;
     std::erase_if(skipped, named(entry.name));
     benchmarks.emplace_back(entry).launch = launch;
+  }
+  for (const Survey& survey : other.surveys) {
+    if (std::ranges::none_of(failed, named(survey.name))) add_survey(surveys, survey);
   }
   for (const UntimedCase& item : other.failed) fail(item.name, item.reason);
   for (const UntimedCase& item : other.skipped) skip(item.name, item.reason);

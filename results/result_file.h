@@ -11,6 +11,8 @@
 #include <variant>
 #include <vector>
 
+#include "results/survey.h"
+
 namespace wavebench {
 
 /// The `wavebench_schema` that this build writes, and the newest that it reads.
@@ -71,13 +73,15 @@ struct ResultFile {
   std::vector<PlatformFinding> findings{};
   /// Which of the engines that the cases name run on a GPU.
   std::set<std::string> gpu_engines{};
+  std::vector<Survey> surveys{};  ///< Of the cases that compare a job's links and ranks.
 
   /// Records a case's first failure and withdraws its times: code that was wrong once has no valid time.
   void fail(const std::string& name, const std::string& reason);
   /// Records a skip, unless the case already has a time or a reason.
   void skip(const std::string& name, const std::string& reason);
   /// Adds what `other` holds, its entries as launch number `launch`. Context fields already here stay,
-  /// except that the most `ranks` and `nodes` win, and any `gpu` wins over "none". A finding is kept once.
+  /// except that the most `ranks` and `nodes` win, and any `gpu` wins over "none". A finding is kept once,
+  /// and so is a survey, as add_survey() combines it.
   void merge(const ResultFile& other, std::int64_t launch);
 
   /// Whether the run stopped before it had done all that was asked: the context field `partial`.

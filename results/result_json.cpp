@@ -5,6 +5,8 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "results/survey_json.h"
+
 namespace wavebench {
 namespace {
 
@@ -52,12 +54,13 @@ std::string to_json(const ResultFile& results) {
   }
   Json benchmarks = Json::array();
   for (const Entry& entry : results.benchmarks) benchmarks.push_back(entry_json(entry));
-  const Json file{{"context", context},
-                  {"benchmarks", benchmarks},
-                  {"failed", named_texts(results.failed, "reason")},
-                  {"skipped", named_texts(results.skipped, "reason")},
-                  {"findings", named_texts(results.findings, "detail")},
-                  {"gpu_engines", results.gpu_engines}};
+  Json file{{"context", context},
+            {"benchmarks", benchmarks},
+            {"failed", named_texts(results.failed, "reason")},
+            {"skipped", named_texts(results.skipped, "reason")},
+            {"findings", named_texts(results.findings, "detail")},
+            {"gpu_engines", results.gpu_engines}};
+  for (const Survey& survey : results.surveys) file["surveys"].push_back(survey_json(survey));
   // A reason may quote a crashed program's output, which need not be UTF-8.
   return file.dump(1, ' ', true, Json::error_handler_t::replace) + "\n";
 }

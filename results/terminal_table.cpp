@@ -12,6 +12,7 @@
 #include "results/groups.h"
 #include "results/host_check.h"
 #include "results/markup_text.h"
+#include "results/survey_text.h"
 
 namespace wavebench {
 namespace {
@@ -144,7 +145,8 @@ std::string result_table(const ResultFile& results) {
     text +=
         "\nWARNING: the GPU was throttled in some cases, so their times depend on its power and cooling.\n";
   const auto describe = [](const PlatformFinding& item) { return item.name + ": " + item.detail; };
-  text += "\n" + terminal_list("Platform findings", texts_of(results.findings, describe));
+  text +=
+      "\n" + surveys_text(results) + terminal_list("Platform findings", texts_of(results.findings, describe));
   text += terminal_list("Skipped", with_reasons(one_for_each_reason(results.skipped)));
   text += terminal_list("FAILED", with_reasons(results.failed));
   const std::size_t on_host = count_right_on_host(results.skipped);
