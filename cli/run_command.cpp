@@ -69,6 +69,7 @@ void declare_options(CommandLine& line, RunOptions& options) {
       "  wavebench run --wavelet mexh --scales 1:64 --samples 100000 --out mine.json\n"
       "  wavebench run --input examples/nino3.csv --scales 1:128 --out nino3.json\n"
       "  wavebench run --filter ^mpi/ --ranks 16 --launcher srun --out mpi.json\n"
+      "  wavebench run --filter '^mpi/(latency|alltoall)/' --ranks 2:16 --bytes 8:4M --out curves.json\n"
       "  wavebench run --binary bench_gpu --sweep --out tuning.json\n"
       "  wavebench run --binary ./my_benchmarks --launches 12 --context commit=1a2b3c --out mine.json\n"
       "  wavebench run --taps 8,32,128,512 --out crossover.json");
@@ -177,7 +178,7 @@ int run_command(CommandLine& line) {
   declare_options(line, options);
   const ShapeFlags shapes(line);
   const GpuFlags gpu(line);
-  LauncherFlags launcher(line);
+  LauncherFlags launcher(line, LauncherFlags::Lists::bytes_and_ranks);
   line.parse();
   options.gpu_arguments = gpu.arguments();
   check_not_an_input("--out", options.out, shapes.input_files());

@@ -21,7 +21,7 @@ Units decimal_units(const std::string& base) {
 // What a prefix may stand before. A closed list, since a word such as "Tasks" would otherwise be read as a
 // prefix and a unit. A standard rate's name says what it counts, though items are often operations.
 std::vector<std::string> base_units(std::string_view metric) {
-  if (metric == "bytes_per_second") return {"B/s", "/s"};
+  if (metric.ends_with("bytes_per_second")) return {"B/s", "/s"};
   if (metric == "items_per_second" || metric == "flops_per_second") return {"/s", "FLOP/s"};
   return {"B", "B/s", "/s", "FLOP/s"};
 }
@@ -60,10 +60,10 @@ std::string unit_choices(std::string_view metric) {
 
 LimitUnit suitable_unit(std::string_view metric, double value) {
   if (!is_time_metric(metric) && !metric.ends_with("_per_second")) return {};
-  const Units units = is_time_metric(metric)         ? time_units()
-                      : metric == "bytes_per_second" ? decimal_units("B/s")
-                      : metric == "flops_per_second" ? decimal_units("FLOP/s")
-                                                     : decimal_units("/s");
+  const Units units = is_time_metric(metric)                 ? time_units()
+                      : metric.ends_with("bytes_per_second") ? decimal_units("B/s")
+                      : metric == "flops_per_second"         ? decimal_units("FLOP/s")
+                                                             : decimal_units("/s");
   return *std::find_if(units.begin(), units.end() - 1,
                        [value](const LimitUnit& unit) { return std::abs(value) < 1000 * unit.scale; });
 }

@@ -23,7 +23,7 @@ constexpr double normal_quartile_range = 1.349;
 bool is_incidental(std::string_view counter) {
   for (const std::string_view name :
        {"threads", "samples", "masks", "max_taps", "checked_calls", "error_ratio", "rel_l2", "fairness",
-        "raw_ratio", "speedup", "throttled_share"}) {
+        "overlap", "raw_ratio", "speedup", "throttled_share"}) {
     if (counter == name) return true;
   }
   return counter.ends_with("_seconds") || counter.ends_with("_clock_mhz") ||

@@ -26,13 +26,13 @@ InterleavedFlags::InterleavedFlags(CommandLine& line) : line_(line) {
   line.option("--binary", "NAME", build_.binaries, "Uses only this program of each folder; repeatable");
   shapes_.emplace(line);
   gpu_.emplace(line);
-  launcher_.emplace(line);
+  launcher_.emplace(line, LauncherFlags::Lists::bytes);
 }
 
 std::optional<std::string> InterleavedFlags::first_given() const {
   for (const char* flag :
-       {"--suite", "--budget", "--min-time", "--turn", "--timeout", "--binary", "--ranks", "--launcher",
-        "--launcher-arg", "--device", "--require-gpu", "--set", "--sweep", "--pinned-output"}) {
+       {"--suite", "--budget", "--min-time", "--turn", "--timeout", "--binary", "--ranks", "--bytes",
+        "--launcher", "--launcher-arg", "--device", "--require-gpu", "--set", "--sweep", "--pinned-output"}) {
     if (line_.given(flag)) return flag;
   }
   const std::vector<std::string> shapes = shapes_->arguments();

@@ -6,12 +6,14 @@
 
 #include "core/error.h"
 #include "core/text.h"
+#include "flags/number_lists.h"
 #include "mpi/job.h"
 
 namespace wavebench {
 namespace {
 
 constexpr std::string_view placeholder = "{ranks}";
+constexpr std::int64_t most_ranks = 1 << 22;
 
 // A short --timeout that is meant for cases must not fail a launcher on a busy machine, and nobody should
 // wait long for one that they did not ask for.
@@ -36,17 +38,38 @@ std::vector<std::string> words_of(const std::string& command) {
 
 }  // namespace
 
-LauncherFlags::LauncherFlags(CommandLine& line) {
+LauncherFlags::LauncherFlags(CommandLine& line, Lists lists) {
   line.group("MPI");
-  const auto set_ranks = [this](const std::string& text) {
-    detail::read_value("--ranks", text, ranks_);
-    if (*ranks_ < 1) throw InputError("--ranks must be at least 1");
+  const bool takes_jobs = lists == Lists::bytes_and_ranks;
+  const auto set_ranks = [this, takes_jobs](const std::string& text) {
+    ranks_ = read_sizes("--ranks", text, most_ranks);
+    if (ranks_.size() > 1 && !takes_jobs)
+      throw InputError("--ranks takes one number here: lists are for 'run'");
   };
-  line.option_with("--ranks", "R", set_ranks, "The ranks of the MPI job").shows_default("2");
+  line.option_with(
+          "--ranks", takes_jobs ? "R,..." : "R", set_ranks,
+          takes_jobs ? "The ranks of each MPI job, such as 2,6; 2:64 doubles" : "The ranks of the MPI job")
+      .shows_default("2");
+  const auto set_bytes = [this](const std::string& text) {
+    read_message_sizes(text);
+    bytes_ = text;
+  };
+  if (lists != Lists::none)
+    line.option_with("--bytes", "B,...", set_bytes,
+                     "The sizes of MPI messages, such as 8,1024; 8:4M doubles");
   line.option("--launcher", "COMMAND", launcher_,
               "Such as 'srun --cpu-bind=cores'; it is given -n R, unless it has {ranks}")
       .shows_default("$WAVEBENCH_LAUNCHER, or mpiexec");
   line.option("--launcher-arg", "WORD", arguments_, "One more argument for it, spaces and all; repeatable");
+}
+
+std::vector<LauncherFlags> LauncherFlags::jobs() const {
+  std::vector<LauncherFlags> jobs(std::max<std::size_t>(ranks_.size(), 1), *this);
+  for (std::size_t job = 0; job < ranks_.size(); ++job) {
+    jobs[job].ranks_.assign(1, ranks_[job]);
+    jobs[job].tried_.reset();
+  }
+  return jobs;
 }
 
 std::vector<std::string> LauncherFlags::command() const {

@@ -6,7 +6,6 @@
 #include "core/text.h"
 
 namespace wavebench {
-namespace {
 
 namespace fs = std::filesystem;
 
@@ -15,11 +14,10 @@ bool is_of_this_build(const BenchmarkBinary& binary) {
   return fs::equivalent(binary.path, executable_directory() / "bench_mpi", absent);
 }
 
-}  // namespace
-
 void list_with_mpi(BenchmarkBinary& binary, const LauncherFlags& launcher) {
   binary.launcher = launcher.command();
   binary.arguments.push_back("--ranks=" + std::to_string(launcher.ranks()));
+  if (launcher.bytes()) binary.arguments.push_back("--bytes=" + *launcher.bytes());
   binary.listing_arguments = {"--names-only"};
 }
 

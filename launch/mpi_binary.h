@@ -6,6 +6,9 @@
 
 namespace wavebench {
 
+/// Whether it is the bench_mpi beside this program, and so has the same MPI library and flags.
+bool is_of_this_build(const BenchmarkBinary& binary);
+
 /// Prepares the binary to list its cases for that many ranks. It starts no launcher.
 void list_with_mpi(BenchmarkBinary& binary, const LauncherFlags& launcher);
 

@@ -86,13 +86,16 @@ bool will_launch(BenchmarkBinary binary, const RunOptions& options, const Launch
   }
 }
 
-/// False if the default launcher forms no job for it, which `results` then records.
+/// False if the default launcher forms no job for it, which `results` then records. That is an error if
+/// `is_required`.
 bool set_up_mpi_binary(BenchmarkBinary& binary, const RunOptions& options, const LauncherFlags& launcher,
-                       ResultFile& results) {
+                       bool is_required, ResultFile& results) {
   const double min_seconds =
       options.min_seconds.value_or(mpi_share_of_min_time * options.effort().min_seconds);
   binary.arguments = {"--suite=" + to_string(options.cases()),
                       "--benchmark_min_time=" + format_number(min_seconds)};
+  if (std::ranges::count(options.gpu_arguments, "--device=host") > 0 && is_of_this_build(binary))
+    binary.arguments.emplace_back("--device=host");
   if (!will_launch(binary, options, launcher)) {
     list_with_mpi(binary, launcher);
     return true;
@@ -100,7 +103,7 @@ bool set_up_mpi_binary(BenchmarkBinary& binary, const RunOptions& options, const
   try {
     launch_with_mpi(binary, launcher, options.out);
   } catch (const InputError& error) {
-    if (launcher.is_named()) throw;
+    if (is_required) throw;
     results.skip("mpi", error.what());
     return false;
   }
@@ -131,13 +134,21 @@ std::vector<BenchmarkBinary> binaries_to_run(const RunOptions& options, const Sh
     }
   }
   if (launcher.given() && lacks(binaries, BinaryKind::mpi))
-    throw InputError("--ranks and --launcher need bench_mpi among the binaries");
-  for (auto binary = binaries.begin(); binary != binaries.end();) {
-    const bool stays =
-        binary->description.kind != BinaryKind::mpi || set_up_mpi_binary(*binary, options, launcher, results);
-    binary = stays ? binary + 1 : binaries.erase(binary);
+    throw InputError("--ranks, --bytes and --launcher need bench_mpi among the binaries");
+  const std::vector<LauncherFlags> jobs = launcher.jobs();
+  const bool is_required = launcher.is_named() || jobs.size() > 1;
+  std::vector<BenchmarkBinary> ready;
+  for (const BenchmarkBinary& binary : binaries) {
+    if (binary.description.kind != BinaryKind::mpi) {
+      ready.push_back(binary);
+      continue;
+    }
+    for (const LauncherFlags& job : jobs) {
+      if (!set_up_mpi_binary(ready.emplace_back(binary), options, job, is_required, results))
+        ready.pop_back();
+    }
   }
-  return binaries;
+  return ready;
 }
 
 }  // namespace wavebench

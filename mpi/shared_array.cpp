@@ -30,10 +30,8 @@ void require_room(double bytes, int copies, bool is_shared) {
     refuse(bytes, "the node has " + megabytes(room) + " of memory available" +
                       (copies > 1 ? " for " + std::to_string(copies) + " copies" : ""));
   }
-  struct statvfs folder {};
-  if (!is_shared || statvfs(shared_memory_folder, &folder) != 0 || folder.f_blocks == 0) return;
-  const double room = static_cast<double>(folder.f_bavail) * static_cast<double>(folder.f_frsize);
-  if (bytes <= room) return;
+  const double room = free_shared_memory();
+  if (!is_shared || bytes <= room) return;
   refuse(bytes, std::string(shared_memory_folder) + " has " + megabytes(room) +
                     " free: enlarge it, or switch sharing off (--no-sharing)");
 }
@@ -91,3 +89,9 @@ void SharedBytes::broadcast(ConstBytes source) {
 }
 
 }  // namespace wavebench::mpi::detail
+
+double wavebench::mpi::free_shared_memory() {
+  struct statvfs folder {};
+  if (statvfs(detail::shared_memory_folder, &folder) != 0 || folder.f_blocks == 0) return INFINITY;
+  return static_cast<double>(folder.f_bavail) * static_cast<double>(folder.f_frsize);
+}

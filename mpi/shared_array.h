@@ -10,6 +10,9 @@ enum class Sharing {
   none   ///< A private copy for each rank.
 };
 
+/// The bytes that are free where MPI keeps this node's windows. Infinite if the system does not say.
+double free_shared_memory();
+
 namespace detail {
 
 class SharedBytes {

@@ -11,11 +11,11 @@
 
 namespace wavebench {
 
-void require_memory(double bytes) {
+void require_memory(double bytes, const char* advice) {
   const double available = available_memory();
   if (bytes <= available) return;
   throw Unavailable("needs " + format_rate(bytes, "B") + " of memory, and " + format_rate(available, "B") +
-                    " is available: use fewer samples or masks");
+                    " is available: " + advice);
 }
 
 void keep_freed_memory() {

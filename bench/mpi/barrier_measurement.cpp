@@ -2,6 +2,7 @@
 // leave a call before those that it waits for have entered. A late rank after the round covers other nodes.
 #include <algorithm>
 
+#include "bench/mpi/call_times.h"
 #include "bench/mpi/mpi_cases.h"
 #include "mpi/checks/collective_trial.h"
 
@@ -36,17 +37,19 @@ class BarrierMeasurement final : public RankMeasurement {
   std::int64_t run_batch(std::size_t calls) {
     std::vector<std::int64_t> entered(2 * calls);  // For each call, by each group.
     std::vector<std::int64_t> left(calls);
+    std::vector<std::int64_t> started(calls);
     std::int64_t nanoseconds = 0;
     for (std::size_t call = 0; call < calls; ++call) {
       world().barrier();
       const std::int64_t start = now_in_nanoseconds();
       ranks_.barrier();
       left[call] = now_in_nanoseconds();
-      entered[2 * call + own_group_] = start;
+      entered[2 * call + own_group_] = started[call] = start;
       nanoseconds += left[call] - start;
     }
     world().node().allreduce(entered, entered, mpi::Reduce::max);
     for (std::size_t call = 0; call < calls; ++call) {
+      calls_.add(1e-9 * static_cast<double>(left[call] - started[call]));
       check_call([&] {
         if (const std::int64_t early = entered[2 * call + awaited_group_] - left[call]; early > 0)
           throw Error("a rank left a barrier " + std::to_string(early) + " ns before another had entered it");
@@ -55,14 +58,17 @@ class BarrierMeasurement final : public RankMeasurement {
     return nanoseconds;
   }
 
+  void begin_round() override { calls_.clear(); }
+
   Findings check_ranks() override {
     world().agree([&] { mpi::CollectiveTrial(ranks_, mpi::Operation::barrier, 0).check(); });
-    return {};
+    return {.counters = calls_.counters()};
   }
 
   Communicator ranks_;
   std::size_t own_group_;
   std::size_t awaited_group_;
+  CallTimes calls_{world()};
 };
 
 }  // namespace

@@ -1,3 +1,4 @@
+#include "bench/mpi/call_times.h"
 #include "bench/mpi/mpi_cases.h"
 #include "mpi/checks/collective_trial.h"
 #include "mpi/checks/probes.h"
@@ -33,17 +34,23 @@ class CollectiveMeasurement final : public RankMeasurement {
     for (std::int64_t iteration = 0; iteration < iterations; ++iteration) {
       if (takes_part) trial_.arm();
       if (!is_ping_pong_) world().barrier();
-      seconds += time_calls(1, [&] { trial_.run(); });
+      const double call_seconds = time_calls(1, [&] { trial_.run(); });
+      seconds += call_seconds;
       check_call([&] { trial_.check_data(); });
+      calls_.add(takes_part ? call_seconds : 0);
     }
     return takes_part ? std::optional(seconds) : std::nullopt;
   }
 
-  Findings check_ranks() override { return {.bytes = is_ping_pong_ ? 2 * bytes_ : bytes_}; }
+  void begin_round() override { calls_.clear(); }
+  Findings check_ranks() override {
+    return {.bytes = is_ping_pong_ ? 2 * bytes_ : bytes_, .counters = calls_.counters()};
+  }
 
   mpi::CollectiveTrial trial_;
   bool is_ping_pong_;
   double bytes_;
+  CallTimes calls_{world()};
 };
 
 class SpawnMeasurement final : public RankMeasurement {
@@ -68,36 +75,45 @@ class SpawnMeasurement final : public RankMeasurement {
   std::int64_t round_ = seed();
 };
 
-bool is_quick(Operation operation, bool is_inter, std::int64_t bytes) {
-  if (is_inter) return bytes == 8 && (operation == Operation::broadcast || operation == Operation::gatherv);
-  if (operation == Operation::barrier) return true;
-  const bool is_common =
-      operation == Operation::broadcast || operation == Operation::sum || operation == Operation::ping_pong;
-  return is_common && (bytes == 8 || bytes == 32 << 10 || bytes == 1 << 20);
+RankCases::Sizes quick_sizes(Operation operation, bool is_inter) {
+  using enum Operation;
+  if (is_inter)
+    return operation == broadcast || operation == gatherv ? RankCases::Sizes{8} : RankCases::Sizes{};
+  return operation == broadcast || operation == sum || operation == ping_pong ? three_sizes
+                                                                              : RankCases::Sizes{};
 }
 
-void add_operation(RankCases& cases, const mpi::NamedOperation& item, bool is_inter, std::int64_t bytes) {
+void add_operation(RankCases& cases, const mpi::NamedOperation& item, bool is_inter) {
+  const std::string name = std::string(item.name) + (is_inter ? "/inter" : "");
   const int least_ranks = is_inter || item.operation == Operation::ping_pong ? 2 : 1;
-  cases.add(std::string(item.name) + (is_inter ? "/inter" : ""),
-            {.bytes = bytes, .quick = is_quick(item.operation, is_inter, bytes), .least_ranks = least_ranks},
-            [=](const Communicator& world) -> std::unique_ptr<Measurement> {
-              const Communicator ranks = is_inter ? link_of(world) : world;
-              if (item.operation == Operation::barrier) return measure_barrier(world, ranks);
-              return std::make_unique<CollectiveMeasurement>(world, ranks, item.operation, bytes);
-            });
+  const auto ranks_of = [is_inter](const Communicator& world) { return is_inter ? link_of(world) : world; };
+  if (item.operation == Operation::barrier) {
+    return cases.add(name, {.quick = !is_inter, .least_ranks = least_ranks},
+                     [=](const Communicator& world) { return measure_barrier(world, ranks_of(world)); });
+  }
+  for (const RankCases::Shape& shape : cases.at_each_size(
+           {.least_ranks = least_ranks, .unit = 8}, message_sizes, quick_sizes(item.operation, is_inter))) {
+    cases.add(name, shape, [=](const Communicator& world) {
+      require_room_for_trial(world, item.operation, shape.bytes);
+      return std::make_unique<CollectiveMeasurement>(world, ranks_of(world), item.operation, shape.bytes);
+    });
+  }
 }
 
 }  // namespace
 
+void require_room_for_trial(const Communicator& world, Operation operation, std::int64_t bytes) {
+  using enum Operation;
+  const bool has_parts = operation == gather || operation == gather_equal || operation == gatherv ||
+                         operation == scatter || operation == scatterv;
+  const int parts = operation == allgather || (has_parts && world.is_root()) ? world.size() : 1;
+  // A vector that grows, or the library's own copy, can double it.
+  require_node_memory(world, 2.0 * (1 + parts) * static_cast<double>(bytes));
+}
+
 void add_collective_cases(RankCases& cases) {
   for (const bool is_inter : {false, true}) {
-    for (const mpi::NamedOperation& item : mpi::all_operations) {
-      if (item.operation == Operation::barrier) {
-        add_operation(cases, item, is_inter, 0);
-        continue;
-      }
-      for (const std::int64_t bytes : message_sizes) add_operation(cases, item, is_inter, bytes);
-    }
+    for (const mpi::NamedOperation& item : mpi::all_operations) add_operation(cases, item, is_inter);
   }
 }
 

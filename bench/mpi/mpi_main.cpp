@@ -5,6 +5,8 @@
 
 #include "bench/harness/program.h"
 #include "bench/mpi/mpi_cases.h"
+#include "flags/engine_flags.h"
+#include "flags/number_lists.h"
 #include "mpi/checks/probes.h"
 #include "mpi/job.h"
 #include "mpi/placement.h"
@@ -24,17 +26,22 @@ class MpiProgram : public BenchmarkProgram {
 
   void declare_flags(CommandLine& line) override {
     line.option("--ranks", "R", ranks_, "Fails unless the job has R ranks");
+    const auto set_bytes = [this](const std::string& text) { bytes_ = read_message_sizes(text); };
+    line.option_with("--bytes", "B,...", set_bytes, "The sizes of messages, such as 8,1024; 8:4M doubles");
+    add_device_flag(line, gpu_);
     line.flag("--names-only", names_only_, "With --benchmark_list_tests and no launcher: lists for R ranks");
   }
 
   std::vector<Case> cases(Suite) override {
     if (ranks_.value_or(1) < 1) throw InputError("--ranks must be at least 1");
     if (!names_only_) require_ranks();
-    RankCases all(world_, ranks_.value_or(world_.size()));
+    RankCases all(world_, ranks_.value_or(world_.size()), bytes_);
+    add_transfer_cases(all, gpu_.device);
     add_collective_cases(all);
     add_overhead_cases(all);
     add_spawn_case(all, worker_command());
     add_shared_array_cases(all);
+    add_shared_latency_cases(all);
     add_counter_cases(all);
     add_lock_cases(all);
     add_transform_cases(all);
@@ -72,6 +79,8 @@ class MpiProgram : public BenchmarkProgram {
 
   Communicator world_;
   std::optional<int> ranks_;
+  RankCases::Sizes bytes_;
+  EngineOptions gpu_;
   bool names_only_ = false;
 };
 

@@ -1,5 +1,6 @@
 // What the wrappers cost: each collective in turn with the raw MPI calls that do the same, on the same
 // buffers.
+#include <climits>
 #include <numeric>
 
 #include "bench/mpi/mpi_cases.h"
@@ -133,13 +134,20 @@ void add_overhead_cases(RankCases& cases) {
     const Operation operation = item.operation;
     // These have no raw twin, or differ from the sum only in MPI's operator.
     if (operation == min || operation == max || operation == gather_equal || operation == ping_pong) continue;
-    for (const std::int64_t size : {8, 32 << 10, 1 << 20}) {
-      const std::int64_t bytes = operation == barrier ? 0 : size;
-      cases.add("overhead/" + std::string(item.name),
-                {.bytes = bytes, .quick = operation == sum && bytes == 8}, [=](const Communicator& world) {
-                  return std::make_unique<OverheadMeasurement>(world, operation, bytes);
-                });
-      if (operation == barrier) break;
+    const std::vector<RankCases::Shape> shapes =
+        operation == barrier
+            ? std::vector<RankCases::Shape>(1)
+            : cases.at_each_size({.unit = 8}, three_sizes,
+                                 operation == sum ? RankCases::Sizes{8} : RankCases::Sizes{});
+    for (const RankCases::Shape& shape : shapes) {
+      cases.add("overhead/" + std::string(item.name), shape, [=](const Communicator& world) {
+        world.agree([&] {
+          if (shape.bytes / 8 * world.size() > INT_MAX && (operation == gatherv || operation == scatterv))
+            throw Unavailable("the raw call's displacements would not fit an int: use smaller --bytes");
+        });
+        require_room_for_trial(world, operation, shape.bytes);
+        return std::make_unique<OverheadMeasurement>(world, operation, shape.bytes);
+      });
     }
   }
 }

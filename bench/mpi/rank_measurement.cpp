@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "bench/harness/memory.h"
 #include "bench/harness/seed.h"
 #include "mpi/job.h"
 #include "results/case_id.h"
@@ -95,6 +96,22 @@ Findings RankMeasurement::check() {
   return findings;
 }
 
+void require_node_memory(const Communicator& world, double bytes) {
+  const double total = world.node().allreduce(bytes, mpi::Reduce::sum);
+  world.agree([&] { require_memory(total, "use smaller --bytes, or fewer ranks on a node"); });
+}
+
+std::vector<RankCases::Shape> RankCases::at_each_size(Shape shape, const Sizes& usual,
+                                                      const Sizes& quick) const {
+  std::vector<Shape> shapes;
+  for (const std::int64_t bytes : chosen_.empty() ? usual : chosen_) {
+    shape.bytes = bytes;
+    shape.quick = chosen_.empty() ? std::ranges::count(quick, bytes) > 0 : !quick.empty();
+    shapes.push_back(shape);
+  }
+  return shapes;
+}
+
 void RankCases::add(const std::string& name, const Shape& shape, const Prepare& prepare) {
   Case& added = cases_.emplace_back();
   const CaseId id =
@@ -102,6 +119,9 @@ void RankCases::add(const std::string& name, const Shape& shape, const Prepare& 
   added.name = (shape.bytes == 0 ? id : id.with("bytes", std::to_string(shape.bytes))).name();
   added.prepare = [world = world_, prepare] { return std::make_unique<InStep>(world, prepare); };
   added.quick = shape.quick;
+  if (shape.bytes % shape.unit != 0)
+    added.skip_reason =
+        "needs a multiple of " + std::to_string(shape.unit) + " bytes, the size of its values";
   if (ranks_ < shape.least_ranks) added.skip_reason = "needs " + std::to_string(shape.least_ranks) + " ranks";
   if (world_.is_oversubscribed()) added.labels["oversubscribed"] = "true";
 }

@@ -54,8 +54,12 @@ class RankCases {
  public:
   using Prepare = std::function<std::unique_ptr<Measurement>(const mpi::Communicator& world)>;
 
+  using Sizes = std::vector<std::int64_t>;
+
   /// `ranks` is for the names. It differs from the world's size only when they are just to be listed.
-  RankCases(mpi::Communicator world, int ranks) : world_(std::move(world)), ranks_(ranks) {}
+  /// `chosen` is from --bytes.
+  RankCases(mpi::Communicator world, int ranks, Sizes chosen = {})
+      : world_(std::move(world)), ranks_(ranks), chosen_(std::move(chosen)) {}
 
   int ranks() const { return ranks_; }
   std::vector<Case> take() { return std::move(cases_); }
@@ -65,13 +69,21 @@ class RankCases {
     bool quick = false;
     int least_ranks = 1;  ///< With fewer, the case is skipped.
     int ranks = 0;        ///< Unless 0, the case uses only so many.
+    int unit = 1;         ///< The bytes of one value. A size that is no multiple of it is skipped.
   };
+  /// `shape` at each of the `usual` sizes, or of those from --bytes. An operation with any `quick` size is in
+  /// the quick suite at every size from --bytes.
+  std::vector<Shape> at_each_size(Shape shape, const Sizes& usual, const Sizes& quick) const;
   void add(const std::string& name, const Shape& shape, const Prepare& prepare);
 
  private:
   mpi::Communicator world_;
   int ranks_;
+  Sizes chosen_;
   std::vector<Case> cases_;
 };
+
+/// Collective. Throws Unavailable on every rank unless each node has room for the `bytes` of all its ranks.
+void require_node_memory(const mpi::Communicator& world, double bytes);
 
 }  // namespace wavebench

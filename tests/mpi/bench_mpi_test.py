@@ -7,7 +7,7 @@ import unittest
 from job_case import BENCH_MPI, LAUNCHER, WAVEBENCH, JobCase, by_name, faulty, launcher_flags
 
 # Each kind of case at its smallest. The transform and the large arrays take too long under sanitizers.
-SMALL = r"(bytes:8|allocate.*bytes:4096)$|/(barrier|counter|lock|spawn)/"
+SMALL = r"(bytes:8|allocate.*bytes:4096)$|/(barrier|counter|lock|spawn|load|store)/"
 
 
 class BenchMpi(JobCase):
@@ -48,10 +48,11 @@ class BenchMpi(JobCase):
     def test_times_and_checks_each_kind_of_case(self):
         results = self.results(SMALL, *launcher_flags())
         self.assertEqual((results["failed"], results["context"]["ranks"]), ([], 2))
-        self.assertLessEqual(set(by_name(results["skipped"])), {"mpi/spawn/ranks:2"})
-        self.assertEqual(bool(results["skipped"]), "mpi/no-spawn" in by_name(results["findings"]))
+        skipped = {name for name in by_name(results["skipped"]) if "/gpu/" not in name}
+        self.assertLessEqual(skipped, {"mpi/spawn/ranks:2"})
+        self.assertEqual(bool(skipped), "mpi/no-spawn" in by_name(results["findings"]))
         entries = by_name(results["benchmarks"])
-        self.assertGreaterEqual(len(entries), 46)
+        self.assertGreaterEqual(len(entries), 67)
         for name, entry in entries.items():
             self.assertRegex(name, r"^mpi(/[a-z-]+)+/ranks:2(/bytes:\d+)?$")
             self.assertLessEqual(entry["min_seconds"], entry["mean_seconds"] * (1 + 1e-9), name)
