@@ -5,6 +5,7 @@
 #include "compare/verdict_rule.h"
 #include "results/case_summary.h"
 #include "results/groups.h"
+#include "results/job_fields.h"
 
 namespace wavebench {
 namespace {
@@ -14,9 +15,15 @@ constexpr double error_growth = 10 * (1 - 1e-9);
 constexpr double error_worth_minding = 0.1;
 
 // `library_build_type` is all that a plain Google Benchmark file says of the build.
-constexpr std::array fields_that_bear_on_speed{
-    "mpi_library", "cpu",   "host_name", "num_cpus",   "vector_target",      "threads",  "thread_binding",
-    "ranks",       "nodes", "gpu",       "build_type", "library_build_type", "compiler", "compiler_flags"};
+constexpr std::array fields_that_bear_on_speed{"mpi_library",    "cpu",
+                                               "host_name",      "num_cpus",
+                                               "vector_target",  "threads",
+                                               "thread_binding", "ranks",
+                                               "nodes",          "gpu",
+                                               "build_type",     "library_build_type",
+                                               "compiler",       "compiler_flags",
+                                               "mpi_launcher",   "mpi_mapping",
+                                               "mpi_binding"};
 
 enum class State { absent, timed, failed, skipped };
 
@@ -50,6 +57,15 @@ std::vector<ContextDifference> differences(const Context& base, const Context& n
     const ContextDifference pair{field, context_text(base, field), context_text(next, field)};
     if (base.contains(field) && next.contains(field) && pair.base_value != pair.new_value)
       found.push_back(pair);
+  }
+  if (!records_job(base) || !records_job(next)) return found;
+  Context variables = tuning_fields(base);
+  variables.merge(tuning_fields(next));
+  for (const auto& [field, either] : variables) {
+    const auto value = [&key = field](const Context& context) {
+      return context.contains(key) ? context_text(context, key) : "unset";
+    };
+    if (value(base) != value(next)) found.push_back({field, value(base), value(next)});
   }
   return found;
 }

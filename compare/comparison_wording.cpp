@@ -6,6 +6,7 @@
 #include "compare/verdict_rule.h"
 #include "core/text.h"
 #include "core/wording.h"
+#include "results/job_fields.h"
 #include "results/terminal_table.h"
 
 namespace wavebench {
@@ -14,7 +15,9 @@ std::string describe(const ContextDifference& difference) {
   return difference.field + ": " + difference.base_value + " in base, " + difference.new_value + " in new";
 }
 
-bool is_of_the_platform(const ContextDifference& difference) { return difference.field == "mpi_library"; }
+bool is_of_the_platform(const ContextDifference& difference) {
+  return difference.field == "mpi_library" || difference.field.starts_with(tuning_prefix);
+}
 
 std::vector<std::string> platform_changes(const Comparison& comparison) {
   std::vector<std::string> lines;

@@ -12,10 +12,11 @@ namespace wavebench {
 /// "threads: 2 in base, 4 in new".
 std::string describe(const ContextDifference& difference);
 
-/// Whether it is the MPI library, which `platform_changes` has.
+/// Whether it is the MPI library or its tuning, which `platform_changes` has.
 bool is_of_the_platform(const ContextDifference& difference);
 
-/// A line for a changed MPI library, and one for each new finding. Every format says them first.
+/// A line for a changed MPI library, each changed tuning variable and each new finding. Every format says
+/// them first.
 std::vector<std::string> platform_changes(const Comparison& comparison);
 
 /// Those lines, and then the other differences of the machine and the build.

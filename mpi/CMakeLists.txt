@@ -25,8 +25,8 @@ set(WAVEBENCH_HAS_MPI ${has_mpi} PARENT_SCOPE)
 wavebench_library(
   mpi_primitives
   SOURCES checks/collective_trial.cpp checks/library_checks.cpp checks/probes.cpp communicator.cpp
-          job.cpp launch.cpp mutex.cpp placement.cpp polling_thread.cpp shared_array.cpp solo_transport.cpp
-          watchdog.cpp worker_group.cpp ${library_sources}
+          job.cpp job_record.cpp launch.cpp mutex.cpp placement.cpp polling_thread.cpp shared_array.cpp solo_transport.cpp
+          watchdog.cpp tuning_variables.cpp worker_group.cpp ${library_sources}
   PUBLIC wavebench::system
   PRIVATE OpenMP::OpenMP_CXX Threads::Threads ${library})
 

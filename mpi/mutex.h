@@ -6,7 +6,7 @@ namespace wavebench::mpi {
 
 enum class MutexKind {
   classic,  ///< Adds 1 to a tree counter; unless that was 0, takes it back, waits and tries again. Not fair.
-  mcs       ///< Mellor-Crummey and Scott's queue: first come, first served, and each waits on its own memory.
+  mcs       ///< After Mellor-Crummey and Scott: first come, first served, and each waits on its own memory.
 };
 
 /// Excludes the other ranks of a communicator. It works with std::lock_guard. Making and destroying it are

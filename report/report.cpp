@@ -10,6 +10,7 @@
 #include "report/chart_table.h"
 #include "report/doubts.h"
 #include "report/sections/sections.h"
+#include "results/job_fields.h"
 
 namespace wavebench::page {
 namespace {
@@ -33,6 +34,7 @@ std::vector<std::string> facts(const Context& context) {
   add("gpu", "", "");
   add_count("ranks", "rank", 2);
   add_count("nodes", "node", 2);
+  add("mpi_library", "", "");
   add("compiler", "", "");
   add("build_type", "", " build");
   if (const std::string commit = commit_of(context); !commit.empty()) found.push_back("commit " + commit);
@@ -64,6 +66,9 @@ std::vector<Note> run_warnings(const Run& run, bool has_noise_between_files) {
   };
   if (context_text(run.context, "build_type") == "Debug") {
     warn("This is a debug build", "Its times say little about an optimised one.");
+  }
+  if (run.context.contains("mpi_tuning_changed")) {
+    warn("The MPI library's tuning changed between launches", "The variables shown are those of the first.");
   }
   if (const std::size_t crowded = count(&Case::is_oversubscribed); crowded > 0) {
     warn(count_text(crowded, "MPI case") + " had more ranks than processors",
@@ -160,7 +165,7 @@ void warn_of_unlike_parts(Document& document, std::span<const Source> parts) {
     // Parts differ in these by design.
     std::erase_if(contexts.differences, [](const ContextDifference& item) {
       return item.field == "ranks" || item.field == "nodes" || item.field == "gpu" ||
-             item.field == "thread_binding";
+             item.field == "thread_binding" || item.field == "mpi_launcher" || is_placement_field(item.field);
     });
     extend(document.warnings, difference_warnings(contexts, parts.front(), part));
   }
@@ -207,6 +212,7 @@ Document make_report(const ReportInput& input) {
   append(sections, other_cases_section(run));
   append(sections, all_cases_section(run));
   if (run.is_ours) append(sections, absent_section(sections));
+  append(sections, job_section(run));
   append(sections, context_section(sources));
   return document;
 }

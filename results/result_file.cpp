@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/text.h"
+#include "results/job_fields.h"
 #include "results/survey_figures.h"
 
 namespace wavebench {
@@ -13,8 +14,17 @@ auto named(std::string_view name) {
 }
 
 void merge_context(Context& context, const Context& other) {
+  const bool has_job = records_job(context);
+  const auto ranks = [](const Context& job) { return parse_number(context_text(job, "ranks")).value_or(0); };
+  const bool is_larger = ranks(other) > ranks(context);
+  // As when a run is resumed in another shell.
+  if (has_job && records_job(other) && ranks(other) == ranks(context) &&
+      tuning_fields(context) != tuning_fields(other))
+    context["mpi_tuning_changed"] = true;
   for (const auto& [key, value] : other) {
+    if (has_job && key.starts_with(tuning_prefix)) continue;
     ContextValue& kept = context.emplace(key, value).first->second;
+    if (is_larger && is_placement_field(key)) kept = value;
     if (key == "ranks" || key == "nodes") kept = std::max(kept, value);
     if (key == "gpu" && context_text(context, key) == "none") kept = value;
   }

@@ -80,8 +80,8 @@ struct ResultFile {
   /// Records a skip, unless the case already has a time or a reason.
   void skip(const std::string& name, const std::string& reason);
   /// Adds what `other` holds, its entries as launch number `launch`. Context fields already here stay,
-  /// except that the most `ranks` and `nodes` win, and any `gpu` wins over "none". A finding is kept once,
-  /// and so is a survey, as add_survey() combines it.
+  /// except that the most `ranks` and `nodes` win, with their hosts and binding, and any `gpu` wins over
+  /// "none". A finding is kept once, and so is a survey, as add_survey() combines it.
   void merge(const ResultFile& other, std::int64_t launch);
 
   /// Whether the run stopped before it had done all that was asked: the context field `partial`.

@@ -47,16 +47,9 @@ IntegerWindow::IntegerWindow(NativeTransport& ranks, std::int64_t count, Epochs 
   if (epochs == Epochs::one_for_all) window_.lock_all();
 }
 
-std::int64_t IntegerWindow::fetch(int rank, int place, std::int64_t operand, MPI_Op operation) const {
+std::int64_t IntegerWindow::swap(int rank, int place, std::int64_t value) const {
   std::int64_t before = 0;
-  WAVEBENCH_MPI_CALL(MPI_Fetch_and_op, &operand, &before, MPI_INT64_T, rank, place, operation, get());
-  flush(rank);
-  return before;
-}
-
-std::int64_t IntegerWindow::swap_if(int rank, int place, std::int64_t expected, std::int64_t value) const {
-  std::int64_t before = 0;
-  WAVEBENCH_MPI_CALL(MPI_Compare_and_swap, &value, &expected, &before, MPI_INT64_T, rank, place, get());
+  WAVEBENCH_MPI_CALL(MPI_Fetch_and_op, &value, &before, MPI_INT64_T, rank, place, MPI_REPLACE, get());
   flush(rank);
   return before;
 }

@@ -14,17 +14,12 @@ class IntegerWindow {
 
   MPI_Win get() const { return window_.get(); }
 
-  /// Atomic with respect to each other. Each returns the value before.
-  std::int64_t swap(int rank, int place, std::int64_t value) const {
-    return fetch(rank, place, value, MPI_REPLACE);
-  }
-  std::int64_t swap_if(int rank, int place, std::int64_t expected, std::int64_t value) const;
+  /// Returns the value before. It is atomic only with respect to other swaps of that place.
+  std::int64_t swap(int rank, int place, std::int64_t value) const;
 
   void flush(int rank) const { WAVEBENCH_MPI_CALL(MPI_Win_flush, rank, get()); }
 
  private:
-  std::int64_t fetch(int rank, int place, std::int64_t operand, MPI_Op operation) const;
-
   Window window_;
 };
 

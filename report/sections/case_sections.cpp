@@ -4,6 +4,7 @@
 #include "compare/file_origin.h"
 #include "core/text.h"
 #include "report/sections/sections.h"
+#include "results/job_fields.h"
 
 namespace wavebench::page {
 namespace {
@@ -183,13 +184,34 @@ Section all_cases_section(const Run& run) {
   return section;
 }
 
+Section job_section(const Run& run) {
+  Section section{"job", "MPI job",
+                  "Where the ranks ran, and the library's tuning variables as they saw them."};
+  if (!records_job(run.context)) return section;
+  Table table{section.title, {{"setting", Column::name}, {"value", Column::prose}}};
+  for (const std::string name : {"library", "launcher", "hosts", "mapping", "binding"}) {
+    if (const std::string value = context_text(run.context, "mpi_" + name); !value.empty())
+      table.rows.push_back({{name}, {value}});
+  }
+  const Context tuning = tuning_fields(run.context);
+  for (const auto& [key, value] : tuning)
+    table.rows.push_back({{key.substr(tuning_prefix.size())}, {context_text(tuning, key)}});
+  if (tuning.empty()) table.rows.push_back({{"tuning variables"}, {"none"}});
+  section.blocks.emplace_back(std::move(table));
+  return section;
+}
+
 Section context_section(std::span<const Source> sources) {
   Section section{"machine", "Machine and build"};
   if (sources.empty()) return section;
   if (sources.size() > 1) section.blocks.emplace_back(files_table(sources));
   const Context& context = sources.back().results.context;
   Table table{section.title, {{"field", Column::name}, {"in " + sources.back().name, Column::prose}}};
-  for (const auto& [key, value] : context) table.rows.push_back({{key}, {context_text(context, key)}});
+  for (const auto& [key, value] : context) {
+    const bool is_in_job_section =
+        records_job(context) && (is_placement_field(key) || key.starts_with(tuning_prefix));
+    if (!is_in_job_section) table.rows.push_back({{key}, {context_text(context, key)}});
+  }
   section.blocks.emplace_back(std::move(table));
   return section;
 }

@@ -82,6 +82,7 @@ void drop_empty_columns(Table& table);
 Cell spread_cell(const Case& item);
 Section other_cases_section(const Run& run);
 Section all_cases_section(const Run& run);
+Section job_section(const Run& run);
 Section context_section(std::span<const Source> sources);
 
 }  // namespace wavebench::page

@@ -2,10 +2,10 @@ add_library(mpi_job_tests STATIC group_script.cpp job_tests.cpp)
 target_link_libraries(mpi_job_tests PUBLIC wavebench::mpi_primitives GTest::gtest)
 target_compile_options(mpi_job_tests PRIVATE -O0)
 
-set(sources communicator_test.cpp one_sided_test.cpp ranks_main.cpp worker_group_test.cpp
+set(sources communicator_test.cpp job_record_test.cpp one_sided_test.cpp ranks_main.cpp worker_group_test.cpp
             ../transform/distributed_transform_test.cpp)
 if(WAVEBENCH_HAS_MPI)
-  list(APPEND sources native_test.cpp)
+  list(APPEND sources atomic_mix_test.cpp native_test.cpp)
 endif()
 wavebench_test_program(mpi SOURCES ${sources} LIBRARIES mpi_job_tests wavebench_raw_mpi wavebench::cpu
                                                         wavebench::mpi wavebench::validate)
@@ -71,7 +71,7 @@ foreach(library IN ITEMS faulty_mpi start_watch)
 endforeach()
 
 list(JOIN launcher "' '" launcher_words)
-foreach(test IN ITEMS bench_mpi_test broken_launcher_test launch_line_test launcher_test slurm_shell_test
+foreach(test IN ITEMS bench_mpi_test broken_launcher_test job_record_test launch_line_test launcher_test slurm_shell_test
                       transform_command_test validate_command_test)
   wavebench_python_test(
     mpi ${test}.py
