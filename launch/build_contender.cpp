@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <map>
+#include <memory>
+#include <set>
 
 #include "core/error.h"
 #include "core/text.h"
@@ -73,13 +75,13 @@ std::vector<BenchmarkBinary> find_binaries(const fs::path& path, const BuildSett
     binary.is_plain = !binary.description.uses_our_harness();
     const bool is_mpi = binary.description.kind == BinaryKind::mpi;
     if (!binary.is_plain) {
-      binary.arguments = is_mpi ? std::vector<std::string>{"--no-probes"} : settings.shapes;
+      binary.arguments = is_mpi ? std::vector<std::string>{} : settings.shapes;
       binary.arguments.push_back("--suite=" + to_string(settings.suite));
     }
     // Starting twice takes a sixth of a short case's launch.
     if (binary.description.pins_threads) binary.environment = pinning_settings();
     if (is_mpi) {
-      if (!launcher.given() && settings.binaries.empty() && binary.path != path) continue;
+      if (!settings.wants_mpi && settings.binaries.empty() && binary.path != path) continue;
       launch_with_mpi(binary, launcher, "");
     }
     // Google Benchmark 1.7 refuses a unit here, and later versions only grumble at its absence.
@@ -115,9 +117,17 @@ Contender contender_of(const std::vector<BenchmarkBinary>& binaries, const CaseF
     contender.cases.push_back(name);
     if (homes.at(name).second != name) contender.own_names[name] = homes.at(name).second;
   }
-  contender.launch = [binaries, homes](const std::string& name, const Talk& talk) {
+  contender.launch = [binaries, homes, probed = std::make_shared<std::set<std::size_t>>()](
+                         const std::string& name, const Talk& talk) {
     const auto& [index, own_name] = homes.at(name);
-    return renamed(binaries[index].launch({own_name}, talk), name);
+    BenchmarkBinary binary = binaries[index];
+    const bool is_mpi = binary.description.kind == BinaryKind::mpi;
+    // The probes follow the case and take longer than it, so one launch that gets to them is enough.
+    if (is_mpi && probed->contains(index)) binary.arguments.emplace_back("--no-probes");
+    ResultFile results = renamed(binary.launch({own_name}, talk), name);
+    if (results.failed.empty()) probed->insert(index);
+    if (is_mpi) results.context["mpi_launcher"] = join(binary.launcher, " ");
+    return results;
   };
   return contender;
 }

@@ -21,10 +21,11 @@ struct BuildSettings {
   double min_seconds = 0.01;
   double timeout_seconds = 1800;
   std::vector<std::string> gpu_arguments{};  ///< From GpuFlags.
+  bool wants_mpi = false;
 };
 
 /// The benchmark binaries in a folder, or the one that `path` names. Throws InputError if there are none.
-/// A folder brings in bench_mpi only if `launcher` was given or it is named.
+/// A folder brings in bench_mpi only if MPI is wanted or it is named.
 std::vector<BenchmarkBinary> find_binaries(const std::filesystem::path& path, const BuildSettings& settings,
                                            const LauncherFlags& launcher);
 

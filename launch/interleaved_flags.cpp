@@ -27,12 +27,21 @@ InterleavedFlags::InterleavedFlags(CommandLine& line) : line_(line) {
   shapes_.emplace(line);
   gpu_.emplace(line);
   launcher_.emplace(line, LauncherFlags::Lists::bytes);
+  const auto declare_side = [&line](const std::string& name, SideLauncher& side) {
+    line.option("--" + name + "-launcher", "COMMAND", side.command,
+                "For the " + name + " side, in place of --launcher and its arguments");
+    line.option("--" + name + "-launcher-arg", "WORD", side.arguments,
+                "One more argument for that side's launcher; repeatable");
+  };
+  declare_side("base", base_launcher_);
+  declare_side("new", new_launcher_);
 }
 
 std::optional<std::string> InterleavedFlags::first_given() const {
   for (const char* flag :
        {"--suite", "--budget", "--min-time", "--turn", "--timeout", "--binary", "--ranks", "--bytes",
-        "--launcher", "--launcher-arg", "--device", "--require-gpu", "--set", "--sweep", "--pinned-output"}) {
+        "--launcher", "--launcher-arg", "--base-launcher", "--base-launcher-arg", "--new-launcher",
+        "--new-launcher-arg", "--device", "--require-gpu", "--set", "--sweep", "--pinned-output"}) {
     if (line_.given(flag)) return flag;
   }
   const std::vector<std::string> shapes = shapes_->arguments();
@@ -55,8 +64,11 @@ InterleavedFlags::Outcome InterleavedFlags::compare(const std::string& base, con
   build.gpu_arguments = gpu_->arguments();
   build.suite = suite_to_run(suite_, filter);
   signals.emplace();
-  const std::vector<BenchmarkBinary> old_binaries = find_binaries(base, build, *launcher_);
-  const std::vector<BenchmarkBinary> new_binaries = find_binaries(next, build, *launcher_);
+  const LauncherFlags old_launcher = launcher_->for_side(base_launcher_);
+  const LauncherFlags new_launcher = launcher_->for_side(new_launcher_);
+  build.wants_mpi = old_launcher.given() || new_launcher.given();
+  const std::vector<BenchmarkBinary> old_binaries = find_binaries(base, build, old_launcher);
+  const std::vector<BenchmarkBinary> new_binaries = find_binaries(next, build, new_launcher);
   for (const std::string& name : build_.binaries) {
     const auto named = [&name](const BenchmarkBinary& binary) { return binary.path.filename() == name; };
     if (std::ranges::none_of(old_binaries, named) && std::ranges::none_of(new_binaries, named)) {

@@ -37,6 +37,8 @@ class InterleavedFlags {
   std::optional<ShapeFlags> shapes_;
   std::optional<GpuFlags> gpu_;
   std::optional<LauncherFlags> launcher_;
+  SideLauncher base_launcher_;
+  SideLauncher new_launcher_;
   std::optional<Suite> suite_;
   std::optional<double> budget_seconds_;
   double turn_seconds_ = TurnSettings{}.turn_seconds;

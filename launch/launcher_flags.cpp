@@ -72,6 +72,17 @@ std::vector<LauncherFlags> LauncherFlags::jobs() const {
   return jobs;
 }
 
+LauncherFlags LauncherFlags::for_side(const SideLauncher& side) const {
+  LauncherFlags flags = *this;
+  flags.tried_.reset();
+  if (side.command) {
+    flags.launcher_ = side.command;
+    flags.arguments_.clear();
+  }
+  flags.arguments_.insert(flags.arguments_.end(), side.arguments.begin(), side.arguments.end());
+  return flags;
+}
+
 std::vector<std::string> LauncherFlags::command() const {
   std::vector<std::string> words = words_of(launcher_.value_or(default_launcher()));
   words.insert(words.end(), arguments_.begin(), arguments_.end());

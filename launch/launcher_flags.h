@@ -10,6 +10,12 @@
 
 namespace wavebench {
 
+/// The launcher of one side of a comparison. Without a command it is --launcher, with more arguments.
+struct SideLauncher {
+  std::optional<std::string> command{};
+  std::vector<std::string> arguments{};
+};
+
 /// The flags that say how to start an MPI job. Construct it before line.parse(), and ask it afterwards.
 class LauncherFlags {
  public:
@@ -29,6 +35,8 @@ class LauncherFlags {
   int ranks() const { return ranks_.empty() ? 2 : static_cast<int>(ranks_.back()); }
   /// The same flags for each count in --ranks alone, smallest first.
   std::vector<LauncherFlags> jobs() const;
+  /// The same flags with that side's launcher.
+  LauncherFlags for_side(const SideLauncher& side) const;
   /// The text of --bytes, which is valid.
   const std::optional<std::string>& bytes() const { return bytes_; }
   /// What the flags say, such as `mpiexec -n 2`. It starts no process.

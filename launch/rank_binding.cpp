@@ -2,7 +2,8 @@
 // slice for each other, which makes a microsecond case take milliseconds.
 #include <algorithm>
 #include <cstdlib>
-#include <span>
+#include <sstream>
+#include <utility>
 
 #include "launch/launcher_trial.h"
 #include "mpi/placement.h"
@@ -53,13 +54,35 @@ bool chooses_binding(const std::string& word) {
   return !has("/") && std::ranges::any_of(parts, has);
 }
 
-bool is_set(const std::string& variable) { return std::getenv(variable.c_str()) != nullptr; }
+/// From version 4.2, Hydra's proxies start spawned workers too. Given -bind-to, those of 5.0.2 then end the
+/// job with "duplicate setting: binding". They take the same choice from a variable.
+bool is_hydra_that_reuses_proxies(const std::string& version) {
+  std::istringstream words(version);
+  for (std::string word; words >> word && word != "Version:";) continue;
+  std::pair<int, int> number;
+  char dot = 0;
+  words >> number.first >> dot >> number.second;
+  return version.find("HYDRA") != version.npos && number >= std::pair(4, 2);
+}
 
 }  // namespace
 
 Words with_binding(Words command) {
-  if (std::ranges::any_of(std::span(command).subspan(1), chooses_binding)) return command;
-  const ProcessOutcome answer = run_process({command.front(), "--version"}, version_seconds);
+  // In `env NAME=value mpiexec`, the launcher is the first word that sets nothing.
+  const auto is_setting = [](const std::string& word) { return word.find('=') != word.npos; };
+  const auto program = command.front() == "env"
+                           ? std::find_if_not(command.begin() + 1, command.end(), is_setting)
+                           : command.begin();
+  if (program == command.end() || program->starts_with('-') ||
+      std::any_of(program + 1, command.end(), chooses_binding))
+    return command;
+  const auto is_set = [&](const std::string& variable) {
+    const auto sets_it = [&](const std::string& word) { return word.starts_with(variable + "="); };
+    return std::getenv(variable.c_str()) != nullptr || std::any_of(command.begin(), program, sets_it);
+  };
+  Words question(command.begin(), program + 1);
+  question.emplace_back("--version");
+  const ProcessOutcome answer = run_process(question, version_seconds);
   const std::string version = answer.output + answer.errors;
   const auto is_in_answer = [&](const std::string& text) { return version.find(text) != version.npos; };
   for (const KnownLauncher& launcher : known_launchers()) {
@@ -67,7 +90,12 @@ Words with_binding(Words command) {
     if (std::ranges::any_of(launcher.variables, is_set)) break;
     // They go first, since the user's last words may be a program to put before each rank.
     const Words& flags = mpi::has_narrowed_affinity() ? launcher.keep_mask : launcher.bind;
-    command.insert(command.begin() + 1, flags.begin(), flags.end());
+    if (flags.empty() || !is_hydra_that_reuses_proxies(version)) {
+      command.insert(program + 1, flags.begin(), flags.end());
+    } else {
+      command.insert(program, "HYDRA_BINDING=core");
+      if (command.front() != "env") command.insert(command.begin(), "env");
+    }
     break;
   }
   return command;

@@ -66,6 +66,17 @@ class BindingFlags(LauncherCase):
                 words, _ = self.launch(f"{launcher}{own}", before=before)
                 self.assertEqual(words, f"{launcher}{added}{own} -n 2")
 
+    def test_looks_past_env_and_binds_a_recent_hydra_by_its_variable(self):
+        self.require_whole_machine()
+        passing_on = f'while [ "$1" != -n ]; do shift; done; shift; exec {REAL} {LAUNCHER[-1]} "$@"'
+        for number, given, used in [
+            ("4.1.2", "env A=b {}", "env A=b {} -bind-to core"),
+            ("4.1.2", "env HYDRA_BINDING=none {}", "env HYDRA_BINDING=none {}"),
+            ("5.0.2", "{}", "env HYDRA_BINDING=core {}"),
+        ]:
+            launcher = self.mock("mpiexec", passing_on, f"HYDRA build details: Version: {number}")
+            self.assertEqual(self.launch(given.format(launcher))[0], f"{used.format(launcher)} -n 2")
+
     def test_goes_without_if_the_launcher_refuses_to_bind(self):
         launcher = self.mock(
             "srun", f'[ "$1" = -n ] && shift && exec {REAL} {LAUNCHER[-1]} "$@"', "slurm 23.11"
