@@ -1,4 +1,4 @@
-# What `cmake --install` and CPack deliver: the programs, the public headers, and five shared libraries. Being
+# What `cmake --install` and CPack deliver: the programs, the public headers, and six shared libraries. Being
 # shared, they spare their users the development packages of everything that wavebench is built from.
 include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
@@ -37,6 +37,13 @@ set(harness_headers bench/harness/case.h bench/harness/checked_calls.h bench/har
 list(APPEND harness_headers bench/case.h bench/checked_calls.h bench/program.h cli/command_line.h cli/suite.h
      report/result_file.h)
 
+# For wavebench::mpi, with what they include.
+set(mpi_headers
+    mpi/communicator.h mpi/counter.h mpi/distributed_transform.h mpi/error.h mpi/job.h mpi/mutex.h mpi/parallel_npy.h
+    mpi/placement.h mpi/polling_thread.h mpi/remote_integer.h mpi/shared_array.h mpi/transport.h mpi/worker_group.h
+    core/buffer.h system/descriptor.h system/output_file.h system/unfinished_file.h transform/distributed_transform.h
+    transform/parallel_npy.h transform/tile_dealer.h transform/tile_grid.h)
+
 # For users' CUDA files. Of these they include only the first, and CUDA's own names, which gpu/host/cuda stands in for.
 file(GLOB host_cuda_headers CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}/gpu/host/cuda/*.h")
 set(cuda_headers gpu/cuda_engine.h gpu/cuda/calls.h gpu/cuda/launch.cuh gpu/host/kernel_calls.h gpu/host/launch.h
@@ -44,7 +51,7 @@ set(cuda_headers gpu/cuda_engine.h gpu/cuda/calls.h gpu/cuda/launch.cuh gpu/host
 
 # Installed headers name each other through wavebench/, so that they cannot collide with a user's own core/.
 set(include_dir "${PROJECT_BINARY_DIR}/include")
-foreach(header IN LISTS public_headers harness_headers cuda_headers)
+foreach(header IN LISTS public_headers harness_headers mpi_headers cuda_headers)
   file(READ "${PROJECT_SOURCE_DIR}/${header}" text)
   string(REPLACE "#include \"" "#include \"wavebench/" text "${text}")
   file(CONFIGURE OUTPUT "${include_dir}/wavebench/${header}" CONTENT "@text@" @ONLY)
@@ -88,6 +95,11 @@ target_link_libraries(installed_wavebench PRIVATE $<TARGET_OBJECTS:wavebench_cor
 shared_library(harness wavebench_harness $<TARGET_OBJECTS:wavebench_harness>)
 target_include_directories(installed_harness INTERFACE "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/wavebench>")
 target_link_libraries(installed_harness PUBLIC installed_wavebench PRIVATE wavebench::harness)
+
+# Its headers do not include <mpi.h>, so its users need no MPI compiler.
+shared_library(mpi wavebench_mpi $<TARGET_OBJECTS:wavebench_mpi_primitives>)
+target_include_directories(installed_mpi INTERFACE "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/wavebench>")
+target_link_libraries(installed_mpi PUBLIC installed_wavebench PRIVATE $<TARGET_OBJECTS:wavebench_transform> wavebench::transform)
 
 # Each of these holds a main(). The shared libraries come first, and are kept although main() itself may not call
 # them, so that no second copy of the engines or the harness is taken from the static libraries.

@@ -14,6 +14,13 @@ from package.installed_case import BUILD, CMAKE, InstalledCase, call
 SOURCE = Path.cwd()
 RELEASED_EXAMPLES = SOURCE / "tests/data/examples-0.1.0"
 TINY = "conv/{}/tiny/f32"
+# For an MPI job: its traffic stays here, and it may have more ranks than cores.
+ON_THIS_MACHINE = [
+    *(f"{name}=lo" for name in ("UCX_NET_DEVICES", "FI_TCP_IFACE", "FI_SOCKETS_IFACE", "HYDRA_IFACE")),
+    "OMPI_MCA_btl_tcp_if_include=lo",
+    "OMPI_MCA_rmaps_base_oversubscribe=1",
+    "PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe",
+]
 
 
 def anchors(page):
@@ -130,6 +137,18 @@ class Installed(InstalledCase):
     def test_the_device_example_gives_each_mask_as_its_impulse_response(self, folder=None):
         values = self.as_user(self.build_example("device_filter", folder=folder) / "device_filter").split()
         self.assertEqual(values, [f"{math.exp(-t * t / 2) * math.cos(5 * t):.3f}" for t in (1, 0.5, 0.25)])
+
+    def test_the_mpi_example_sums_alone_and_in_a_job(self):
+        headers = sorted(path.name for path in (self.prefix / "include/wavebench/mpi").iterdir())
+        self.assertIn("distributed_transform.h", headers)
+        everything = "".join(f'#include "mpi/{name}"\n' for name in headers)
+        linked = "const auto* volatile linked = reinterpret_cast<void*>(wavebench::mpi::broadcast_bank);\n"
+        squares = self.build_example("mpi", ("int main", f"{everything}{linked}int main")) / "squares"
+        total = sum(number * number for number in range(1001))
+        self.assertEqual(self.as_user(squares), f"ranks: 1, sum: {total}\n")
+        if launcher := os.environ["MPIEXEC"]:
+            output = self.as_user("env", *ON_THIS_MACHINE, launcher, "-n", "2", squares)
+            self.assertEqual(output, f"ranks: 2, sum: {total}\n")
 
     def test_the_examples_of_the_first_release_build_and_run(self):
         build = self.build_example("custom_engine", folder=RELEASED_EXAMPLES)
