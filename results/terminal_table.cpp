@@ -59,6 +59,12 @@ std::string notes_cell(const CaseSummary& summary, const DeviceShares& shares) {
   for (const char* key : {"fairness", "speedup", "raw_ratio"}) {
     if (const auto value = find_in(summary.counters, key)) notes.push_back(key + printed(" %.2f", *value));
   }
+  if (const auto bus = find_in(summary.counters, "bus_bytes_per_second"))
+    notes.push_back("bus " + format_rate(*bus, "B/s"));
+  if (summary.counters.contains("overlapped_seconds"))
+    notes.push_back(printed("overlap %.0f%%", 100 * find_in(summary.counters, "overlap").value_or(0)));
+  if (const CaseId id = CaseId::parse(summary.name); id.kind == "mpi" && id.subject == "ping-pong")
+    notes.emplace_back("round trip, with probes");
   return join(notes, ", ");
 }
 
@@ -77,6 +83,29 @@ Row case_row(const CaseSummary& summary, const DeviceShares& shares) {
           error_cell(summary, "error_ratio"),
           error_cell(summary, "rel_l2"),
           notes_cell(summary, shares)};
+}
+
+bool times_single_calls(const CaseSummary& summary) {
+  return !is_marked_unchecked(summary) && summary.counters.contains("call_median_seconds");
+}
+
+/// Those cases have other columns than the rest.
+std::string single_calls_table(const std::vector<CaseSummary>& summaries) {
+  std::vector<Row> rows{{"case", "time", "spread", "rate", "median", "p99", "max"}};
+  for (const CaseSummary& summary : summaries) {
+    if (!times_single_calls(summary)) continue;
+    Row& row = rows.emplace_back(Row{plain_text(summary.name), format_seconds(summary.median_seconds),
+                                     spread_figure(summary), rate_cell(summary)});
+    for (const char* key : {"call_median_seconds", "call_p99_seconds", "call_max_seconds"}) {
+      const auto seconds = find_in(summary.counters, key);
+      row.push_back(seconds ? format_seconds(*seconds) : "");
+    }
+    row.push_back(notes_cell(summary, {}));
+  }
+  if (rows.size() == 1) return "";
+  return "\n" + align_columns(rows) +
+         "\ntime: mean call of the slowest rank. median, p99, max: of single calls. Each is the median of "
+         "the launches.\n";
 }
 
 /// The first row is the headings.
@@ -119,13 +148,14 @@ std::string result_table(const ResultFile& results) {
   const std::vector<CaseSummary> summaries = summarise(results);
   const auto unchecked = static_cast<std::size_t>(std::ranges::count_if(summaries, is_marked_unchecked));
   std::string text = machine_lines(results.context);
-  if (!summaries.empty()) {
+  if (!std::ranges::all_of(summaries, times_single_calls)) {
     std::vector<Row> rows{{"case", "time", "spread", "x floor", "rate", "error ratio", "rel L2"}};
     const FindCase find = [&](const std::string& name) {
       const auto found = std::ranges::find(summaries, name, &CaseSummary::name);
       return found == summaries.end() ? nullptr : &*found;
     };
     for (const CaseSummary& summary : summaries) {
+      if (times_single_calls(summary)) continue;
       const bool is_on_gpu = results.gpu_engines.contains(CaseId::parse(summary.name).subject);
       rows.push_back(case_row(summary, is_on_gpu ? device_shares(summary, find) : DeviceShares{}));
     }
@@ -137,6 +167,7 @@ std::string result_table(const ResultFile& results) {
                  : " x floor: time over that of\n"
                    "just writing the output. error ratio: error over the most that is allowed.\n");
   }
+  text += single_calls_table(summaries);
   if (std::ranges::any_of(summaries, &CaseSummary::is_far_below_floor)) {
     text +=
         "\nWARNING: a time far below the floor is too short to have written the output. Do not trust it.\n";

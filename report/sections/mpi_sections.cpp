@@ -1,4 +1,7 @@
 #include <algorithm>
+#include <functional>
+#include <iterator>
+#include <set>
 
 #include "report/sections/mpi_charts.h"
 #include "report/sections/sections.h"
@@ -43,8 +46,8 @@ Charts size_plots(const Cases& cases) {
   Charts block;
   const Groups<Cases> operations = by_operation(cases);
   if (operations.size() > 1 && operations.size() <= most_operations_together) {
-    add_plot(block, "Latency by size", cases, "bytes", latency());
-    add_plot(block, "Bandwidth by size", cases, "bytes", bandwidth());
+    add_plot(block, "Other operations: latency", cases, "bytes", latency());
+    add_plot(block, "Other operations: bandwidth", cases, "bytes", bandwidth());
     return block;
   }
   for (const auto& [operation, sized] : operations) {
@@ -60,6 +63,92 @@ std::string shared_array_note(const Case& item) {
   return {};
 }
 
+/// Moves to the result the cases of which that is true.
+Cases take_where(Cases& cases, const std::function<bool(const Case&)>& holds) {
+  Cases taken;
+  std::ranges::copy_if(cases, std::back_inserter(taken), [&](const Case* item) { return holds(*item); });
+  std::erase_if(cases, [&](const Case* item) { return holds(*item); });
+  return taken;
+}
+
+/// Plots the cases against their size, or else against their ranks, or else gives each a row.
+void add_chart(Charts& block, const std::string& title, Cases cases, const Measure& measure) {
+  // More curves than this are hard to tell apart, so each operation then gets its own plot.
+  constexpr std::size_t most_curves = 8;
+  for (const std::string along : {"bytes", "ranks"}) {
+    if (Cases copy = cases; take_curves(copy, along).empty()) continue;
+    const Cases plotted =
+        take_where(cases, [&](const Case& item) { return item.id.number(along).has_value(); });
+    std::set<std::string> curves;
+    for (const Case* item : plotted) curves.insert(item->id.without({along}).name());
+    const Groups<Cases> operations = by_operation(plotted);
+    if (curves.size() <= most_curves || operations.size() == 1) {
+      add_plot(block, title, plotted, along, measure);
+      break;
+    }
+    for (const auto& [operation, own] : operations)
+      add_plot(block, title + ": " + operation, own, along, measure);
+    break;
+  }
+  add_rows(block, title, cases, measure);
+}
+
+/// Takes the cases that match those of the OSU and Intel benchmarks, and ping-pong, which must not pass for
+/// one.
+Charts standard_charts(Cases& cases) {
+  const auto take = [&cases](const std::set<std::string>& operations) {
+    return take_where(cases, [&](const Case& item) { return operations.contains(item.id.subject); });
+  };
+  const auto time_called = [](const std::string& title) {
+    return Measure{{title, seconds_text}, latency().of};
+  };
+  Charts block;
+  add_chart(block, "One-way latency", take({"latency"}), time_called("half of a round trip"));
+  add_chart(block, "Streaming bandwidth", take({"bandwidth"}), bandwidth());
+  add_chart(block, "Message rate", take({"message-rate"}),
+            counter_measure({"messages a second, of all pairs", rate_format("/s")}, "items_per_second"));
+  add_chart(block, "Round trip that probes and echoes", take({"ping-pong"}), time_called("whole round trip"));
+  add_chart(
+      block, "Overlap of nonblocking collectives", take({"overlap"}),
+      counter_measure({"share of the time that computing hides", percent_text, Axis::linear}, "overlap"));
+
+  const Cases collectives =
+      take_where(cases, [](const Case& item) { return item.counter("bus_bytes_per_second").has_value(); });
+  add_chart(block, "Time of collectives", collectives, latency());
+  add_chart(block, "Bus bandwidth of collectives", collectives,
+            counter_measure({"bus bandwidth", rate_format("B/s")}, "bus_bytes_per_second"));
+
+  Cases one_sided = take({"put", "get", "accumulate"});
+  const Cases streams = take_where(one_sided, [](const Case& item) { return item.id.workload == "stream"; });
+  add_chart(block, "One-sided latency", one_sided, time_called("one access and its flush"));
+  add_chart(block, "One-sided bandwidth", streams, bandwidth());
+  const auto is_access = [](const Case& item) {
+    return item.id.subject == "shared" && (item.id.workload == "load" || item.id.workload == "store");
+  };
+  add_chart(block, "Latency through a shared window", take_where(cases, is_access),
+            time_called("one access"));
+  return block;
+}
+
+/// Of each operation at its smallest size, where a stall shows most.
+Table single_calls(const Cases& cases) {
+  Groups<const Case*> chosen;
+  for (const Case* item : cases) {
+    if (!item->counter("call_median_seconds")) continue;
+    const Case*& kept = chosen[item->id.without({"bytes"}).name()];
+    if (kept == nullptr || item->id.number("bytes") < kept->id.number("bytes")) kept = item;
+  }
+  Table table{"Single calls, at the smallest size",
+              {{"case", Column::name}, {"median"}, {"99th percentile"}, {"maximum"}}};
+  for (const auto& [operation, item] : chosen) {
+    std::vector<Cell>& row =
+        table.rows.emplace_back(std::vector<Cell>{{.text = item->name, .note = item->notes()}});
+    for (const char* key : {"call_median_seconds", "call_p99_seconds", "call_max_seconds"})
+      row.push_back(figure_cell(item->counter(key), seconds_text));
+  }
+  return table;
+}
+
 }  // namespace
 
 Section messages_section(const Run& run) {
@@ -69,22 +158,26 @@ Section messages_section(const Run& run) {
     return operation == "counter" || operation == "lock" || operation == "transform" ||
            operation == "overhead";
   });
+  const Table calls = single_calls(cases);
+  const Charts standard = standard_charts(cases);
   const Charts by_size = size_plots(take_curves(cases, "bytes"));
 
   Charts rest;
   Cases reads = cases_of(run, "shared");
   std::erase_if(reads, [](const Case* item) { return !item->id.workload.starts_with("read"); });
   std::erase_if(cases, [&](const Case* item) { return std::ranges::count(reads, item) > 0; });
-  add_plot(rest, "Latency by ranks", take_curves(cases, "ranks"), "ranks", latency());
-  add_rows(rest, "Latency at one size", cases, latency());
+  add_plot(rest, "Other operations: latency by ranks", take_curves(cases, "ranks"), "ranks", latency());
+  add_rows(rest, "Other operations: latency at one size", cases, latency());
   add_rows(rest, "Reading a shared array", reads, as_bars(bandwidth()), shared_array_note);
   add_rows(rest, "The cost of our wrappers", cases_of(run, "overhead"),
            counter_measure({"time over that of raw MPI calls", times_text}, "raw_ratio"), {},
            Reference{1, "within 5% of raw MPI", 0.05});
   return {"messages",
           "MPI latency and bandwidth",
-          "Each value is the median of the launches, with their range. inter is an intercommunicator.",
-          {by_size, rest}};
+          "Each value is the median of the launches, with their range. inter is an intercommunicator. Bus "
+          "bandwidth is the rate that a collective needs of each rank's link. The other operations go "
+          "through wavebench's wrappers, and send freshly written data.",
+          {standard, calls, by_size, rest}};
 }
 
 Section contention_section(const Run& run) {

@@ -3,12 +3,46 @@
 #include <gtest/gtest.h>
 
 #include "flags/mask_flags.h"
+#include "flags/number_lists.h"
 #include "tests/io/refusal.h"
 
 namespace wavebench {
 namespace {
 
 using Arguments = std::vector<std::string>;
+
+TEST(Sizes, AreSortedListsAndRangesThatDouble) {
+  using Sizes = std::vector<std::int64_t>;
+  EXPECT_EQ(read_message_sizes("1024, 8,1K,1e3,2^4"), (Sizes{8, 16, 1000, 1024}));
+  EXPECT_EQ(read_message_sizes("512k:4MiB"), (Sizes{1 << 19, 1 << 20, 1 << 21, 1 << 22}));
+  EXPECT_EQ(read_message_sizes("3:13,1G,5:5"), (Sizes{3, 5, 6, 12, 13, 1 << 30}));
+}
+
+TEST(Sizes, AreRefusedWithTheCause) {
+  std::string many = "1";
+  for (int size = 2; size < 200; ++size) many += "," + std::to_string(size);
+  for (const auto& [text, cause] :
+       std::vector<std::pair<std::string, std::string>>{{"", "whole numbers"},
+                                                        {"8,", "whole numbers"},
+                                                        {"8:", "not '8:'"},
+                                                        {"1.5", "whole numbers"},
+                                                        {"4MB", "not '4MB'"},
+                                                        {"nan", "whole numbers"},
+                                                        {"1:8:2", "not '1:8:2'"},
+                                                        {"0:8", "at least 1"},
+                                                        {"-8", "at least 1"},
+                                                        {"2G", "at most 1073741824"},
+                                                        {"1e999", "at most"},
+                                                        {"64:8", "from small to large"},
+                                                        {many, "at most 128 values"}}) {
+    try {
+      read_message_sizes(text);
+      ADD_FAILURE() << text << " was accepted";
+    } catch (const InputError& error) {
+      EXPECT_NE(std::string(error.what()).find(cause), std::string::npos) << error.what();
+    }
+  }
+}
 
 TEST(CommandLine, PassesUnknownFlagsThroughInOrder) {
   CommandLine line("bench", "", {"--benchmark_filter=a b", "--samples", "1e3", "--scales=3/2", "--v=1"});

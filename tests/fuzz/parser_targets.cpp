@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <stdexcept>
 
 #include "compare/file_origin.h"
@@ -13,6 +14,7 @@
 #include "core/text.h"
 #include "core/wavelet.h"
 #include "core/wavelet_band.h"
+#include "flags/number_lists.h"
 #include "io/mask_file.h"
 #include "io/signal_file.h"
 #include "results/result_json.h"
@@ -98,6 +100,14 @@ void parse_date(const std::string& bytes) {
 }
 
 Seeds date_seeds() { return {"2024-03-17T18:40:25.5+01:00", "2015/03/17-18:40:25", "03/17/18 18:40:25"}; }
+
+void parse_sizes(const std::string& bytes) {
+  const std::vector<std::int64_t> sizes = read_message_sizes(bytes);
+  require(!sizes.empty() && sizes.front() >= 1 && sizes.back() <= 1 << 30, "sizes are within their limits");
+  require(std::ranges::adjacent_find(sizes, std::greater_equal()) == sizes.end(), "sizes rise");
+}
+
+Seeds size_seeds() { return {"8,1e3,2^20", "8:4M", "1:1GiB, 3k"}; }
 
 void parse_limits_file(const std::string& bytes) {
   const LimitsFile file = parse_limits(bytes, "f");
@@ -194,6 +204,7 @@ const std::vector<ParserTarget>& parser_targets() {
                                                  {"scales", parse_scale_list, scale_seeds},
                                                  {"wavelet", parse_wavelet, wavelet_seeds},
                                                  {"date", parse_date, date_seeds},
+                                                 {"sizes", parse_sizes, size_seeds},
                                                  {"limits", parse_limits_file, limits_seeds},
                                                  {"results", parse_results, result_seeds}};
   return targets;

@@ -202,6 +202,24 @@ class Charts(ReportCase):
         self.assertIn("3 MPI cases had more ranks than processors", text.split("\n## ")[0])
         self.assertIn("returns another rank's data", section(text, "Platform findings"))
 
+    def test_only_the_one_way_case_is_called_latency(self):
+        calls = {"call_median_seconds": 1e-6, "call_p99_seconds": 2e-6, "call_max_seconds": 9e-6}
+        entries = case("mpi/overlap/alltoall/ranks:2/bytes:8", 1, overlap=0.25, bus_bytes_per_second=1)
+        for size in [1024, 8]:
+            entries += case(f"mpi/latency/ranks:2/bytes:{size}", 1e-6, **calls)
+            entries += case(f"mpi/ping-pong/ranks:2/bytes:{size}", 3e-6)
+        for ranks in [2, 4]:
+            entries += case(f"mpi/alltoall/ranks:{ranks}/bytes:8", 1, bus_bytes_per_second=ranks * 1e9)
+        text = section(self.report(results(entries)), "MPI latency and bandwidth")
+        charts = dict(chart.split("\n", 1) for chart in text.split("\n### ")[1:])
+        self.assertEqual([title for title in charts if "atency" in title], ["One-way latency"])
+        self.assertRegex(row(charts["One-way latency"], "8 B")[0], "^1.00 µs")
+        self.assertRegex(row(charts["Round trip that probes and echoes"], "8 B")[0], "^3.00 µs")
+        self.assertRegex(row(charts["Bus bandwidth of collectives"], "4")[0], "^4.00 GB/s")
+        self.assertEqual(row(charts["Overlap of nonblocking collectives"], "alltoall, 8 B")[0], "25%")
+        self.assertEqual(row(text, "mpi/latency/ranks:2/bytes:8"), ["1.00 µs", "2.00 µs", "9.00 µs"])
+        self.assertNotIn("bytes:1024", text)
+
     def test_one_rank_count_gives_rows(self):
         entries = [entry for entry in synthetic.mpi() if "ranks:2" in entry["name"]]
         entries += case("mpi/overhead/barrier/ranks:2", 1, raw_ratio=1.02)

@@ -34,6 +34,21 @@ TEST(CaseSummary, DividesWithinALaunchAndKeepsTheWorstError) {
   EXPECT_EQ(summaries[1].counters.at("error_ratio"), 0.2);
 }
 
+TEST(TerminalTable, GivesSingleCallsTheirOwnColumns) {
+  const Counters calls{{"call_median_seconds", 1e-6}, {"call_p99_seconds", 3e-6}, {"call_max_seconds", 4e-5}};
+  ResultFile results = drifting_results();
+  for (const char* name : {"mpi/ping-pong", "mpi/overlap"})
+    results.benchmarks.push_back({.name = name, .real_seconds = 2e-6, .counters = calls});
+  results.benchmarks.back().counters.insert(
+      {{"bus_bytes_per_second", 5e9}, {"overlap", 0.25}, {"overlapped_seconds", 1}});
+  const std::string table = result_table(results);
+  for (const char* part :
+       {"conv   80.0 ms", "rate   median      p99      max\n", "1.00 us  3.00 us  40.0 us ",
+        " round trip, with probes\nmpi/overlap", " bus 5.00 GB/s, overlap 25%\n", "4 timed and checked"}) {
+    EXPECT_NE(table.find(part), std::string::npos) << part << "is not in\n" << table;
+  }
+}
+
 TEST(TerminalTable, ShowsTimesAndReasons) {
   ResultFile results = drifting_results();
   results.fail("bad\x1b[2J", "two\nlines");

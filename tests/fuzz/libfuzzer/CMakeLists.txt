@@ -14,6 +14,7 @@ endforeach()
 
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(SNDFILE REQUIRED IMPORTED_TARGET sndfile)
-add_executable(fuzz_parser ../libfuzzer_entry.cpp ../parser_targets.cpp "${root}/tests/io/audio_bytes.cpp")
+add_executable(fuzz_parser ../libfuzzer_entry.cpp ../parser_targets.cpp "${root}/flags/number_lists.cpp"
+                           "${root}/tests/io/audio_bytes.cpp")
 target_link_libraries(fuzz_parser PRIVATE wavebench::compare wavebench::io PkgConfig::SNDFILE)
 target_link_options(fuzz_parser PRIVATE -fsanitize=fuzzer,address,undefined)
