@@ -28,7 +28,7 @@ int count_of(const TransferSeat& seat) {
 /// Messages that are in flight together. Each starts one line further into the send buffer, so they all
 /// differ, and each has its own place in the receive buffer, so all can be checked.
 struct Burst {
-  /// OSU and Intel both keep 64 messages in flight.
+  /// As in OSU's benchmarks.
   static constexpr std::int64_t most_messages = 64;
   /// They receive them all into one buffer, which stays in cache. Fewer large messages keep ours there too,
   /// and this is still over 100 µs of a 200 Gbit/s link.

@@ -199,7 +199,7 @@ Section contention_section(const Run& run) {
       "starvation."};
   if (plots.empty()) {
     section.introduction +=
-        " For scaling curves, give wavebench report --merge the files of several --ranks.";
+        " For scaling curves, give wavebench run a list of --ranks, such as 2:16.";
   }
   section.blocks = {plots, rows};
   return section;
