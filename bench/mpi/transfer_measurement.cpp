@@ -133,7 +133,7 @@ class TransferMeasurement final : public RankMeasurement {
 
   void begin_round() override {
     for (CallTimes* times : {&calls_, &overlapped_, &unhidden_}) times->clear();
-    seconds_ = 0;
+    slowest_ = 0;
     iterations_ = 0;
   }
 
@@ -145,7 +145,7 @@ class TransferMeasurement final : public RankMeasurement {
       seconds += call_seconds;
       if (plan_.overlaps) overlap_with(ranks_.allreduce(call_seconds, mpi::Reduce::max));
     });
-    seconds_ += seconds;
+    slowest_ += world().allreduce(seconds, mpi::Reduce::max);
     iterations_ += iterations;
     overhead_.seconds += world().broadcast(wall_seconds - seconds);
     return is_member_ && transfer_.is_timed ? std::optional(seconds) : std::nullopt;
@@ -244,10 +244,9 @@ class TransferMeasurement final : public RankMeasurement {
     if (plan_.device == Device::host) world().agree([] { throw Unavailable(right_on_host); });
     Findings findings{.items = transfer_.messages, .bytes = transfer_.bytes, .counters = calls_.counters()};
     if (transfer_.messages > 0) findings.labels["item"] = "msg";
-    const double slowest = world().allreduce(seconds_, mpi::Reduce::max);
     if (transfer_.bus_bytes > 0)
       findings.counters["bus_bytes_per_second"] =
-          transfer_.bus_bytes * static_cast<double>(iterations_) / slowest;
+          transfer_.bus_bytes * static_cast<double>(iterations_) / slowest_;
     if (plan_.overlaps) {
       findings.counters["overlapped_seconds"] = overlapped_.quantile(0.5);
       findings.counters["overlap"] = std::max(0.0, 1 - unhidden_.quantile(0.5) / calls_.quantile(0.5));
@@ -267,7 +266,7 @@ class TransferMeasurement final : public RankMeasurement {
   Transfer::Site site_;
   Overhead overhead_;
   // Of the round.
-  double seconds_ = 0;
+  double slowest_ = 0;
   std::int64_t iterations_ = 0;
   CallTimes calls_{ranks_};
   CallTimes overlapped_{ranks_};

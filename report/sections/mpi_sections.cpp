@@ -2,6 +2,7 @@
 #include <functional>
 #include <iterator>
 #include <set>
+#include <variant>
 
 #include "report/sections/mpi_charts.h"
 #include "report/sections/sections.h"
@@ -127,6 +128,9 @@ Charts standard_charts(Cases& cases) {
   };
   add_chart(block, "Latency through a shared window", take_where(cases, is_access),
             time_called("one access"));
+  // Charts stand in pairs, and one of rows is far shorter than a plot.
+  std::ranges::stable_partition(block,
+                                [](const Chart& chart) { return std::holds_alternative<Plot>(chart); });
   return block;
 }
 
@@ -139,7 +143,7 @@ Table single_calls(const Cases& cases) {
     if (kept == nullptr || item->id.number("bytes") < kept->id.number("bytes")) kept = item;
   }
   Table table{"Single calls, at the smallest size",
-              {{"case", Column::name}, {"median"}, {"99th percentile"}, {"maximum"}}};
+              {{"case", Column::name}, {"median call"}, {"99th percentile"}, {"longest call"}}};
   for (const auto& [operation, item] : chosen) {
     std::vector<Cell>& row =
         table.rows.emplace_back(std::vector<Cell>{{.text = item->name, .note = item->notes()}});
@@ -198,8 +202,7 @@ Section contention_section(const Run& run) {
       "Fairness is the fewest operations that a rank completed over the most: 1 is fair, and 0 is "
       "starvation."};
   if (plots.empty()) {
-    section.introduction +=
-        " For scaling curves, give wavebench run a list of --ranks, such as 2:16.";
+    section.introduction += " For scaling curves, give wavebench run a list of --ranks, such as 2:16.";
   }
   section.blocks = {plots, rows};
   return section;

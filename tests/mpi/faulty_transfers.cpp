@@ -1,5 +1,5 @@
 // Preloaded into a job's ranks, this spoils one in every few of the calls that bench_mpi's transfers time,
-// through MPI's profiling interface. FAULTY_TRANSFERS names the fault.
+// through MPI's profiling interface. FAULTY_TRANSFERS names the faults.
 #include <mpi.h>
 
 #include <algorithm>
@@ -16,13 +16,13 @@ namespace {
 
 bool is_planted(std::string_view fault) {
   const char* chosen = std::getenv("FAULTY_TRANSFERS");
-  return chosen != nullptr && fault == chosen;
+  return chosen != nullptr && std::string_view(chosen).find(fault) != std::string_view::npos;
 }
 
 bool is_due(std::string_view fault) {
   constexpr int period = 7;
-  static int calls = 0;
-  return is_planted(fault) && ++calls % period == 0;
+  static std::map<std::string_view, int> calls;
+  return is_planted(fault) && ++calls[fault] % period == 0;
 }
 
 std::size_t bytes_in(int count, MPI_Datatype type) {
@@ -100,7 +100,6 @@ int MPI_Allreduce(const void* mine, void* sum, int count, MPI_Datatype type, MPI
     return PMPI_Allreduce(mine, sum, count, type, operation, ranks);
   const int code = PMPI_Allreduce(spoiled(mine, bytes), diverted(sum, bytes), count, type, operation, ranks);
   if (is_planted("zero-sums")) std::memset(sum, 0, bytes);
-  if (is_due("scribble")) *static_cast<std::byte*>(const_cast<void*>(mine)) ^= std::byte{1};
   if (type == MPI_DOUBLE && is_planted("single-precision")) {
     auto* values = static_cast<double*>(sum);
     std::transform(values, values + count, values, [](double value) { return static_cast<float>(value); });
@@ -117,7 +116,10 @@ int MPI_Iallreduce(const void* mine, void* sum, int count, MPI_Datatype type, MP
 int MPI_Reduce(const void* mine, void* sum, int count, MPI_Datatype type, MPI_Op operation, int root,
                MPI_Comm ranks) {
   const std::size_t bytes = bytes_in(count, type);
-  return PMPI_Reduce(spoiled(mine, bytes), diverted(sum, bytes), count, type, operation, root, ranks);
+  const int code =
+      PMPI_Reduce(spoiled(mine, bytes), diverted(sum, bytes), count, type, operation, root, ranks);
+  if (is_due("scribble")) std::memset(const_cast<void*>(mine), 0, bytes);
+  return code;
 }
 
 int MPI_Reduce_scatter(const void* mine, void* sum, const int* counts, MPI_Datatype type, MPI_Op operation,

@@ -30,33 +30,42 @@ class Transfers(JobCase):
         self.call(*LAUNCHER, ranks, *before, BENCH_MPI, *cases, *flags, status=status)
         return self.read(out, "schema.json")
 
-    def assert_fail(self, fault, operations, reason, *flags):
-        with self.subTest(fault):
-            results = self.bench([*operations, "overlap/broadcast"], *flags, before=planted(fault), status=1)
-            self.assertCountEqual(by_name(results["failed"]), map(named, operations))
-            self.assertEqual(list(by_name(results["benchmarks"])), [named("overlap/broadcast")])
-            for failure in results["failed"]:
-                self.assertRegex(failure["reason"], reason)
+    def assert_fail(self, faults, reasons, *flags):
+        """Each operation in `reasons` must fail for its reason, and a sound one after them must get its time."""
+        sound = "overlap/broadcast"
+        results = self.bench([*reasons, sound], *flags, before=planted(faults), status=1)
+        failed = by_name(results["failed"])
+        self.assertCountEqual(failed, map(named, reasons), faults)
+        self.assertEqual(list(by_name(results["benchmarks"])), [named(sound)])
+        for operation, reason in reasons.items():
+            self.assertRegex(failed[named(operation)]["reason"], reason)
 
     @NEEDS_CORES
     def test_one_spoiled_call_in_seven_fails_each_family(self):
         sends = ["latency", *STREAMS, *SUMS, "alltoall", *WRITES]
         reason = r"wrong data: byte \d+ of the receive buffer, (from rank \d|in the sum), .*WAVEBENCH_SEED="
-        self.assert_fail("corrupt", sends + READS, reason)
-        self.assert_fail("drop", sends + READS, reason)
-        self.assert_fail("stale", sends, reason)
-        self.assert_fail("repeat", [*STREAMS, "accumulate"], reason)
+        self.assert_fail("corrupt", dict.fromkeys(sends + READS, reason))
+        self.assert_fail("drop", dict.fromkeys(sends + READS, reason))
+        self.assert_fail("stale", dict.fromkeys(sends, reason))
+        self.assert_fail("repeat", dict.fromkeys([*STREAMS, "accumulate"], reason))
 
     @NEEDS_CORES
     def test_the_faults_of_one_operation(self):
-        self.assert_fail("zero-sums", ["allreduce/float", "allreduce/double"], "in the sum, is 0 instead")
-        self.assert_fail("single-precision", ["allreduce/double"], "in the sum")
-        self.assert_fail("scribble", ["allreduce/float"], "the input was modified|in the sum")
-        self.assert_fail("swap", ["alltoall"], "from rank 0")
-        self.assert_fail("late", ["alltoall"], "filled after the call had completed")
-        self.assert_fail("overrun", ["latency"], f"byte {SIZE} of the receive buffer, past the end")
-        self.assert_fail("replace", ["accumulate"], "wrong data")
-        self.assert_fail("unshared", ["shared/load", "shared/store"], "wrong data: .* the shared window")
+        reasons = {
+            "allreduce/float": "in the sum, is 0 instead",
+            "alltoall": "from rank 0",
+            "latency": f"byte {SIZE} of the receive buffer, past the end",
+            "accumulate": "wrong data",
+            "shared/load": "loads from the shared window",
+            "shared/store": "a store to the shared window",
+        }
+        self.assert_fail("zero-sums,swap,overrun,replace,unshared", reasons)
+        reasons = {
+            "allreduce/double": "in the sum",
+            "alltoall": "filled after the call had completed",
+            "reduce": "the input was modified",
+        }
+        self.assert_fail("single-precision,late,scribble", reasons)
 
     @NEEDS_CORES
     def test_a_rare_stall_shows_in_the_tail(self):
@@ -100,7 +109,7 @@ class Transfers(JobCase):
         ]:
             results = self.bench(cases, *flags, before=[*planted(fault), "CUDA_VISIBLE_DEVICES="], calls=2)
             self.assertEqual([item["reason"][: len(reason)] for item in results["skipped"]], [reason] * len(cases))
-        self.assert_fail("drop", cases, "wrong data", "--device=host")
+        self.assert_fail("drop", dict.fromkeys(cases, "wrong data"), "--device=host")
 
     def test_sizes_that_do_not_fit_are_skipped_with_the_reason(self):
         (skip,) = self.bench(["put"], before=faulty("shm-full"))["skipped"]
