@@ -1,6 +1,6 @@
-"""Measures the false alarms, the power and the speed of `wavebench compare` and `history` on this machine.
+"""Measures the false alarms, the power and the speed of `wavebench compare`, `history` and the survey of links.
 
-Exits with 1 if a part misses its target. docs/ci-gating.md and docs/history.md give the method.
+Exits with 1 if a part misses its target. docs/ci-gating.md, docs/history.md and docs/mpi-links.md give the method.
 """
 
 import argparse
@@ -20,8 +20,10 @@ from pathlib import Path
 
 from gate_calibration import PARTS, Bench, Run
 from history_calibration import HISTORY_PARTS
+from link_calibration import PLANTS, calibrate_links
 
-ALL_PARTS = [*PARTS, *HISTORY_PARTS]
+ALL_PARTS = [*PARTS, *HISTORY_PARTS, *PLANTS]
+LINK_RUNS = 20
 
 
 def make_bursts(parent: int) -> None:
@@ -111,7 +113,7 @@ def add_run(runs: list[Run], name: str, bench: Bench, log_path: Path | None) -> 
 def main() -> int:
     options = parse_arguments()
     runs = read_log(options.log)
-    history_met = True
+    others_met = True
     with tempfile.TemporaryDirectory() as scratch:
         folder = (options.keep or Path(scratch)).resolve()
         folder.mkdir(parents=True, exist_ok=True)
@@ -119,7 +121,12 @@ def main() -> int:
             if name in HISTORY_PARTS:
                 measure, usual_runs = HISTORY_PARTS[name]
                 if count := usual_runs if options.runs is None else options.runs:
-                    history_met &= measure(options.build / "bin/wavebench", folder, count)
+                    others_met &= measure(options.build / "bin/wavebench", folder, count)
+                continue
+            if name in PLANTS:
+                if count := LINK_RUNS if options.runs is None else options.runs:
+                    with bursty_load() if options.bursts else contextlib.nullcontext():
+                        others_met &= calibrate_links(name, options.build.resolve(), folder, count)
                 continue
             bench = Bench(
                 options.build.resolve(), folder, options.bursts or PARTS[name].needs_bursts, options.budget
@@ -127,7 +134,7 @@ def main() -> int:
             with bursty_load() if bench.bursts else contextlib.nullcontext():
                 for _ in range(PARTS[name].runs if options.runs is None else options.runs):
                     add_run(runs, name, bench, options.log)
-    return 0 if summarise(runs) and history_met else 1
+    return 0 if summarise(runs) and others_met else 1
 
 
 if __name__ == "__main__":

@@ -8,6 +8,8 @@
 
 #include "core/error.h"
 #include "core/text.h"
+#include "core/wording.h"
+#include "mpi/watchdog.h"
 #include "results/case_filter.h"
 #include "results/result_json.h"
 #include "system/child_process.h"
@@ -69,10 +71,16 @@ Stopped no_room_for_results(const BenchmarkBinary& binary, std::string_view caus
 }
 
 ProcessOutcome run_cases(const BenchmarkBinary& binary, const std::vector<std::string>& names,
-                         const ScratchFile& out, const ScratchFile& checkpoint, const Talk& talk) {
+                         const ScratchFile& out, const ScratchFile& checkpoint, const Talk& talk,
+                         mpi::LastWords& last_words) {
   std::vector<std::string> arguments{"--benchmark_out=" + out.path(), "--benchmark_out_format=json",
                                      "--benchmark_filter=", "--checkpoint=" + checkpoint.path()};
   for (const std::string& name : names) arguments.push_back("--case=" + name);
+  MessageSink hear;
+  if (binary.watched_ranks > 0) {
+    arguments.push_back("--patience=" + format_number(binary.timeout_seconds));
+    hear = [&last_words](const ChildMessage& message) { last_words.hear(message); };
+  }
 
   fs::file_time_type seen = fs::file_time_type::min();
   const auto progressed = [&] {
@@ -83,7 +91,7 @@ ProcessOutcome run_cases(const BenchmarkBinary& binary, const std::vector<std::s
   // A signal pauses neither a GPU's work nor the ranks behind a launcher.
   const bool can_pause = binary.description.kind == BinaryKind::cpu && binary.launcher.empty();
   ProcessOutcome outcome = run_process(command_of(binary, arguments), binary.timeout_seconds, progressed,
-                                       binary.environment, can_pause ? talk : Talk{});
+                                       binary.environment, can_pause ? talk : Talk{}, hear);
   for (const std::string_view line : split(outcome.errors, '\n')) {
     for (const ScratchFile* file : {&out, &checkpoint}) {
       if (line.find("cannot write " + quote(file->path()) + ": ") != line.npos)
@@ -91,6 +99,17 @@ ProcessOutcome run_cases(const BenchmarkBinary& binary, const std::vector<std::s
     }
   }
   return outcome;
+}
+
+/// How the process ended, with the rank at fault if the ranks said so. One that exits has said why itself.
+std::string ending_text(const BenchmarkBinary& binary, const ProcessOutcome& outcome,
+                        const mpi::LastWords& last_words) {
+  const std::optional<mpi::Ending> ending = last_words.ending(binary.watched_ranks);
+  if (ending && ending->signal != 0) return with_note(ending->sentence, outcome.error_line());
+  const bool has_hung = ending && ending->kind == mpi::Ending::Kind::hang;
+  if (!has_hung) return outcome.what_happened(binary.timeout_seconds);
+  return "hung: " + ending->sentence + " (killed after " + format_number(binary.timeout_seconds) +
+         " s; raise --timeout if it is only slow)";
 }
 
 /// What a process had finished when it was stopped. A checkpoint's last failure is the case that was running.
@@ -107,14 +126,15 @@ ResultFile launch_process(const BenchmarkBinary& binary, const std::vector<std::
   const ScratchFile out(binary.scratch_directory);
   const ScratchFile checkpoint(binary.scratch_directory);
   ProcessOutcome outcome;
+  mpi::LastWords last_words;
   try {
-    outcome = run_cases(binary, names, out, checkpoint, talk);
+    outcome = run_cases(binary, names, out, checkpoint, talk, last_words);
   } catch (const Stopped& stop) {
     out.remove_leftovers();
     checkpoint.remove_leftovers();
     throw LaunchStopped(stop, finished_cases(out, checkpoint));
   }
-  const std::string reason = outcome.what_happened(binary.timeout_seconds);
+  const std::string reason = ending_text(binary, outcome, last_words);
 
   std::optional<ResultFile> results = out.read_if_valid();
   if (!results) {

@@ -43,6 +43,8 @@ struct BenchmarkBinary {
   double timeout_seconds = 60;
   /// Where the binary leaves its results. Behind a launcher, that may be on another machine.
   std::filesystem::path scratch_directory = temporary_folder();
+  /// Unless 0, it is a job of so many ranks that takes --patience, and then says which rank hung or crashed.
+  int watched_ranks = 0;
 
   /// The names of its cases, in the order to run them. Throws InputError if the binary refuses its
   /// arguments, and Error if it crashes or hangs.

@@ -30,7 +30,10 @@ void launch_with_mpi(BenchmarkBinary& binary, const LauncherFlags& launcher, con
   const bool is_file = !results.empty() && results != "-" && !results.starts_with("/dev/");
   const fs::path folder = is_file ? fs::absolute(results).parent_path() : fs::current_path();
   if (access(folder.c_str(), W_OK) == 0) binary.scratch_directory = folder;
-  if (is_of_this_build(binary)) return;
+  if (is_of_this_build(binary)) {
+    binary.watched_ranks = launcher.ranks();
+    return;
+  }
   // Another build may have another MPI library, so its binary is itself tried behind the launcher.
   try {
     binary.list_as_launched();

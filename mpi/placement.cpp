@@ -47,6 +47,7 @@ Seat own_seat() {
 struct Occupancy {
   int ranks = 0;
   int cpus = 0;
+  cpu_set_t set{};
 };
 
 /// Of this rank's host.
@@ -60,7 +61,7 @@ Occupancy occupancy(const Communicator& ranks) {
     ++count;
   }
   // The set is empty on a machine with more processors than a cpu_set_t holds.
-  return {count, CPU_COUNT(&cpus) > 0 ? CPU_COUNT(&cpus) : omp_get_num_procs()};
+  return {count, CPU_COUNT(&cpus) > 0 ? CPU_COUNT(&cpus) : omp_get_num_procs(), cpus};
 }
 
 /// As the launcher gave it, without what MPI_Init has added since. Each entry ends in a zero byte.
@@ -132,6 +133,8 @@ bool has_crowded_machine(const Communicator& ranks) {
   const Occupancy host = occupancy(ranks);
   return ranks.allreduce(host.ranks - host.cpus, Reduce::max) > 0;
 }
+
+std::vector<int> processors_of_host(const Communicator& ranks) { return processors_in(occupancy(ranks).set); }
 
 bool has_narrowed_affinity() {
   const cpu_set_t own = own_seat().cpus;

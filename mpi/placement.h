@@ -17,6 +17,9 @@ int count_nodes(const Communicator& ranks);
 /// are told apart by name, so nodes that are simulated on one machine count as one.
 bool has_crowded_machine(const Communicator& ranks);
 
+/// Collective. The processors that the ranks on this rank's host may use between them.
+std::vector<int> processors_of_host(const Communicator& ranks);
+
 /// Whether this process has been kept to fewer processors than its cpuset allows, as by taskset.
 bool has_narrowed_affinity();
 

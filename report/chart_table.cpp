@@ -68,4 +68,20 @@ Table chart_table(const Plot& plot) {
   return table;
 }
 
+Table chart_table(const Matrix& matrix) {
+  constexpr std::size_t most_columns = 16;
+  constexpr int first_bad_shade = 3;
+  Table table{matrix.title, {{matrix.corner, Column::text}}};
+  if (matrix.columns.size() > most_columns) return table;
+  for (const std::string& name : matrix.columns) table.columns.push_back({name});
+  auto cell = matrix.cells.begin();
+  for (const std::string& name : matrix.rows) {
+    std::vector<Cell>& row = table.rows.emplace_back(1, Cell{name});
+    for (; row.size() < table.columns.size(); ++cell)
+      row.push_back(
+          {.text = cell->text, .tone = cell->shade >= first_bad_shade ? Tone::warning : Tone::plain});
+  }
+  return table;
+}
+
 }  // namespace wavebench::page

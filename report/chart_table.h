@@ -18,5 +18,7 @@ std::string place_text(const Axis& axis, double value);
 
 Table chart_table(const RowChart& chart);
 Table chart_table(const Plot& plot);
+/// It has no rows if the matrix is too large to read as a table.
+Table chart_table(const Matrix& matrix);
 
 }  // namespace wavebench::page

@@ -106,7 +106,24 @@ struct Plot {
   std::vector<Reference> marks{};  ///< Upright lines at values of x. Tables omit these too.
 };
 
-using Chart = std::variant<RowChart, Plot>;
+struct MatrixCell {
+  int shade = -1;  ///< From 0 for good to 4 for the worst. An empty cell has none.
+  std::string text{};
+  std::string tip{};
+};
+
+/// A grid of shaded cells.
+struct Matrix {
+  std::string title;
+  std::string caption{};
+  std::string corner{};  ///< What the columns are.
+  std::vector<std::string> rows{};
+  std::vector<std::string> columns{};
+  std::vector<MatrixCell> cells{};    ///< Row by row.
+  std::vector<std::string> shades{};  ///< What each means.
+};
+
+using Chart = std::variant<RowChart, Plot, Matrix>;
 
 /// Shown side by side where there is room.
 using Charts = std::vector<Chart>;

@@ -66,6 +66,12 @@ std::string chart_markdown(const Plot& plot) {
          block_markdown(chart_table(plot));
 }
 
+std::string chart_markdown(const Matrix& matrix) {
+  const Table table = chart_table(matrix);
+  if (table.rows.empty()) return paragraph("It is too large for a table. The HTML report draws it.");
+  return paragraph(matrix.caption) + block_markdown(table);
+}
+
 std::string block_markdown(const Charts& block) {
   std::string text;
   for (const Chart& chart : block) {

@@ -189,6 +189,7 @@ Document make_report(const ReportInput& input) {
   if (sources.size() > 1 && input.merge) warn_of_unlike_parts(document, sources);
   document.answers.push_back(validation_answer(run, validations));
   extend(document.answers, speed_answers(run, contests));
+  extend(document.answers, links_answers(run));
   document.answers.push_back(skips_answer(run, validations));
 
   std::vector<Section>& sections = document.sections;
@@ -203,6 +204,7 @@ Document make_report(const ReportInput& input) {
   append(sections, roofline_section(run, styles));
   append(sections, kernels_section(run));
   append(sections, tuning_section(run));
+  append(sections, links_section(run));
   append(sections, messages_section(run));
   append(sections, contention_section(run));
   append(sections, distributed_section(run));

@@ -75,6 +75,15 @@ Run::Run(std::span<const Source> sources) {
   context = std::move(contexts.context);
   // Each file is summarised by itself, so that no time is divided by a floor from another.
   for (const Source& source : sources) add_cases(cases, source.results, failures);
+  for (const Source& source : sources) {
+    const std::vector<Survey>& own = source.results.surveys;
+    std::erase_if(surveys, [&own](const Survey* item) {
+      return std::ranges::count(own, item->name, &Survey::name) > 0;
+    });
+    for (const Survey& survey : own) {
+      if (failures.find(survey.name) == nullptr) surveys.push_back(&survey);
+    }
+  }
   for (const auto& [name, reason] : failures) failed.push_back({name, reason});
   for (const auto& [name, reason] : skips) {
     if (cases.find(name) == nullptr && failures.find(name) == nullptr) skipped.push_back({name, reason});

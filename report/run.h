@@ -80,6 +80,7 @@ struct Run {
   std::vector<UntimedCase> failed;
   std::vector<UntimedCase> skipped;
   Groups<std::string> findings;
+  std::vector<const Survey*> surveys;  ///< They stay in the sources, since they can be large.
 };
 
 }  // namespace wavebench::page

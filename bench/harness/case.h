@@ -6,6 +6,7 @@
 #include <ctime>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 
 #include "core/error.h"
@@ -26,6 +27,7 @@ struct Findings {
   double flops = 0;  ///< In one iteration. Unless 0, gives `flops_per_second`.
   Counters counters{};
   Labels labels{};
+  std::optional<Survey> survey{};  ///< For a case that compares a job's links and ranks. It needs no name.
 };
 
 /// What a measurement has spent outside its timing, on inputs and on checks.

@@ -16,6 +16,7 @@
 #include "bench/harness/turns.h"
 #include "results/case_id.h"
 #include "results/case_summary.h"
+#include "results/survey_figures.h"
 #include "system/machine_trouble.h"
 
 namespace wavebench {
@@ -106,6 +107,10 @@ class CaseRunner {
     if (findings.flops > 0) findings.counters["flops_per_second"] = findings.flops * per_second;
     findings.counters["first_run_seconds"] = first_seconds_;
     findings.labels.insert(item.labels.begin(), item.labels.end());
+    if (findings.survey) {
+      findings.survey->name = item.name;
+      add_survey(results_.surveys, *findings.survey);
+    }
     std::vector<Entry>& entries = repetitions_[item.name];
     return entries.emplace_back(Entry{.name = item.name,
                                       .repetition = std::ssize(entries),

@@ -13,6 +13,7 @@
 #include "bench/harness/seed.h"
 #include "results/case_filter.h"
 #include "results/result_json.h"
+#include "results/survey_text.h"
 #include "results/terminal_table.h"
 #include "results/untimed_shape.h"
 #include "system/output_file.h"
@@ -109,7 +110,7 @@ ResultFile with_commands(ResultFile results, const std::vector<std::string>& arg
 
 void publish(const ResultFile& results, const BenchmarkFlags& flags, const std::string& program) {
   if (!flags.out.empty()) write_file(flags.out, flags.json_out ? to_json(results) : result_table(results));
-  if (flags.json_display) std::cout << to_json(results);
+  std::cout << (flags.json_display ? to_json(results) : surveys_text(results));
   for (const UntimedCase& item : results.failed) {
     std::cerr << program << ": " << escape_controls(item.name + " failed: " + item.reason) << '\n';
   }

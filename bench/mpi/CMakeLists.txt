@@ -8,5 +8,5 @@ target_link_libraries(bench_mpi PRIVATE wavebench::cpu wavebench::transform wave
                                         wavebench_raw_mpi)
 
 target_sources(bench_mpi PRIVATE call_times.cpp payload.cpp shared_latency_cases.cpp transfer_cases.cpp
-                                 transfer_measurement.cpp)
-target_link_libraries(bench_mpi PRIVATE wavebench::gpu ${CMAKE_DL_LIBS})
+                                 transfer_measurement.cpp link_cases.cpp link_probe.cpp)
+target_link_libraries(bench_mpi PRIVATE wavebench::compare wavebench::gpu ${CMAKE_DL_LIBS})

@@ -17,6 +17,7 @@ void add_shared_latency_cases(RankCases& cases);
 void add_counter_cases(RankCases& cases);
 void add_lock_cases(RankCases& cases);
 void add_transform_cases(RankCases& cases);
+void add_link_cases(RankCases& cases);
 
 /// Times the barrier of `ranks`, which is `world` itself or a link between two groups of it.
 std::unique_ptr<Measurement> measure_barrier(const mpi::Communicator& world, mpi::Communicator ranks);

@@ -5,6 +5,7 @@
 
 #include "bench/harness/program.h"
 #include "bench/mpi/mpi_cases.h"
+#include "bench/mpi/stages.h"
 #include "flags/engine_flags.h"
 #include "flags/number_lists.h"
 #include "mpi/checks/probes.h"
@@ -32,6 +33,8 @@ class MpiProgram : public BenchmarkProgram {
     line.option_with("--bytes", "B,...", set_bytes, "The sizes of messages, such as 8,1024; 8:4M doubles");
     add_device_flag(line, gpu_);
     line.flag("--names-only", names_only_, "With --benchmark_list_tests and no launcher: lists for R ranks");
+    line.option("--patience", "SECONDS", patience_,
+                "Ends the job if a rank makes no progress for so long, and tells 'wavebench run' which");
   }
 
   std::vector<Case> cases(Suite) override {
@@ -47,10 +50,14 @@ class MpiProgram : public BenchmarkProgram {
     add_counter_cases(all);
     add_lock_cases(all);
     add_transform_cases(all);
+    add_link_cases(all);  // Last, so that no checkpoint has to hold a large survey.
     return all.take();
   }
 
   void describe(Context& context) override {
+    if (patience_.value_or(1) <= 0) throw InputError("--patience must be above 0 seconds");
+    if (patience_) watchdog_.emplace(world_.rank(), mpi::Watchdog::Options{.patience_seconds = *patience_});
+    enter_stage("the description of the job");
     require_ranks();
     context["ranks"] = world_.size();
     context["nodes"] = count_nodes(world_);
@@ -61,6 +68,7 @@ class MpiProgram : public BenchmarkProgram {
   }
 
   std::vector<PlatformFinding> findings() override {
+    enter_stage("the probes of the platform");
     std::vector<PlatformFinding> found;
     for (mpi::Finding& item : probe_platform(world_, worker_command())) {
       found.push_back({std::move(item.name), std::move(item.detail)});
@@ -71,7 +79,13 @@ class MpiProgram : public BenchmarkProgram {
   bool pins_threads() const override { return false; }
   bool reports() const override { return world_.is_root(); }
   bool may_shuffle() const override { return world_.size() == 1; }
-  void together(const std::function<void()>& step) override { world_.agree(step); }
+  void together(const std::function<void()>& step) override {
+    enter_stage("the saving of results");
+    world_.agree([&] {
+      step();
+      note_progress("the wait between cases", 1);
+    });
+  }
 
  private:
   static std::vector<std::string> worker_command() {
@@ -87,6 +101,8 @@ class MpiProgram : public BenchmarkProgram {
   RankCases::Sizes bytes_;
   EngineOptions gpu_;
   bool names_only_ = false;
+  std::optional<double> patience_;
+  std::optional<mpi::Watchdog> watchdog_;
 };
 
 int run_rank(const Communicator& world, int argc, char** argv) {

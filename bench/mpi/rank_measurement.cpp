@@ -5,6 +5,7 @@
 
 #include "bench/harness/memory.h"
 #include "bench/harness/seed.h"
+#include "bench/mpi/stages.h"
 #include "mpi/job.h"
 #include "results/case_id.h"
 #include "system/machine_trouble.h"
@@ -14,24 +15,27 @@ namespace {
 
 using mpi::Communicator;
 
+constexpr const char* timed_calls = "the timed calls";
+
 class InStep final : public Measurement {
  public:
   InStep(const Communicator& world, const RankCases::Prepare& prepare)
-      : world_(world), inner_(or_abort([&] { return prepare(world); })) {}
+      : world_(world), inner_(or_abort("the case's set-up", [&] { return prepare(world); })) {}
 
   double run(std::int64_t iterations) override {
-    return or_abort([&] { return inner_->run(iterations); });
+    return or_abort("the barrier before the timed calls", [&] { return inner_->run(iterations); });
   }
   void arm() override {
-    or_abort([&] { inner_->arm(); });
+    or_abort("the start of a round", [&] { inner_->arm(); });
   }
   Findings check() override {
-    return or_abort([&] { return inner_->check(); });
+    return or_abort("the case's last check", [&] { return inner_->check(); });
   }
 
  private:
   template <class Step>
-  std::invoke_result_t<Step> or_abort(const Step& step) const {
+  std::invoke_result_t<Step> or_abort(const char* place, const Step& step) const {
+    enter_stage(place);
     try {
       return step();
     } catch (const std::exception& error) {
@@ -51,6 +55,7 @@ RankMeasurement::RankMeasurement(Communicator world)
 
 void RankMeasurement::check_call(const std::function<void()>& check) {
   ++calls_;
+  note_progress(timed_calls, has_equal_calls_ ? calls_ - earlier_calls_ : 0);
   if (fault_) return;
   try {
     check();
@@ -70,7 +75,13 @@ void RankMeasurement::enter_round() {
 double RankMeasurement::run(std::int64_t iterations) {
   enter_round();
   world_.barrier();
-  std::vector<double> times = world_.allgather(run_rank(iterations).value_or(-1));
+  enter_stage(timed_calls);
+  earlier_calls_ = calls_;
+  const double seconds = run_rank(iterations).value_or(-1);
+  enter_stage("the collection of the times");
+  std::vector<double> times = world_.allgather(seconds);
+  const std::vector<std::int64_t> calls = world_.allgather(calls_);
+  has_equal_calls_ = std::ranges::count(calls, calls_) == world_.size();
   world_.agree([&] {
     if (fault_) throw WrongResult(*fault_);
   });

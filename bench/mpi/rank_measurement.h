@@ -41,6 +41,8 @@ class RankMeasurement : public Measurement {
   mpi::Communicator world_;
   std::uint32_t seed_;
   std::int64_t calls_ = 0;
+  std::int64_t earlier_calls_ = 0;  // Those before this run.
+  bool has_equal_calls_ = false;    // If every rank checks as many, one that has checked fewer is behind.
   std::optional<std::string> fault_;
   Phase phase_ = Phase::warm_up;
   std::int64_t iterations_ = 0;  // These three are totals of the round.

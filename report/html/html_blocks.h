@@ -11,5 +11,6 @@ Html table_html(const Table& table);
 /// Charts are SVG whose coordinates are percentages. They fit any width at one size of type, with no script.
 Html chart_html(const RowChart& chart);
 Html chart_html(const Plot& plot);
+Html chart_html(const Matrix& matrix);
 
 }  // namespace wavebench::page

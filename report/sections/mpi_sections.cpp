@@ -160,7 +160,7 @@ Section messages_section(const Run& run) {
   std::erase_if(cases, [](const Case* item) {
     const std::string operation = item->id.subject;
     return operation == "counter" || operation == "lock" || operation == "transform" ||
-           operation == "overhead";
+           operation == "overhead" || operation == "links";
   });
   const Table calls = single_calls(cases);
   const Charts standard = standard_charts(cases);

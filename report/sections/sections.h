@@ -58,6 +58,11 @@ Section messages_section(const Run& run);
 Section contention_section(const Run& run);
 Section distributed_section(const Run& run);
 
+// links_section.cpp
+/// One, if the run has a survey.
+std::vector<Answer> links_answers(const Run& run);
+Section links_section(const Run& run);
+
 // comparison_section.cpp
 Answer comparison_answer(const Comparison& comparison, const Source& base, const Run& run);
 std::vector<Note> difference_warnings(const Comparison& comparison, const Source& base, const Source& next);

@@ -109,6 +109,15 @@ class Page(ReportCase):
             None, self.each("body [href]", "document.querySelector(node.getAttribute('href'))?.id")
         )
 
+    def test_a_matrix_has_its_cells_beside_their_names_and_fits_a_phone(self):
+        self.open(synthetic.surveyed(6), width=PHONE)
+        chart = "#links figure:first-child"
+        x, y = self.centres(f"{chart} .cells .h4")[0]
+        self.assertAlmostEqual(self.centres(f"{chart} .column-name")[5][0], x, delta=2)
+        self.assertAlmostEqual(self.centres(f"{chart} .row-name")[2][1], y, delta=2)
+        self.open(synthetic.surveyed(100), width=PHONE)
+        self.assertEqual(self.browser.execute_script(LAYOUT_FAULTS, PHONE), [])
+
     def test_marks_are_where_the_axes_say(self):
         self.open(results(engines(cpu_seconds=0.1)))
         chart = "#engines figure:first-child"

@@ -104,6 +104,31 @@ def mpi():
     return entries
 
 
+def surveyed(nodes):
+    """A rank on each node. All launches found the link from rank 1 to the last slow, and one found rank 2 so."""
+    name = f"mpi/links/ranks:{nodes}"
+    latency = [[f"2.0{(a + b) % 10}" for b in range(a)] for a in range(nodes)]
+    latency[-1][1] = "9"
+    bandwidth = [" ".join(f"10.{(a + b) % 10}" if a != b else "0" for b in range(nodes)) for a in range(nodes)]
+    slow_link = {"metric": "latency", "direction": "both", "value": 9e-6, "usual": 2e-6}
+    slow_rank = {"metric": "compute", "direction": "both", "value": 2e10, "usual": 5e10}
+    survey = {
+        "name": name,
+        "launches": 3,
+        "outliers": [
+            {"scope": "link", "rank": 1, "peer": nodes - 1, "launches": 3, "symptoms": [slow_link]},
+            {"scope": "rank", "rank": 2, "launches": 1, "symptoms": [slow_rank]},
+        ],
+        "hosts": [f"n{node}" for node in range(nodes)],
+        "nodes": " ".join(map(str, range(nodes))),
+        "latency_us": [" ".join(row) for row in latency],
+        "bandwidth_gb_per_s": bandwidth,
+        "compute_gflop_per_s": ["37" if node == 2 else "50" for node in range(nodes)],
+        "memory_gb_per_s": ["8"] * nodes,
+    }
+    return results(case(name, 0.01, outliers=1)) | {"surveys": [survey]}
+
+
 def stalled(entries, word):
     """The last launch of each case with that word in its name takes 10000 times as long."""
     last = max(entry["launch"] for entry in entries)
