@@ -1,20 +1,91 @@
 #include "cli/mpi_validation.h"
 
+#include <unistd.h>
+
 #include <algorithm>
+#include <array>
 #include <filesystem>
 #include <iostream>
 
 #include "core/text.h"
+#include "launch/sweep_tally.h"
 #include "mpi/checks/library_checks.h"
 #include "mpi/checks/probes.h"
 #include "mpi/job.h"
 #include "mpi/placement.h"
 #include "system/child_process.h"
+#include "system/output_file.h"
+#include "system/unfinished_file.h"
 
 namespace wavebench {
 namespace {
 
 using mpi::Communicator;
+using mpi::sweep::SweepPlan;
+
+// Each leaves room for a sanitizer on a machine several times slower than usual. A large job's first
+// collectives must also connect its ranks.
+constexpr double job_seconds = 120;
+constexpr double call_seconds = 10;
+constexpr int ranks_per_extra_second = 20;
+
+constexpr std::string_view sweep_word = "sweep";
+constexpr const char* probes_name = "mpi/probes";
+
+bool is_chosen(const std::string& name, const std::vector<std::string>& filters) {
+  return filters.empty() || std::ranges::any_of(filters, [&](const std::string& text) {
+           return name.find(text) != std::string::npos;
+         });
+}
+
+bool has_own_checks(const std::vector<std::string>& filters) {
+  return is_chosen(probes_name, filters) ||
+         std::ranges::any_of(mpi::library_checks(),
+                             [&](const auto& check) { return is_chosen(check.name, filters); });
+}
+
+double parse_duration(const std::string& text) {
+  constexpr std::string_view units = "smhd";
+  constexpr std::array unit_seconds{1, 60, 3600, 86400};
+  const std::size_t unit = text.empty() ? units.npos : units.find(text.back());
+  const double seconds = unit == units.npos
+                             ? parse_number(text).value_or(0)
+                             : parse_number(text.substr(0, text.size() - 1)).value_or(0) * unit_seconds[unit];
+  if (!(seconds > 0 && seconds <= 365 * unit_seconds.back()))
+    throw InputError("--soak takes a time of up to a year, such as 90, 90s, 15m, 8h or 2d, not " +
+                     quote(text));
+  return seconds;
+}
+
+/// A plan travels to its job as arguments. None is empty, since a launcher might drop it.
+std::vector<std::string> words_of(const SweepPlan& plan) {
+  std::vector<std::string> words{std::string(sweep_word),
+                                 std::to_string(plan.seed),
+                                 std::to_string(plan.first_position),
+                                 format_number(plan.soak_seconds),
+                                 format_number(plan.patience_seconds),
+                                 plan.scratch,
+                                 std::to_string(plan.end_position),
+                                 "bug:" + plan.isolated_bug};
+  words.insert(words.end(), plan.avoided.begin(), plan.avoided.end());
+  words.emplace_back("only");
+  words.insert(words.end(), plan.filters.begin(), plan.filters.end());
+  return words;
+}
+
+SweepPlan plan_from(const std::vector<std::string>& words) {
+  SweepPlan plan{.seed = std::stoull(words.at(1)),
+                 .first_position = std::stoll(words.at(2)),
+                 .end_position = std::stoll(words.at(6)),
+                 .soak_seconds = parse_number(words.at(3)).value_or(0),
+                 .patience_seconds = parse_number(words.at(4)).value_or(0),
+                 .isolated_bug = words.at(7).substr(4),
+                 .scratch = words.at(5)};
+  const auto only = std::find(words.begin() + 8, words.end(), "only");
+  plan.avoided.assign(words.begin() + 8, only);
+  if (only != words.end()) plan.filters.assign(only + 1, words.end());
+  return plan;
+}
 
 std::vector<std::string> job_command() {
   return {std::filesystem::read_symlink("/proc/self/exe").string(), std::string(mpi_job_command)};
@@ -32,18 +103,20 @@ void try_check(const Communicator& world, const mpi::LibraryCheck& check, const 
   }
 }
 
-/// Only rank 0 sends reports.
-void run_checks(const Communicator& world, const MessageSink& send) {
+/// The checks of wavebench's own MPI classes. Only rank 0 sends reports.
+void run_checks(const Communicator& world, const std::vector<std::string>& filters, const MessageSink& send) {
   const MessageSink report = [&](const ChildMessage& message) {
     if (world.is_root()) send(message);
   };
   report({"job", {std::to_string(world.size()), std::to_string(count_nodes(world))}});
-  for (const mpi::LibraryCheck& check : mpi::library_checks()) try_check(world, check, report);
+  for (const mpi::LibraryCheck& check : mpi::library_checks()) {
+    if (is_chosen(check.name, filters)) try_check(world, check, report);
+  }
   const auto probe = [&](const Communicator&) {
     for (const mpi::Finding& found : probe_platform(world, job_command()))
       report({"found", {found.name, found.detail}});
   };
-  try_check(world, {"mpi/probes", probe}, report);
+  if (is_chosen(probes_name, filters)) try_check(world, {probes_name, probe}, report);
 }
 
 /// Gathers a job's reports.
@@ -67,10 +140,28 @@ struct Tally {
   std::string unfinished;
 };
 
-PlatformResult launch_checks(std::vector<std::string> command, int ranks, double timeout_seconds) {
-  for (const std::string& word : job_command()) command.push_back(word);
-  command.push_back(std::to_string(ranks));
-  const ProcessOutcome outcome = run_process(command, timeout_seconds);
+std::vector<std::string> job_with(std::vector<std::string> launcher,
+                                  const std::vector<std::string>& arguments) {
+  for (const std::string& word : job_command()) launcher.push_back(word);
+  launcher.insert(launcher.end(), arguments.begin(), arguments.end());
+  return launcher;
+}
+
+void launch_sweep(const std::vector<std::string>& launcher, SweepTally& tally) {
+  // The ranks' watchdogs come first. This limit is for a job that cannot start, or cannot speak.
+  const double limit = tally.plan().patience_seconds + job_seconds / 2;
+  ProcessOutcome outcome;
+  do {
+    outcome = run_process(job_with(launcher, words_of(tally.plan())), limit, {}, {}, {},
+                          [&](const ChildMessage& message) { tally.hear(message); });
+  } while (tally.end_job(outcome.exit_status == exit_ok ? std::nullopt
+                                                        : std::optional(outcome.what_happened(limit))));
+}
+
+PlatformResult launch_checks(const std::vector<std::string>& launcher, int ranks,
+                             std::vector<std::string> filters, double timeout_seconds) {
+  filters.insert(filters.begin(), std::to_string(ranks));
+  const ProcessOutcome outcome = run_process(job_with(launcher, filters), timeout_seconds);
 
   Tally tally;
   for (const ChildMessage& report : messages_in(outcome.output)) tally.add(report);
@@ -81,18 +172,19 @@ PlatformResult launch_checks(std::vector<std::string> command, int ranks, double
   return tally.result;
 }
 
-void print_notes(std::ostream& out, const std::string& title, const std::vector<CaseNote>& notes) {
-  if (!notes.empty()) out << title << '\n';
-  for (const CaseNote& note : notes) out << "  " << note.name << ": " << note.reason << '\n';
-}
-
 }  // namespace
 
 int mpi_job_main(const std::vector<std::string>& arguments) {
+  const MessageSink print = [](const ChildMessage& report) { std::cout << report.line() << std::flush; };
+  // The sweep needs none of our own classes, whose calls might be the faulty ones.
+  if (!arguments.empty() && arguments[0] == sweep_word) {
+    mpi::sweep::run_sweep(plan_from(arguments), print);
+    return exit_ok;
+  }
   const auto body = [&](const Communicator& world) {
     if (answer_spawn_probe(world)) return exit_ok;
     if (!arguments.empty()) require_ranks(world, static_cast<int>(parse_number(arguments[0]).value_or(0)));
-    run_checks(world, [](const ChildMessage& report) { std::cout << report.line() << std::flush; });
+    run_checks(world, {arguments.begin() + (arguments.empty() ? 0 : 1), arguments.end()}, print);
     return exit_ok;
   };
   return mpi::run_job(body, mpi::Start::always);
@@ -106,71 +198,110 @@ MpiValidation::MpiValidation(CommandLine& line) : launcher_(line) {
   };
   line.option_with("--mpi", "on|off|only", choose, "Whether to check the MPI library")
       .shows_default("on; off with --engine, --variant or --case");
-  line.flag("--strict", strict_, "Fails on a platform finding too, though wavebench works round it");
+  line.flag("--strict", strict_, "Fails on a finding too: a known bug or limit of the MPI library");
+  line.option("--mpi-case", "TEXT", filters_,
+              "Only the MPI checks with this text in their names; may be repeated");
+  line.option_with(
+      "--soak", "DURATION", [this](const std::string& text) { soak_seconds_ = parse_duration(text); },
+      "Goes on sweeping MPI with new seeds for this long, such as 15m or 8h");
+  line.option("--reproducers", "DIR", reproducers_, "Writes a C program there for each MPI fault");
+  line.option("--scratch", "DIR", scratch_, "Where to try MPI-IO. All ranks must share it")
+      .shows_default("the temporary folder");
+}
+
+SweepPlan MpiValidation::first_plan(std::uint64_t seed, double patience_seconds) const {
+  for (const std::string& text : filters_) {
+    if (text.empty() || (!has_own_checks({text}) && !mpi::sweep::has_case_named(text)))
+      throw InputError("--mpi-case " + quote(text) +
+                       " is in no check's name: those are like MPI_Reduce/0012 and mpi/lock/mcs");
+  }
+  const auto require_folder = [](const char* flag, const std::string& folder) {
+    if (access((folder + "/.").c_str(), W_OK) != 0 || folder.empty())
+      throw InputError(std::string(flag) + ' ' + quote(folder) + " is not a folder that can be written to");
+  };
+  if (scratch_) require_folder("--scratch", *scratch_);
+  if (std::error_code told_below; reproducers_) {
+    std::filesystem::create_directories(*reproducers_, told_below);
+    require_folder("--reproducers", *reproducers_);
+  }
+  return {.seed = seed,
+          .soak_seconds = soak_seconds_.value_or(0),
+          .patience_seconds = patience_seconds,
+          .filters = filters_,
+          .scratch = std::filesystem::absolute(scratch_ ? *scratch_ : temporary_folder()).string()};
 }
 
 // A child takes this rank's place in the job. MPI_Init may start CUDA, which would then be lost to the
 // engines, since they run in forks of this process.
-PlatformResult MpiValidation::check_in_this_job(bool is_wanted) {
-  const auto take_part = [is_wanted](const MessageSink& send) {
+PlatformResult MpiValidation::check_in_this_job(const std::optional<SweepPlan>& plan) {
+  const auto take_part = [&](const MessageSink& send) {
     mpi::run_job([&](const Communicator& world) {
       if (world.is_root()) send({"root"});
-      if (is_wanted) run_checks(world, send);
+      if (plan) run_checks(world, filters_, send);
+      if (plan) mpi::sweep::run_sweep(*plan, send);
       return exit_ok;
     });
   };
   Tally tally;
+  SweepTally sweep(plan.value_or(SweepPlan{}));
   early_exit_ = exit_ok;
   const auto hear = [&](const ChildMessage& report) {
-    early_exit_.reset();  // Only rank 0 hears anything, and it goes on.
+    if (report.kind == "root") early_exit_.reset();  // Only rank 0 goes on.
     tally.add(report);
+    sweep.hear(report);
   };
   if (const auto death = run_forked(take_part, hear)) {
     // The other ranks wait until this one exits, which makes the launcher end them.
-    std::cerr << "wavebench: this rank of the MPI job " + *death + '\n';
+    std::cerr << "wavebench: this rank of the MPI job " + *death + sweep.own_ending() + '\n';
     early_exit_ = exit_failed;
   }
+  tally.result.library = mpi::library_version();
+  if (!early_exit_) sweep.finish(tally.result, reproducers_.value_or(""));
   return tally.result;
 }
 
-PlatformResult MpiValidation::check_in_new_job(double timeout_seconds) const {
+PlatformResult MpiValidation::check_in_new_jobs(const SweepPlan& plan, double timeout_seconds) const {
   std::optional<std::string> obstacle = launcher_.missing_library();
-  if (!obstacle) {
-    const TriedLauncher& tried = launcher_.tried(timeout_seconds);
-    if (!tried.obstacle) return launch_checks(tried.command, launcher_.ranks(), timeout_seconds);
-    obstacle = tried.obstacle;
-  }
-  if (launcher_.is_named() || excludes_engines() || strict_) throw Unavailable(*obstacle);
-  return {.skipped = {{"mpi", *obstacle}}};
-}
+  if (!obstacle) obstacle = launcher_.tried(timeout_seconds).obstacle;
+  if (obstacle && (launcher_.is_named() || excludes_engines() || strict_)) throw Unavailable(*obstacle);
+  if (obstacle) return {.library = mpi::library_version(), .skipped = {{"mpi", *obstacle}}};
 
-std::optional<PlatformResult> MpiValidation::run(bool engines_were_chosen, double timeout_seconds) {
-  const bool is_wanted = choice_ ? choice_ != "off" : !engines_were_chosen || strict_ || launcher_.given();
+  const std::vector<std::string>& launcher = launcher_.tried(timeout_seconds).command;
+  const DeferredSignals until_the_folder_is_removed;
+  SweepTally sweep(plan);
+  if (filters_.empty() || std::ranges::any_of(filters_, mpi::sweep::has_case_named))
+    launch_sweep(launcher, sweep);
   PlatformResult result;
-  if (const auto launch = mpi::find_launch(); launch && launch->has_company() && !launcher_.given()) {
-    result = check_in_this_job(is_wanted);
-  } else if (is_wanted) {
-    result = check_in_new_job(timeout_seconds);
-  }
-  if (!is_wanted) return std::nullopt;
+  // Our own checks may well meet the same hang.
+  if (has_own_checks(filters_))
+    result = launch_checks(
+        launcher, launcher_.ranks(), filters_,
+        sweep.has_hung() ? std::min(timeout_seconds, 2 * plan.patience_seconds) : timeout_seconds);
   result.library = mpi::library_version();
-  result.is_strict = strict_;
+  sweep.finish(result, reproducers_.value_or(""));
   return result;
 }
 
-void print_platform(std::ostream& out, const PlatformResult& result) {
-  out << "MPI";
-  if (result.ranks > 0) {
-    out << " (" << result.library << ", ranks: " << result.ranks << ", nodes: " << result.nodes << ')';
+std::optional<PlatformResult> MpiValidation::run(bool engines_were_chosen, std::uint64_t seed,
+                                                 std::optional<double> timeout_seconds) {
+  const bool has_own_flags = !filters_.empty() || soak_seconds_ || reproducers_ || scratch_;
+  if (choice_ == "off" && has_own_flags)
+    throw InputError("--mpi-case, --soak, --reproducers and --scratch make no sense with --mpi off");
+  const bool is_wanted =
+      choice_ ? choice_ != "off" : !engines_were_chosen || strict_ || launcher_.given() || has_own_flags;
+  const std::optional<mpi::Launch> launch = mpi::find_launch();
+  const bool is_in_job = launch && launch->has_company() && !launcher_.given();
+  const int extra_seconds = (is_in_job ? launch->size : launcher_.ranks()) / ranks_per_extra_second;
+  std::optional<SweepPlan> plan;
+  if (is_wanted) plan = first_plan(seed, timeout_seconds.value_or(call_seconds + extra_seconds));
+  PlatformResult result;
+  if (is_in_job) {
+    result = check_in_this_job(plan);
+  } else if (plan) {
+    result = check_in_new_jobs(*plan, timeout_seconds.value_or(job_seconds));
   }
-  out << ": " << result.passed << " passed, " << result.failed.size() << " failed, " << result.skipped.size()
-      << " skipped\n";
-  if (!result.skipped.empty()) print_notes(out, "Skipped, such as:", {result.skipped.front()});
-  print_notes(out, "FAILED:", result.failed);
-  print_notes(out,
-              result.is_strict ? "Platform findings, which FAIL under --strict:"
-                               : "Platform findings, which fail the run only under --strict:",
-              result.findings);
+  result.is_strict = strict_;
+  return is_wanted ? std::optional(result) : std::nullopt;
 }
 
 }  // namespace wavebench

@@ -2,9 +2,8 @@
 // or hangs is a failed check like any other.
 #pragma once
 
-#include <iosfwd>
-
 #include "launch/launcher_flags.h"
+#include "mpi/sweep/sweep.h"
 #include "validate/platform_result.h"
 
 namespace wavebench {
@@ -21,20 +20,24 @@ class MpiValidation {
   bool excludes_engines() const { return choice_ == "only"; }
   /// Nothing if the checks are not wanted: by default they are, unless the user has chosen among engines or
   /// cases. Under a launcher they run in that job, and only rank 0 goes on. This process never starts MPI.
-  std::optional<PlatformResult> run(bool engines_were_chosen, double timeout_seconds);
+  std::optional<PlatformResult> run(bool engines_were_chosen, std::uint64_t seed,
+                                    std::optional<double> timeout_seconds);
   /// After run(): the exit status of a rank that has no more to do.
   std::optional<int> early_exit() const { return early_exit_; }
 
  private:
-  PlatformResult check_in_this_job(bool is_wanted);
-  PlatformResult check_in_new_job(double timeout_seconds) const;
+  mpi::sweep::SweepPlan first_plan(std::uint64_t seed, double patience_seconds) const;
+  PlatformResult check_in_this_job(const std::optional<mpi::sweep::SweepPlan>& plan);
+  PlatformResult check_in_new_jobs(const mpi::sweep::SweepPlan& plan, double job_seconds) const;
 
   LauncherFlags launcher_;
   std::optional<std::string> choice_;
   bool strict_ = false;
+  std::vector<std::string> filters_;
+  std::optional<double> soak_seconds_;
+  std::optional<std::string> reproducers_;
+  std::optional<std::string> scratch_;
   std::optional<int> early_exit_;
 };
-
-void print_platform(std::ostream& out, const PlatformResult& result);
 
 }  // namespace wavebench

@@ -6,6 +6,7 @@
 
 #include "cli/commands.h"
 #include "cli/mpi_validation.h"
+#include "cli/platform_summary.h"
 #include "core/error.h"
 #include "core/text.h"
 #include "engines/engines.h"
@@ -28,8 +29,7 @@ using std::to_string;
 // One fault usually fails most cases. The file that --out names has them all.
 constexpr std::size_t failures_shown = 3;
 
-// Each leaves room for a sanitizer on a machine several times slower than usual.
-constexpr double mpi_job_seconds = 120;
+// It leaves room for a sanitizer on a machine several times slower than usual.
 constexpr double case_seconds = 600;
 
 std::vector<EngineInfo> chosen_engines(const std::vector<std::string>& names) {
@@ -137,10 +137,9 @@ int validate_command(CommandLine& line) {
   line.option("--engine", "NAME", names, "An engine to check; may be repeated").shows_default("all");
   line.option("--out", "FILE.json", path, "Write the results here too");
   line.option("--case", "TEXT", options.case_filter, "Only the cases with this text in their names");
-  line.option("--seed", "N", options.seed, "Draw other masks, signals and shapes");
-  line.option("--timeout", "SECONDS", timeout, "Fails an engine's case, or the MPI job, that takes longer")
-      .shows_default(format_number(case_seconds) + " for a case, " + format_number(mpi_job_seconds) +
-                     " for MPI");
+  line.option("--seed", "N", options.seed, "Draw other masks, signals, shapes and MPI cases");
+  line.option("--timeout", "SECONDS", timeout, "Fails an engine's case, or an MPI call, that takes longer")
+      .shows_default(format_number(case_seconds) + " for a case, 10 for a call");
   add_engine_flags(line, options.engine, "1, 3 and all, in turn", "each in turn", "gpu, or host without one");
   MpiValidation mpi(line);
   line.footer(
@@ -159,7 +158,7 @@ int validate_command(CommandLine& line) {
   const std::optional<PlatformResult> checked =
       mpi.run(!names.empty() || !options.case_filter.empty() || !options.engine.variant.empty() ||
                   !options.engine.settings.empty(),
-              timeout.value_or(mpi_job_seconds));
+              options.seed, timeout);
   if (const std::optional<int> status = mpi.early_exit()) return *status;
   const PlatformResult* platform = checked ? &*checked : nullptr;
   std::vector<ConformanceResult> results;
@@ -172,7 +171,7 @@ int validate_command(CommandLine& line) {
   std::ostream& out = path == "-" ? std::cerr : std::cout;
   if (!results.empty()) print_table(out, results);
   for (const ConformanceResult& result : results) print_reasons(out, result, options);
-  if (platform != nullptr) print_platform(out << (results.empty() ? "" : "\n"), *platform);
+  if (platform != nullptr) print_platform(out << (results.empty() ? "" : "\n"), *platform, line.arguments());
 
   const Verdict verdict = overall_verdict(results, platform);
   if (verdict == Verdict::skipped)

@@ -43,3 +43,5 @@ set_target_properties(wavebench_mpi_primitives PROPERTIES UNITY_BUILD_MODE GROUP
 # For the few programs that call MPI themselves, to compare or to plant a fault.
 add_library(wavebench_raw_mpi INTERFACE)
 target_link_libraries(wavebench_raw_mpi INTERFACE wavebench::mpi_primitives ${library})
+
+add_subdirectory(sweep)

@@ -84,6 +84,18 @@ double seconds_on(clockid_t clock) {
   return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_nsec) * 1e-9;
 }
 
+/// Lets a short while pass. Each time that this thread wakes, the kernel chooses afresh who runs next.
+void take_turns(clockid_t rank_clock, bool& is_crowded) {
+  constexpr double span = 0.01;
+  constexpr double crowded_share = 0.6;
+  const double start = seconds_on(CLOCK_MONOTONIC);
+  const double worked = seconds_on(rank_clock);
+  double passed = 0;
+  for (; passed < span; passed = seconds_on(CLOCK_MONOTONIC) - start)
+    std::this_thread::sleep_for(is_crowded ? turn_length : std::chrono::duration<double>(span));
+  is_crowded = seconds_on(rank_clock) - worked < crowded_share * passed;
+}
+
 }  // namespace
 
 Watchdog::Watchdog(int rank, const Options& options) {
@@ -131,8 +143,13 @@ void Watchdog::watch(const Options& options, clockid_t rank_clock) {
   double still = 0;
   double worked = seconds_on(rank_clock);
   bool has_told = false;
+  bool is_crowded = false;
   for (double last = seconds_on(CLOCK_MONOTONIC); !is_over_;) {
-    std::this_thread::sleep_for(options.takes_turns ? turn_length : look_interval);
+    if (options.takes_turns) {
+      take_turns(rank_clock, is_crowded);
+    } else {
+      std::this_thread::sleep_for(look_interval);
+    }
     const double before = std::exchange(last, seconds_on(CLOCK_MONOTONIC));
     still += std::min(last - before, longest_look);
     if (std::exchange(moves, whereabouts.moves) != moves) {

@@ -21,8 +21,8 @@ class Watchdog {
  public:
   struct Options {
     double patience_seconds = 0;
-    /// Interrupts this rank so often that ranks which spin on one processor take turns in microseconds, and
-    /// not in time slices. For work that is not timed.
+    /// While this rank shares its processor, it is interrupted so often that ranks which spin there take
+    /// turns in microseconds, and not in time slices. For work that is not timed.
     bool takes_turns = false;
   };
 

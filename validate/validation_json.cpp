@@ -29,15 +29,50 @@ Json result_json(const ConformanceResult& result) {
           {"delegated", notes_json(result.delegated)}};
 }
 
+Json fault_json(const MpiFault& fault) {
+  Json entry = {{"function", fault.function},
+                {"symptom", fault.symptom},
+                {"cases", fault.cases},
+                {"case", fault.case_name},
+                {"seed", fault.seed},
+                {"rank", fault.rank < 0 ? Json() : Json(fault.rank)},
+                {"call", fault.call},
+                {"circumstances", fault.circumstances},
+                {"description", fault.description}};
+  const auto add_if_any = [&](const char* key, const std::string& text) {
+    if (!text.empty()) entry[key] = text;
+  };
+  add_if_any("element", fault.element);
+  add_if_any("actual", fault.actual);
+  add_if_any("expected", fault.expected);
+  add_if_any("known_bug", fault.known_bug);
+  add_if_any("reference", fault.reference);
+  add_if_any("reproducer", fault.reproducer);
+  return entry;
+}
+
+Json sweep_json(const SweepResult& sweep) {
+  Json faults = Json::array();
+  for (const MpiFault& fault : sweep.faults) faults.push_back(fault_json(fault));
+  return {{"first_seed", sweep.first_seed},
+          {"last_seed", sweep.last_seed},
+          {"seconds", sweep.seconds},
+          {"cases", sweep.cases},
+          {"faults", faults},
+          {"calls_in_common", sweep.calls_in_common}};
+}
+
 Json platform_json(const PlatformResult& result) {
-  return {{"library", result.library},
-          {"ranks", result.ranks},
-          {"nodes", result.nodes},
-          {"strict", result.is_strict},
-          {"verdict", to_string(result.verdict())},
-          {"passed", result.passed},
-          {"failed", notes_json(result.failed)},
-          {"skipped", notes_json(result.skipped)}};
+  Json entry = {{"library", result.library},
+                {"ranks", result.ranks},
+                {"nodes", result.nodes},
+                {"strict", result.is_strict},
+                {"verdict", to_string(result.verdict())},
+                {"passed", result.passed},
+                {"failed", notes_json(result.failed)},
+                {"skipped", notes_json(result.skipped)}};
+  if (result.sweep) entry["sweep"] = sweep_json(*result.sweep);
+  return entry;
 }
 
 }  // namespace

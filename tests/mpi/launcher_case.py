@@ -29,6 +29,7 @@ class LauncherCase(JobCase):
 
     def validate_command(self, default, *flags, mpi="on"):
         brief = ["--engine", "direct", "--case", "samples:33/", "--out", self.folder / "validate.json"]
+        brief += [] if mpi == "off" else ["--mpi-case", "mpi/"]
         return ["env", f"WAVEBENCH_LAUNCHER={default}", WAVEBENCH, "validate", "--mpi", mpi, *brief, *flags]
 
     def results(self, *command, **options):

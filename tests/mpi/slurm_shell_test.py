@@ -64,7 +64,8 @@ class SlurmShell(JobCase):
         shell = ["env", *PTY, *PMI, *IN_TERMINAL]
         done = self.call(*shell, *LAUNCHER, 2, *self.transform)
         self.assertEqual(done.stderr.count("wrote"), 1, done.stderr)
-        self.assertIn("ranks: 2", self.call(*shell, WAVEBENCH, "validate", "--mpi", "only").stdout)
+        done = self.call(*shell, WAVEBENCH, "validate", "--mpi", "only", "--mpi-case", "mpi/")
+        self.assertIn("ranks: 2", done.stdout)
 
 
 if __name__ == "__main__":

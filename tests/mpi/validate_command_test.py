@@ -1,14 +1,17 @@
-"""The MPI part of `wavebench validate`."""
+"""The checks of our own MPI classes in `wavebench validate`, and its probes."""
 
 import unittest
 
 from job_case import LAUNCHER, WAVEBENCH, JobCase, by_name, faulty, launcher_flags, watched
 
+OWN_CHECKS = ["--mpi-case", "mpi/"]
+
 
 class ValidateMpi(JobCase):
     def validate(self, *flags, status=0, before=()):
         out = self.folder / "out.json"
-        done = self.call(*before, WAVEBENCH, "validate", "--mpi", "only", "--out", out, *flags, status=status)
+        command = [WAVEBENCH, "validate", "--mpi", "only", *OWN_CHECKS, "--out", out, *flags]
+        done = self.call(*before, *command, status=status)
         return self.read(out, "validation.schema.json"), done.stdout
 
     def test_passes_in_a_job_that_the_user_started(self):
@@ -26,6 +29,7 @@ class ValidateMpi(JobCase):
             with self.subTest(choice):
                 log = self.folder / f"{choice}.log"
                 flags = ["--mpi", choice, "--engine", "gpu-naive", "--case", "samples:33/"]
+                flags += OWN_CHECKS if choice == "on" else []
                 done = self.call(*LAUNCHER, 2, *watched(f"START_WATCH={log}"), WAVEBENCH, "validate", *flags)
                 self.assertEqual(done.stdout.count("error ratio"), 1, done.stdout)
                 self.assertEqual("ranks: 2" in done.stdout, choice == "on", done.stdout)
