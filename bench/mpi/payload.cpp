@@ -16,13 +16,8 @@ constexpr double first_addend = 1;
 
 }  // namespace
 
-Payload::Payload(Element element, int ranks, std::int64_t message_bytes, bool adds, std::uint32_t seed)
-    : element_(element),
-      ranks_(ranks),
-      adds_(adds),
-      keys_(seed, RandomStream::signal),
-      period_(static_cast<std::int64_t>(std::bit_floor(
-          static_cast<std::uint64_t>(std::clamp<std::int64_t>(message_bytes / line_bytes, 1, 64))))) {
+Payload::Payload(Element element, int ranks, bool adds, std::uint32_t seed)
+    : element_(element), ranks_(ranks), adds_(adds), seed_(seed) {
   const int digits =
       element == Element::f32 ? std::numeric_limits<float>::digits : std::numeric_limits<double>::digits;
   float_bits_ = std::max(1, digits - 1 - static_cast<int>(std::bit_width(static_cast<unsigned>(ranks))));
@@ -49,15 +44,13 @@ Payload::Line Payload::floats_of(int source, std::uint64_t key) const {
   return std::bit_cast<Line>(values);
 }
 
-Payload::Line Payload::line_of(int source, std::int64_t index, std::int64_t call) const {
+Payload::Line Payload::line_of(int source, std::int64_t index) const {
   std::array<std::uint64_t, line_bytes / 8> words;
   if (source == blank) {
     words.fill(adds_ ? std::bit_cast<std::uint64_t>(first_addend) : ~std::uint64_t{0});  // A NaN, as a float.
     return std::bit_cast<Line>(words);
   }
-  const std::int64_t written_in = call - ((call - index) & (period_ - 1));
-  const std::uint64_t key =
-      keys_.bits(static_cast<std::int64_t>(static_cast<std::uint64_t>(written_in) << 32) ^ index);
+  const std::uint64_t key = keys_.bits(index);
   if (element_ == Element::f32) return floats_of<float>(source, key);
   if (element_ == Element::f64) return floats_of<double>(source, key);
   const std::uint64_t own_key = key + static_cast<std::uint64_t>(source) * factors_.back();
@@ -68,18 +61,7 @@ Payload::Line Payload::line_of(int source, std::int64_t index, std::int64_t call
 
 void Payload::write(std::span<std::byte> buffer, int source) const {
   for (std::int64_t at = 0; at < std::ssize(buffer); at += line_bytes)
-    std::memcpy(buffer.data() + at, line_of(source, at / line_bytes, call_).data(), line_bytes);
-}
-
-bool Payload::advance(std::span<std::byte> sent, int rank) {
-  ++call_;
-  bool was_intact = true;
-  for (std::int64_t index = call_ & (period_ - 1); index * line_bytes < std::ssize(sent); index += period_) {
-    std::byte* line = sent.data() + index * line_bytes;
-    if (std::memcmp(line, line_of(rank, index, call_ - 1).data(), line_bytes) != 0) was_intact = false;
-    std::memcpy(line, line_of(rank, index, call_).data(), line_bytes);
-  }
-  return was_intact;
+    std::memcpy(buffer.data() + at, line_of(source, at / line_bytes).data(), line_bytes);
 }
 
 std::optional<Payload::Difference> Payload::compare(std::span<const std::byte> buffer, const Part& part,
@@ -87,7 +69,7 @@ std::optional<Payload::Difference> Payload::compare(std::span<const std::byte> b
   for (std::int64_t done = 0; done < part.bytes;) {
     const std::int64_t skipped = (part.from + done) % line_bytes;
     const std::int64_t length = std::min(line_bytes - skipped, part.bytes - done);
-    Line line = line_of(part.source, (part.from + done) / line_bytes, call_);
+    Line line = line_of(part.source, (part.from + done) / line_bytes);
     if (is_added) {
       auto values = std::bit_cast<std::array<double, line_bytes / 8>>(line);
       for (double& value : values) value += first_addend;

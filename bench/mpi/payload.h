@@ -1,8 +1,4 @@
-// What the ranks send in a transfer, and what each must then hold.
-//
-// Benchmarks such as OSU's resend one unchanged buffer, which stays in the receiver's cache. Rewriting it all
-// would time the caches as well as MPI, and never changing it would let an old message pass for a new one. So
-// each call rewrites one cache line in every 64, in rotation, and at least one line of every message.
+// What the ranks' send buffers hold in a transfer, and the check of what they receive.
 #pragma once
 
 #include <array>
@@ -22,7 +18,7 @@ enum class Element { byte = 1, f32 = 4, f64 = 8 };
 class Payload {
  public:
   static constexpr std::int64_t line_bytes = 64;
-  /// In place of a rank: the sum over all ranks, and what a receive buffer holds before the call.
+  /// In place of a rank: the sum over all ranks, and what a receive buffer holds at first.
   static constexpr int sum = -1;
   static constexpr int blank = -2;
 
@@ -35,7 +31,7 @@ class Payload {
   };
 
   /// With `adds`, the call adds doubles to the receive buffer, and does not replace it.
-  Payload(Element element, int ranks, std::int64_t message_bytes, bool adds, std::uint32_t seed);
+  Payload(Element element, int ranks, bool adds, std::uint32_t seed);
 
   /// Fills a send buffer, or blanks a receive buffer.
   void write(std::span<std::byte> buffer, int source) const;
@@ -43,9 +39,8 @@ class Payload {
   void require(std::span<const std::byte> buffer, const Part& part) const;
   /// Whether this rank's whole send buffer is as it was written.
   bool is_intact(std::span<const std::byte> sent, int rank) const;
-  /// Goes on to the next call. Returns false if a line that it rewrote in this rank's buffer had been
-  /// modified.
-  [[nodiscard]] bool advance(std::span<std::byte> sent, int rank);
+  /// Changes all of the data. The send buffers must then be written again.
+  void renew() { keys_ = CounterRandom(seed_, RandomStream::signal, ++version_); }
 
  private:
   using Line = std::array<std::byte, line_bytes>;
@@ -55,7 +50,7 @@ class Payload {
     std::byte expected{};
   };
 
-  Line line_of(int source, std::int64_t index, std::int64_t call) const;
+  Line line_of(int source, std::int64_t index) const;
   template <class Float>
   Line floats_of(int source, std::uint64_t key) const;
   std::optional<Difference> compare(std::span<const std::byte> buffer, const Part& part, bool is_added) const;
@@ -63,9 +58,9 @@ class Payload {
   Element element_;
   int ranks_;
   bool adds_;
-  CounterRandom keys_;
-  std::int64_t period_;  ///< Each line is rewritten once in so many calls: a power of two.
-  std::int64_t call_ = 0;
+  std::uint32_t seed_;
+  std::int64_t version_ = 0;
+  CounterRandom keys_{seed_, RandomStream::signal, version_};
   int float_bits_ = 0;  ///< Of each of the two terms of a float.
   std::array<std::uint64_t, 16> factors_{};
 };

@@ -22,6 +22,7 @@ struct Transfer {
   struct Site {
     MPI_Comm ranks = MPI_COMM_NULL;
     std::byte* sent = nullptr;
+    std::int64_t shift = 0;  ///< Of `sent` within its buffer, which is the same on every rank.
     std::byte* received = nullptr;
     MPI_Win window = MPI_WIN_NULL;
     MPI_Request* request = nullptr;  ///< If set, a collective is only started.
@@ -41,10 +42,10 @@ struct Transfer {
   double share_of_time = 1;  ///< That is reported.
 
   // These four are the same on every rank.
-  std::int64_t message_bytes = 0;  ///< Of the shortest message.
-  double bytes = 0;                ///< For `bytes_per_second`.
-  double bus_bytes = 0;            ///< For `bus_bytes_per_second`.
-  double messages = 0;             ///< For `items_per_second`.
+  int burst = 1;         ///< The messages of one call, which start at successive lines of the send buffer.
+  double bytes = 0;      ///< For `bytes_per_second`.
+  double bus_bytes = 0;  ///< For `bus_bytes_per_second`.
+  double messages = 0;   ///< For `items_per_second`.
 };
 
 /// How a case makes its transfer.

@@ -46,7 +46,7 @@ struct Burst {
     Transfer transfer{.sent_bytes = sends ? from(messages - 1) + bytes : 0,
                       .partner = partner,
                       .is_timed = is_timed,
-                      .message_bytes = bytes,
+                      .burst = messages,
                       .bytes = static_cast<double>(at(messages))};
     for (int message = 0; receives && message < messages; ++message)
       transfer.received.push_back({at(message), bytes, partner, from(message)});
@@ -132,7 +132,8 @@ Transfer one_sided(const TransferSeat& seat) {
       if constexpr (access == Access::put) {
         WAVEBENCH_MPI_CALL(MPI_Put, site.sent + from, count, type, 1, at, count, type, site.window);
       } else if constexpr (access == Access::get) {
-        WAVEBENCH_MPI_CALL(MPI_Get, site.received + at, count, type, 1, from, count, type, site.window);
+        WAVEBENCH_MPI_CALL(MPI_Get, site.received + at, count, type, 1, site.shift + from, count, type,
+                           site.window);
       } else {
         WAVEBENCH_MPI_CALL(MPI_Accumulate, site.sent + from, count, type, 1, at, count, type, MPI_SUM,
                            site.window);
@@ -153,7 +154,7 @@ Transfer one_sided(const TransferSeat& seat) {
 Transfer collective(const TransferSeat& seat, std::int64_t bytes, double bus_factor) {
   const auto size = static_cast<double>(bytes);
   return {.sent_bytes = bytes,
-          .message_bytes = seat.bytes,
+
           .bytes = size,
           .bus_bytes = seat.ranks > 1 ? bus_factor * size : 0};
 }
@@ -186,7 +187,6 @@ Transfer reduce_scatter(const TransferSeat& seat) {
   std::vector<int> counts(static_cast<std::size_t>(seat.ranks), least);
   std::fill_n(counts.begin(), left_over, least + 1);
   Transfer transfer = collective(seat, seat.bytes, others_share(seat));
-  transfer.message_bytes = item * least;
   transfer.received = {Part{.bytes = item * counts[static_cast<std::size_t>(seat.rank)],
                             .source = Payload::sum,
                             .from = item * (seat.rank * least + std::min(seat.rank, left_over))}};

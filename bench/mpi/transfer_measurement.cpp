@@ -1,5 +1,10 @@
-// Times a Transfer one call at a time. Between calls the payload moves on, and every received byte is checked
-// and blanked.
+// Times a Transfer one call at a time, and checks every byte that each call delivers.
+//
+// Benchmarks such as OSU's resend one unchanged buffer, which stays in the receiver's cache. Writing to it
+// between calls would time the caches as well as MPI, and resending it would let an old message pass for a
+// new one. So each call sends from a little further into a buffer that is seldom written, and no message is
+// ever sent twice.
+// What the last call left in the receive buffer is then wrong throughout, so that need not be written either.
 #include <dlfcn.h>
 
 #include <algorithm>
@@ -21,6 +26,10 @@ using mpi::Communicator;
 using Exposed = Transfer::Exposed;
 
 constexpr std::int64_t page_bytes = 4096;
+// The send buffer is rewritten after so many calls. The first few are not timed, since they refill the
+// caches.
+constexpr int calls_per_payload = 64;
+constexpr int untimed_calls = 2;
 
 std::int64_t in_whole(std::int64_t unit, std::int64_t bytes) { return (bytes + unit - 1) / unit * unit; }
 
@@ -79,7 +88,7 @@ class TransferMeasurement final : public RankMeasurement {
         is_member_(is_member(job, plan.members)),
         ranks_(job.split(is_member_ ? 0 : 1)),
         transfer_(is_member_ ? plan.make({ranks_.rank(), ranks_.size(), bytes, plan.element}) : Transfer{}),
-        payload_(plan.element, job.size(), transfer_.message_bytes, transfer_.adds, seed()) {
+        payload_(plan.element, job.size(), transfer_.adds, seed()) {
     // The payload and its messages know ranks by their numbers in the job.
     const std::vector<int> in_job = ranks_.allgather(job.rank());
     for (Payload::Part& part : transfer_.received) {
@@ -87,14 +96,36 @@ class TransferMeasurement final : public RankMeasurement {
       received_bytes_ += part.bytes;
     }
     allocate();
-    payload_.write(sent_->host(), job.rank());
+    write_payload();
+    blank();
   }
 
   Overhead overhead() const override { return overhead_; }
 
  private:
+  /// How much further into the send buffer each call starts.
+  std::int64_t step() const { return transfer_.burst * Payload::line_bytes; }
+
+  void write_payload() {
+    payload_.write(sent_->host(), world().rank());
+    sent_->upload();
+    uses_ = 0;
+  }
+
+  void blank() {
+    payload_.write(received_->host(), Payload::blank);
+    received_->upload();
+  }
+
+  void require_unmodified() const {
+    sent_->download();
+    if (!payload_.is_intact(sent_->host(), world().rank()))
+      throw WrongResult("the input was modified: the send buffer no longer holds what was written");
+  }
+
   void allocate() {
-    const std::int64_t sent = in_whole(Payload::line_bytes, transfer_.sent_bytes);
+    const std::int64_t sent =
+        in_whole(Payload::line_bytes, transfer_.sent_bytes) + calls_per_payload * step();
     // One more line shows a write past the end.
     const std::int64_t received = in_whole(Payload::line_bytes, received_bytes_) + Payload::line_bytes;
     transfer_.received.push_back(
@@ -127,7 +158,6 @@ class TransferMeasurement final : public RankMeasurement {
       sent_.emplace(sent, exposed == Exposed::sent ? window_->local() : nullptr, gpu);
       received_.emplace(received, exposed == Exposed::received ? window_->local() : nullptr, gpu);
     });
-    site_.sent = sent_->for_mpi();
     site_.received = received_->for_mpi();
   }
 
@@ -140,6 +170,12 @@ class TransferMeasurement final : public RankMeasurement {
   std::optional<double> run_rank(std::int64_t iterations) override {
     double seconds = 0;
     const double wall_seconds = time_calls(is_member_ ? iterations : 0, [&] {
+      if (uses_ + (plan_.overlaps ? 2 : 1) > calls_per_payload) {
+        check_call([&] { require_unmodified(); });
+        payload_.renew();
+        write_payload();
+      }
+      while (uses_ < untimed_calls) checked_call([&] { call_and_wait([] {}); });
       const double call_seconds = transfer_.share_of_time * checked_call([&] { call_and_wait([] {}); });
       calls_.add(call_seconds);
       seconds += call_seconds;
@@ -177,20 +213,20 @@ class TransferMeasurement final : public RankMeasurement {
 
   /// Returns this rank's seconds, or 0 if it is not timed.
   double checked_call(const auto& call) {
-    const bool was_intact = payload_.advance(sent_->host(), world().rank());
-    payload_.write(received_->host(), Payload::blank);
-    sent_->upload();
-    received_->upload();
+    site_.shift = uses_++ * step();
+    site_.sent = sent_->for_mpi() + site_.shift;
+    if (transfer_.adds) blank();
     line_up();
     const double seconds = time_calls(1, call);
     const std::uint64_t on_return = last_received();
     wait_for_the_others();
     const bool came_late = last_received() != on_return;
-    sent_->download();
     received_->download();
     check_call([&] {
-      require_unmodified(was_intact);
-      for (const Payload::Part& part : transfer_.received) payload_.require(received_->host(), part);
+      for (Payload::Part part : transfer_.received) {
+        part.from += site_.shift;
+        payload_.require(received_->host(), part);
+      }
       if (came_late)
         throw WrongResult("wrong data: the receive buffer was filled after the call had completed");
     });
@@ -216,9 +252,10 @@ class TransferMeasurement final : public RankMeasurement {
 
   void signal(bool sends) const {
     constexpr int tag = 99;
-    std::vector<std::byte> nothing;
-    if (sends) return ranks_.send(nothing, *transfer_.partner, tag);
-    ranks_.receive(nothing, *transfer_.partner, tag);
+    if (sends)
+      return WAVEBENCH_MPI_CALL(MPI_Send, nullptr, 0, MPI_BYTE, *transfer_.partner, tag, site_.ranks);
+    WAVEBENCH_MPI_CALL(MPI_Recv, nullptr, 0, MPI_BYTE, *transfer_.partner, tag, site_.ranks,
+                       MPI_STATUS_IGNORE);
   }
 
   void sync_window() const {
@@ -234,13 +271,8 @@ class TransferMeasurement final : public RankMeasurement {
     return word;
   }
 
-  static void require_unmodified(bool is_intact) {
-    if (!is_intact)
-      throw WrongResult("the input was modified: the send buffer no longer holds what was written");
-  }
-
   Findings check_ranks() override {
-    world().agree([&] { require_unmodified(payload_.is_intact(sent_->host(), world().rank())); });
+    world().agree([&] { require_unmodified(); });
     if (plan_.device == Device::host) world().agree([] { throw Unavailable(right_on_host); });
     Findings findings{.items = transfer_.messages, .bytes = transfer_.bytes, .counters = calls_.counters()};
     if (transfer_.messages > 0) findings.labels["item"] = "msg";
@@ -264,6 +296,7 @@ class TransferMeasurement final : public RankMeasurement {
   std::optional<TransferBuffer> sent_;
   std::optional<TransferBuffer> received_;
   Transfer::Site site_;
+  int uses_ = 0;  ///< Of the present payload.
   Overhead overhead_;
   // Of the round.
   double slowest_ = 0;

@@ -7,6 +7,7 @@
 #include <cstddef>
 #include <cstdlib>
 #include <cstring>
+#include <deque>
 #include <map>
 #include <string_view>
 #include <thread>
@@ -34,18 +35,16 @@ std::size_t bytes_in(int count, MPI_Datatype type) {
 /// The program's own bookkeeping is left alone: the tests give the transfers this size, and it has no other.
 bool is_payload(std::size_t bytes) { return bytes > 0 && bytes % 5000 == 0; }
 
-/// What the library sends in place of `data`: with "corrupt" one bit is wrong, and with "stale" it is what
-/// that buffer held in the call before. A copy outlives the burst of calls that it is part of.
+/// What the library sends in place of `data`: with "corrupt" one bit is wrong, and with "stale" it is the
+/// message before. A copy outlives the burst of calls that it is part of.
 const void* spoiled(const void* data, std::size_t bytes) {
-  using Bytes = std::vector<std::byte>;
-  static std::map<const void*, Bytes> before;
-  static std::map<const void*, Bytes> sent;
+  static std::deque<std::vector<std::byte>> sent;
   if (!is_payload(bytes)) return data;
+  if (is_due("stale") && !sent.empty() && sent.back().size() == bytes) return sent.back().data();
   const auto* first = static_cast<const std::byte*>(data);
-  const Bytes now(first, first + bytes);
-  Bytes& copy = sent[data] = is_due("stale") && before[data].size() == bytes ? before[data] : now;
-  before[data] = now;
+  std::vector<std::byte>& copy = sent.emplace_back(first, first + bytes);
   if (is_due("corrupt")) copy[bytes - 1] ^= std::byte{0x40};
+  if (sent.size() > 1000) sent.pop_front();
   return copy.data();
 }
 
@@ -81,10 +80,7 @@ int MPI_Recv(void* data, int count, MPI_Datatype type, int from, int tag, MPI_Co
 
 int MPI_Isend(const void* data, int count, MPI_Datatype type, int to, int tag, MPI_Comm ranks,
               MPI_Request* request) {
-  static const void* previous = nullptr;
-  const bool repeats = previous != nullptr && previous < data && is_due("repeat");
-  const void* chosen = repeats ? previous : spoiled(data, bytes_in(count, type));
-  previous = data;
+  const void* chosen = spoiled(data, bytes_in(count, type));
   return PMPI_Isend(chosen, count, type, to, tag, ranks, request);
 }
 
@@ -118,7 +114,7 @@ int MPI_Reduce(const void* mine, void* sum, int count, MPI_Datatype type, MPI_Op
   const std::size_t bytes = bytes_in(count, type);
   const int code =
       PMPI_Reduce(spoiled(mine, bytes), diverted(sum, bytes), count, type, operation, root, ranks);
-  if (is_due("scribble")) std::memset(const_cast<void*>(mine), 0, bytes);
+  if (is_due("scribble")) std::memset(const_cast<void*>(mine), 0, 4);
   return code;
 }
 

@@ -23,7 +23,7 @@ def named(operation, ranks=2, size=SIZE):
 
 
 class Transfers(JobCase):
-    def bench(self, operations, *flags, before=(), calls=16, ranks=2, size=SIZE, status=0):
+    def bench(self, operations, *flags, before=(), calls=70, ranks=2, size=SIZE, status=0):
         out = self.folder / "out.json"
         flags += ("--no-probes", f"--bytes={size}", f"--benchmark_min_time={calls}x", f"--benchmark_out={out}")
         cases = [f"--case={named(operation, ranks, size)}" for operation in operations]
@@ -47,7 +47,6 @@ class Transfers(JobCase):
         self.assert_fail("corrupt", dict.fromkeys(sends + READS, reason))
         self.assert_fail("drop", dict.fromkeys(sends + READS, reason))
         self.assert_fail("stale", dict.fromkeys(sends, reason))
-        self.assert_fail("repeat", dict.fromkeys([*STREAMS, "accumulate"], reason))
 
     @NEEDS_CORES
     def test_the_faults_of_one_operation(self):
@@ -64,8 +63,9 @@ class Transfers(JobCase):
             "allreduce/double": "in the sum",
             "alltoall": "filled after the call had completed",
             "reduce": "the input was modified",
+            "accumulate": "wrong data",
         }
-        self.assert_fail("single-precision,late,scribble", reasons)
+        self.assert_fail("single-precision,late,scribble,repeat", reasons)
 
     @NEEDS_CORES
     def test_a_rare_stall_shows_in_the_tail(self):
