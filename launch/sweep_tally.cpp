@@ -140,7 +140,7 @@ bool SweepTally::note_ending(const mpi::Ending& ending, std::int64_t position) {
                                                              : "error",
         .rank = ending.rank,
         .known_bug = bug},
-       ending.sentence + (is_hang ? limit : ""),
+       ending.sentence + (is_hang && bug.empty() ? limit : ""),
        position});
   if (!bug.empty()) return true;
 

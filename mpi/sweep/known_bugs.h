@@ -25,6 +25,8 @@ struct KnownBug {
   bool (*explains)(const Evidence&) = nullptr;
   /// It may end the job, or corrupt memory so that a later case does. Its cases get a job of their own.
   bool is_fatal = false;
+  /// Of a fatal bug: its job gives a call little time, since every run would have to wait for it.
+  bool hangs = false;
 };
 
 /// Those that any library may have, and those of this library's family. MPICH's is every library but Open

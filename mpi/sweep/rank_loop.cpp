@@ -20,6 +20,9 @@ namespace {
 
 constexpr const char* between_cases = "the wait between cases";
 
+// Of the patience for one call.
+constexpr double share_for_known_hang = 0.2;
+
 class RankLoop {
  public:
   RankLoop(const SweepPlan& plan, const MessageSink& send)
@@ -41,7 +44,9 @@ class RankLoop {
   ~RankLoop() { PMPI_Comm_free(&own_); }
 
   void run() {
-    const Watchdog watchdog(rank_, {.patience_seconds = plan_.patience_seconds, .takes_turns = true});
+    const auto isolated = std::ranges::find(known_bugs(), plan_.isolated_bug, &KnownBug::name);
+    const double part = isolated != known_bugs().end() && isolated->hangs ? share_for_known_hang : 1;
+    const Watchdog watchdog(rank_, {.patience_seconds = plan_.patience_seconds * part, .takes_turns = true});
     const auto end = std::chrono::steady_clock::now() + std::chrono::duration<double>(plan_.soak_seconds);
     for (std::int64_t idle = 0; idle < cases_in_a_pass() && key_.position < plan_.end_position;
          ++key_.position, ++idle) {
