@@ -4,6 +4,7 @@
 #include <set>
 #include <variant>
 
+#include "core/text.h"
 #include "report/sections/mpi_charts.h"
 #include "report/sections/sections.h"
 
@@ -88,7 +89,7 @@ void add_chart(Charts& block, const std::string& title, Cases cases, const Measu
       break;
     }
     for (const auto& [operation, own] : operations)
-      add_plot(block, title + ": " + operation, own, along, measure);
+      add_plot(block, join({title, operation}, ": "), own, along, measure);
     break;
   }
   add_rows(block, title, cases, measure);

@@ -25,13 +25,18 @@ def named(operation, ranks=2, size=SIZE):
 class Transfers(JobCase):
     def bench(self, operations, *flags, before=(), calls=70, ranks=2, size=SIZE, status=0):
         out = self.folder / "out.json"
-        flags += ("--no-probes", f"--bytes={size}", f"--benchmark_min_time={calls}x", f"--benchmark_out={out}")
+        flags += (
+            "--no-probes",
+            f"--bytes={size}",
+            f"--benchmark_min_time={calls}x",
+            f"--benchmark_out={out}",
+        )
         cases = [f"--case={named(operation, ranks, size)}" for operation in operations]
         self.call(*LAUNCHER, ranks, *before, BENCH_MPI, *cases, *flags, status=status)
         return self.read(out, "schema.json")
 
     def assert_fail(self, faults, reasons, *flags):
-        """Each operation in `reasons` must fail for its reason, and a sound one after them must get its time."""
+        """Each operation must fail for its reason, and a sound one after them must get its time."""
         sound = "overlap/broadcast"
         results = self.bench([*reasons, sound], *flags, before=planted(faults), status=1)
         failed = by_name(results["failed"])
@@ -92,23 +97,35 @@ class Transfers(JobCase):
         entries = by_name(self.bench([*expected, "shared/store"], calls=2, ranks=3, size=size)["benchmarks"])
         for operation, (moved, factor) in expected.items():
             entry = entries[named(operation, 3, size)]
-            self.assertAlmostEqual(entry["bytes_per_second"] * entry["real_time"] * 1e-9, moved, msg=operation)
+            self.assertAlmostEqual(
+                entry["bytes_per_second"] * entry["real_time"] * 1e-9, moved, msg=operation
+            )
             bus = entry.get("bus_bytes_per_second", 0)
             self.assertAlmostEqual(bus / entry["bytes_per_second"], factor or 0, msg=operation)
-            self.assertTrue(0 < entry["call_median_seconds"] <= entry["call_p99_seconds"] <= entry["call_max_seconds"])
+            self.assertTrue(
+                0 < entry["call_median_seconds"] <= entry["call_p99_seconds"] <= entry["call_max_seconds"]
+            )
         rate = entries[named("message-rate", 3, size)]
         self.assertAlmostEqual(rate["bytes_per_second"] / rate["items_per_second"], size)
         self.assertTrue(0 <= entries[named("overlap/alltoall", 3, size)]["overlap"] <= 1)
 
     def test_gpu_buffers_are_checked_on_the_host_layer_and_never_timed_there(self):
-        cases = ["latency/gpu", "bandwidth/gpu", "bandwidth/two-way/gpu", "allreduce/float/gpu", "alltoall/gpu"]
+        cases = [
+            "latency/gpu",
+            "bandwidth/gpu",
+            "bandwidth/two-way/gpu",
+            "allreduce/float/gpu",
+            "alltoall/gpu",
+        ]
         for flags, fault, reason in [
             (["--device=host"], "none", "right on the host layer"),
             ([], "none", "the MPI library takes no GPU buffers"),
             ([], "claims-gpu", "no GPU"),
         ]:
             results = self.bench(cases, *flags, before=[*planted(fault), "CUDA_VISIBLE_DEVICES="], calls=2)
-            self.assertEqual([item["reason"][: len(reason)] for item in results["skipped"]], [reason] * len(cases))
+            self.assertEqual(
+                [item["reason"][: len(reason)] for item in results["skipped"]], [reason] * len(cases)
+            )
         self.assert_fail("drop", dict.fromkeys(cases, "wrong data"), "--device=host")
 
     def test_sizes_that_do_not_fit_are_skipped_with_the_reason(self):
@@ -126,14 +143,22 @@ class Transfers(JobCase):
 
     def test_run_starts_a_job_for_each_number_of_ranks(self):
         out = self.folder / "out.json"
-        flags = ["--filter=^mpi/alltoall/ranks", "--launches=1", "--min-time=0", "--ranks=1:2", "--bytes=1k,24"]
+        flags = [
+            "--filter=^mpi/alltoall/ranks",
+            "--launches=1",
+            "--min-time=0",
+            "--ranks=1:2",
+            "--bytes=1k,24",
+        ]
         self.call(WAVEBENCH, "run", *flags, "--out", out, *launcher_flags())
         wanted = [named("alltoall", ranks, size) for ranks in (1, 2) for size in (24, 1024)]
         self.assertEqual(list(by_name(self.read(out, "schema.json")["benchmarks"])), wanted)
 
     def test_the_quick_suite_keeps_its_operations_at_chosen_sizes(self):
         names = self.call(WAVEBENCH, "run", "--list", "--ranks=2:6", "--bytes=48").stdout.split()
-        self.assertEqual([name for name in names if "/latency/r" in name], [named("latency", n, 48) for n in (2, 4, 6)])
+        self.assertEqual(
+            [name for name in names if "/latency/r" in name], [named("latency", n, 48) for n in (2, 4, 6)]
+        )
         self.assertIn(named("broadcast", 6, 48), names)
         self.assertNotIn(named("scatter", 6, 48), names)
         self.assertEqual(len(names), len(set(names)))
