@@ -14,7 +14,7 @@ std::span<const KnownBug> known_bugs() {
         all.begin(),
         {{.name = unsigned_order,
           .summary = "MPI_MAX and MPI_MIN mistake whether an integer type has a sign",
-          .reference = "?",
+          .reference = "https://github.com/pmodels/mpich/pull/6085",
           .occurs_in =
               [](const Shape& shape) {
                 return (shape.op == Op::max || shape.op == Op::min) &&
@@ -22,8 +22,10 @@ std::span<const KnownBug> known_bugs() {
               }},
          {.name = swapped_neighbours,
           .summary = "a neighbourhood all-to-all swaps the two blocks of a periodic dimension of size 1 or 2",
-          .reference = "?",
-          .occurs_in = [](const Shape& shape) { return shape.is_of("eighbor_alltoall"); }}});
+          .reference = "https://github.com/pmodels/mpich/pull/5777",
+          .occurs_in = [](const Shape& shape) {
+            return shape.is_of("eighbor_alltoall") && shape.topology == Topology::grid;
+          }}});
     return all;
   }();
   return bugs;

@@ -46,6 +46,9 @@ inline constexpr std::string_view reversed_edges = "mpi/reversed-edges";
 /// Element::combine, as a library with that bug does it.
 Value combine_as(std::string_view bug, const Element& element, Op op, const Value& a, const Value& b);
 
+/// In a neighbourhood collective: whether some rank has more sources than destinations, or fewer.
+bool has_uneven_degrees(const Shape& shape);
+
 inline bool any_symptom(const Evidence& /*evidence*/) { return true; }
 
 }  // namespace wavebench::mpi::sweep

@@ -1,22 +1,44 @@
 // The known bugs of MPICH, from which Intel MPI, MVAPICH and Cray's MPI descend.
 #include <algorithm>
+#include <bit>
 
 #include "mpi/sweep/known_bugs.h"
+#include "mpi/sweep/team.h"
 
 namespace wavebench::mpi::sweep {
 namespace {
 
-bool is_wrong_data(const Evidence& evidence) { return evidence.symptom == Symptom::wrong_data; }
+// UCX registers memory in units of this many bytes.
+constexpr int ucx_alignment = 16;
 
+bool has_partners(const Shape& shape) { return *team_sizes(shape).rbegin() > 1; }
+
+bool is_padded(const Shape& shape) { return shape.element->data_size() != shape.element->size; }
+
+/// Whether MPICH must pack that layout of the case's elements.
+bool needs_packing(const Shape& shape, const Layout* layout) {
+  return is_padded(shape) || layout->extent != layout->elements() || !std::ranges::is_sorted(layout->slots);
+}
+
+bool is_in_window_or_result(const Evidence& evidence) {
+  return evidence.place.ends_with(" of window") || evidence.place.ends_with(" of result");
+}
+
+/// A library that has lost track of its memory can fail in any way.
 bool is_no_hang(const Evidence& evidence) { return evidence.symptom != Symptom::hang; }
 
-/// Its elements do not fit evenly into the pieces in which MPICH packs a long message.
 bool is_cut_unevenly(const Shape& shape) {
   const Element& element = *shape.element;
-  const bool is_packed = shape.unit() > 1 || shape.shift % element.alignment != 0;
   const std::int64_t parts = shape.subject->has(Subject::has_parts) ? shape.key.ranks : 1;
-  return shape.bytes() * parts > 4096 &&
-         (element.data_size() != element.size || (element.size > 16 && is_packed));
+  return shape.bytes() * parts > 4096 && (is_padded(shape) || (element.size > 16 && shape.unit() > 1));
+}
+
+bool steps_by_true_extent(const Shape& shape) {
+  const auto [lowest, highest] = std::ranges::minmax(shape.send_layout->slots);
+  return shape.is_of("educe_scatter") && shape.op == Op::user_ordered && shape.team != TeamKind::inter &&
+         highest - lowest + 1 != shape.send_layout->extent &&
+         std::ranges::any_of(team_sizes(shape),
+                             [](int size) { return std::has_single_bit(static_cast<unsigned>(size)); });
 }
 
 }  // namespace
@@ -24,100 +46,112 @@ bool is_cut_unevenly(const Shape& shape) {
 std::vector<KnownBug> mpich_bugs() {
   return {
       {.name = "mpi/small-window",
-       .summary = "one-sided operations miss their place in an MPI_Win_allocate window whose size is no "
-                  "multiple of 16",
-       .reference = "?",
+       .summary = "the ranks' parts of an MPI_Win_allocate window overlap if their size is no multiple of 16",
+       .reference = "https://github.com/pmodels/mpich/pull/6140",
        .occurs_in =
-           [](const Shape& shape) { return shape.memory == WindowMemory::allocate && shape.is_tight; },
-       .explains = is_wrong_data,
-       .is_fatal = true},
+           [](const Shape& shape) {
+             return shape.memory == WindowMemory::allocate && shape.is_tight &&
+                    shape.bytes() % ucx_alignment != 0 && has_partners(shape);
+           },
+       .explains = is_in_window_or_result},
       {.name = "mpi/unaligned-window",
        .summary = "one-sided operations miss their place in an MPI_Win_create window that is not aligned to "
                   "16 bytes",
-       .reference = "?",
+       .reference = "https://github.com/pmodels/mpich/pull/6140",
        .occurs_in =
            [](const Shape& shape) {
              return shape.subject->has(Subject::window) && shape.memory == WindowMemory::create &&
-                    shape.shift % 16 != 0;
+                    shape.shift % ucx_alignment != 0;
            },
-       .explains = is_wrong_data,
-       .is_fatal = true},
+       .explains = is_in_window_or_result},
+      {.name = "mpi/early-rget",
+       .summary = "the request of an MPI_Rget with gaps in a datatype is complete before the data has come",
+       .reference = "https://github.com/pmodels/mpich/issues/7896",
+       .occurs_in =
+           [](const Shape& shape) {
+             return shape.subject->name == "MPI_Rget" &&
+                    (needs_packing(shape, shape.send_layout) || needs_packing(shape, shape.receive_layout));
+           },
+       .explains =
+           [](const Evidence& evidence) {
+             return evidence.place.ends_with(" of result") && evidence.says("unwritten");
+           }},
+      {.name = "mpi/fetch-short-int",
+       .summary = "MPI_Fetch_and_op returns only half of the index of an MPI_SHORT_INT",
+       .reference = "MPIDI_POSIX_mpi_fetch_and_op in MPICH's src/mpid/ch4/shm/posix/posix_rma.h",
+       .occurs_in =
+           [](const Shape& shape) {
+             return shape.subject->name == "MPI_Fetch_and_op" && shape.element->handle == MPI_SHORT_INT;
+           },
+       .explains = [](const Evidence& evidence) { return evidence.place == "element 0 of result"; }},
       {.name = "mpi/reduce-in-place",
        .summary = "MPI_Reduce of more than 2 KiB crashes in place at a root other than 0",
        .reference = "https://github.com/pmodels/mpich/issues/6540",
        .occurs_in =
            [](const Shape& shape) {
              return shape.subject->name == "MPI_Reduce" && shape.in_place && !shape.has_first_root &&
-                    shape.count * shape.element->data_size() > 2048;
+                    shape.op != Op::user_ordered && shape.count * shape.element->data_size() > 2048 &&
+                    has_partners(shape);
            },
        .explains =
            [](const Evidence& evidence) { return evidence.says("crashed in MPI_Reduce with signal 11"); },
        .is_fatal = true},
       {.name = "mpi/split-elements",
        .summary = "a long message fails when MPICH packs it in pieces that end within an element",
-       .reference = "?",
+       .reference = "https://github.com/pmodels/mpich/pull/6796",
        .occurs_in = is_cut_unevenly,
        .explains = is_no_hang,
        .is_fatal = true},
-      {.name = "mpi/reduce-scatter-bounds",
-       .summary = "a reduce-scatter overruns its own buffer if the datatype's data does not start at its "
-                  "lower bound",
-       .reference = "?",
-       .occurs_in =
-           [](const Shape& shape) { return shape.is_of("educe_scatter") && !shape.send_layout->is_flush(); },
+      {.name = "mpi/reduce-scatter-extent",
+       .summary = "a reduce-scatter whose operation does not commute mistakes the datatype's true extent for "
+                  "its extent",
+       .reference = "MPIR_Reduce_scatter_intra_noncommutative in MPICH's "
+                    "src/mpi/coll/reduce_scatter/reduce_scatter_intra_noncommutative.c",
+       .occurs_in = steps_by_true_extent,
        .explains = is_no_hang,
        .is_fatal = true},
       {.name = "mpi/reduce-scatter-overlap",
-       .summary = "a long MPI_Reduce_scatter in place aborts if a rank's part is longer than those before it",
-       .reference = "?",
+       .summary = "a long MPI_Reduce_scatter in place aborts if a rank's part is longer than all before it "
+                  "together",
+       .reference = "MPIR_Reduce_scatter_intra_pairwise in MPICH's "
+                    "src/mpi/coll/reduce_scatter/reduce_scatter_intra_pairwise.c",
        .occurs_in =
            [](const Shape& shape) {
              return shape.is_of("educe_scatter") && !shape.is_of("_block") && shape.in_place &&
-                    shape.bytes() * shape.key.ranks >= 500'000;
+                    shape.op != Op::user_ordered && has_partners(shape) &&
+                    shape.bytes() * *team_sizes(shape).rbegin() >= 512 << 10;
            },
-       .explains = [](const Evidence& evidence) { return evidence.symptom == Symptom::crash; },
+       .explains = [](const Evidence& evidence) { return evidence.says("exited in MPI_"); },
        .is_fatal = true},
       {.name = "mpi/ialltoallw-in-place",
-       .summary = "MPI_Ialltoallw in place gives wrong data when the parts have different datatypes",
-       .reference = "?",
+       .summary = "MPI_Ialltoallw in place fails when the parts' datatypes differ in size",
+       .reference = "https://github.com/pmodels/mpich/pull/6405",
        .occurs_in =
            [](const Shape& shape) {
-             return shape.is_of("Ialltoallw") && shape.in_place && shape.receive_layout->elements() > 1;
+             return shape.is_of("Ialltoallw") && shape.in_place && shape.receive_layout->elements() > 1 &&
+                    has_partners(shape);
            },
        .explains = is_no_hang,
        .is_fatal = true},
       {.name = reversed_edges,
-       .summary = "a neighbourhood all-to-all matches the repeated edges of a graph in reverse order",
-       .reference = "?",
+       .summary = "a neighbourhood all-to-all matches the edges between two ranks in reverse order",
+       .reference = "https://github.com/pmodels/mpich/pull/7945",
        .occurs_in = [](const Shape& shape) { return shape.is_of("eighbor_alltoall"); }},
       {.name = "mpi/neighbour-degrees",
-       .summary = "MPI_Neighbor_alltoallw goes wrong on a rank with more sources than destinations",
-       .reference = "?",
+       .summary = "MPI_Neighbor_alltoallw misreads its counts on a rank whose numbers of sources and "
+                  "destinations differ",
+       .reference = "https://github.com/pmodels/mpich/pull/6250",
        .occurs_in =
-           [](const Shape& shape) {
-             return shape.is_of("eighbor_alltoallw") &&
-                    (shape.topology == Topology::adjacent || shape.topology == Topology::distributed);
-           },
+           [](const Shape& shape) { return shape.is_of("eighbor_alltoallw") && has_uneven_degrees(shape); },
        .explains = is_no_hang,
        .is_fatal = true},
-      {.name = "mpi/early-rget",
-       .summary = "the request of an MPI_Rget with gaps in its datatype is complete before the data has come",
-       .reference = "?",
-       .occurs_in =
-           [](const Shape& shape) {
-             return shape.subject->name == "MPI_Rget" &&
-                    (shape.unit() > 1 || shape.element->data_size() != shape.element->size);
-           },
-       .explains =
-           [](const Evidence& evidence) {
-             return evidence.place.ends_with("of result") && evidence.says("unwritten");
-           }},
       {.name = "mpi/file-type-freed",
        .summary = "a nonblocking collective file access uses its datatype after the program has freed it",
-       .reference = "?",
+       .reference = "ADIOI_GEN_IwriteStridedColl in MPICH's src/mpi/romio/adio/common/ad_iwrite_coll.c",
        .occurs_in =
            [](const Shape& shape) {
-             return shape.is_of("MPI_File_i") && shape.is_of("_all") && shape.frees_early;
+             return shape.is_of("MPI_File_i") && shape.is_of("_all") && shape.frees_early &&
+                    shape.send_layout->elements() > 1;
            },
        .explains = is_no_hang,
        .is_fatal = true},

@@ -54,7 +54,10 @@ Neighbourhood make_grid(Script& s, const Team& team) {
 }
 
 /// Each rank's destinations. There are rings, stars, loops, repeated edges and ranks with no edge.
-std::vector<std::vector<int>> draw_edges(const Shape& shape, int size, int most_kinds, bool is_symmetric) {
+std::vector<std::vector<int>> draw_edges(const Shape& shape, int size) {
+  const bool is_symmetric = shape.topology == Topology::graph;
+  // MPI_Dist_graph_create chooses the order of neighbours itself, so it gets at most one on each side.
+  const int most_kinds = shape.topology == Topology::distributed ? 1 : 3;
   std::vector<std::vector<int>> destinations(static_cast<std::size_t>(size));
   const auto link = [&](int from, int to) { destinations[static_cast<std::size_t>(from)].push_back(to); };
   for (int kind = shape.pick("edge kinds", most_kinds + 1); kind > 0; --kind) {
@@ -73,8 +76,7 @@ std::vector<std::vector<int>> draw_edges(const Shape& shape, int size, int most_
 Neighbourhood make_graph(Script& s, const Team& team) {
   const bool is_global = s.shape().topology == Topology::graph;
   const bool is_adjacent = s.shape().topology == Topology::adjacent;
-  // MPI_Dist_graph_create chooses the order of neighbours itself, so it gets at most one on each side.
-  const auto edges = draw_edges(s.shape(), team.size(), is_global || is_adjacent ? 3 : 1, is_global);
+  const auto edges = draw_edges(s.shape(), team.size());
   const std::vector<int>& mine = edges[static_cast<std::size_t>(team.me)];
   std::vector<int> sources;
   std::vector<int> ends;
@@ -177,6 +179,17 @@ void neighbour_case(Script& s) {
 }
 
 }  // namespace
+
+bool has_uneven_degrees(const Shape& shape) {
+  return shape.topology != Topology::grid && std::ranges::any_of(team_sizes(shape), [&](int size) {
+           std::map<int, std::int64_t> surplus;
+           for (int from = 0; const std::vector<int>& destinations : draw_edges(shape, size)) {
+             surplus[from++] += std::ssize(destinations);
+             for (const int to : destinations) --surplus[to];
+           }
+           return std::ranges::any_of(surplus, [](const auto& entry) { return entry.second != 0; });
+         });
+}
 
 std::vector<Subject> neighbour_cases() {
   return with_immediate_forms({{"MPI_Neighbor_allgather", neighbour_case<Form::equal, true>, 0},

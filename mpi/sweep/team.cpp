@@ -51,6 +51,14 @@ Team make_team(Script& s) {
   return team;
 }
 
+std::set<int> team_sizes(const Shape& shape) {
+  std::map<int, int> by_colour;
+  for (int rank = 0; rank < shape.key.ranks; ++rank) ++by_colour[colour_of(shape, rank)];
+  std::set<int> sizes;
+  for (const auto& entry : by_colour) sizes.insert(entry.second);
+  return sizes;
+}
+
 Root choose_root(const Script& s, const Team& team) {
   const Shape& shape = s.shape();
   const bool is_inter = shape.team == TeamKind::inter;

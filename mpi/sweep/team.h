@@ -18,6 +18,8 @@ struct Team {
 };
 
 Team make_team(Script& s);
+/// Of all the teams in the case.
+std::set<int> team_sizes(const Shape& shape);
 
 /// A communicator that the caller makes, and the script frees.
 Variable<MPI_Comm> new_communicator(Script& s, const std::string& name);
