@@ -62,7 +62,7 @@ wavebench_test_program(spawn SOURCES spawn_test.cpp LIBRARIES mpi_job_tests)
 mpi_job_test(spawn COMMAND ${launcher} 1 $<TARGET_FILE:spawn_test>)
 set_tests_properties(mpi.spawn PROPERTIES SKIP_REGULAR_EXPRESSION "\\[  SKIPPED \\]")
 
-foreach(library IN ITEMS faulty_mpi faulty_transfers slow_mpi start_watch)
+foreach(library IN ITEMS faulty_mpi faulty_transfers planted_library slow_mpi start_watch)
   add_library(${library} MODULE ${library}.cpp)
   target_link_libraries(${library} PRIVATE MPI::MPI_CXX ${CMAKE_DL_LIBS})
   # It is loaded before the sanitizers' run-time library, which must be told to allow that.
@@ -70,15 +70,23 @@ foreach(library IN ITEMS faulty_mpi faulty_transfers slow_mpi start_watch)
   target_link_options(${library} PRIVATE -fno-sanitize=all)
 endforeach()
 
+# For the C programs that the sweep writes.
+list(TRANSFORM MPI_CXX_INCLUDE_DIRS PREPEND -isystem OUTPUT_VARIABLE mpi_flags)
+list(GET MPI_CXX_LIBRARIES 0 mpi_library)
+cmake_path(GET mpi_library PARENT_PATH mpi_folder)
+string(JOIN "' '" mpi_flags ${mpi_flags} ${MPI_CXX_LIBRARIES} "-Wl,-rpath,${mpi_folder}")
+
 list(JOIN launcher "' '" launcher_words)
 foreach(test IN ITEMS bench_mpi_test broken_launcher_test job_record_test launch_line_test launcher_test slurm_shell_test
-                      links_test transfers_test transform_command_test validate_command_test)
+                      links_test transfers_test transform_command_test validate_command_test
+                      sweep_test whole_sweep_test)
   wavebench_python_test(
     mpi ${test}.py
     ENVIRONMENT ${environment} ASAN_OPTIONS=verify_asan_link_order=0 "LAUNCHER='${launcher_words}'"
                 "TWO_NODES=${two_nodes}" "SANITIZED=${WAVEBENCH_SANITIZE}" "WAVEBENCH=$<TARGET_FILE:wavebench>"
                 "BENCH_MPI=$<TARGET_FILE:bench_mpi>" "FAULTY_MPI_LIBRARY=$<TARGET_FILE:faulty_mpi>"
                 "FAULTY_TRANSFERS_LIBRARY=$<TARGET_FILE:faulty_transfers>" "SLOW_MPI_LIBRARY=$<TARGET_FILE:slow_mpi>"
+                "PLANTED_LIBRARY=$<TARGET_FILE:planted_library>" "MPI_FLAGS='${mpi_flags}'"
                 "START_WATCH_LIBRARY=$<TARGET_FILE:start_watch>" "CMAKE=${CMAKE_COMMAND}")
   set_tests_properties(mpi.${test} PROPERTIES RUN_SERIAL ON)
 endforeach()
