@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "cli/mpi_validation.h"
+#include "cli/mpi_job.h"
 #include "core/error.h"
 #include "core/text.h"
 #include "launch/launcher_trial.h"

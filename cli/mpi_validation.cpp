@@ -7,12 +7,10 @@
 #include <filesystem>
 #include <iostream>
 
+#include "cli/mpi_job.h"
 #include "core/text.h"
 #include "launch/sweep_tally.h"
-#include "mpi/checks/library_checks.h"
-#include "mpi/checks/probes.h"
 #include "mpi/job.h"
-#include "mpi/placement.h"
 #include "system/child_process.h"
 #include "system/output_file.h"
 #include "system/unfinished_file.h"
@@ -29,21 +27,6 @@ constexpr double job_seconds = 120;
 constexpr double call_seconds = 10;
 constexpr int ranks_per_extra_second = 20;
 
-constexpr std::string_view sweep_word = "sweep";
-constexpr const char* probes_name = "mpi/probes";
-
-bool is_chosen(const std::string& name, const std::vector<std::string>& filters) {
-  return filters.empty() || std::ranges::any_of(filters, [&](const std::string& text) {
-           return name.find(text) != std::string::npos;
-         });
-}
-
-bool has_own_checks(const std::vector<std::string>& filters) {
-  return is_chosen(probes_name, filters) ||
-         std::ranges::any_of(mpi::library_checks(),
-                             [&](const auto& check) { return is_chosen(check.name, filters); });
-}
-
 double parse_duration(const std::string& text) {
   constexpr std::string_view units = "smhd";
   constexpr std::array unit_seconds{1, 60, 3600, 86400};
@@ -55,68 +38,6 @@ double parse_duration(const std::string& text) {
     throw InputError("--soak takes a time of up to a year, such as 90, 90s, 15m, 8h or 2d, not " +
                      quote(text));
   return seconds;
-}
-
-/// A plan travels to its job as arguments. None is empty, since a launcher might drop it.
-std::vector<std::string> words_of(const SweepPlan& plan) {
-  std::vector<std::string> words{std::string(sweep_word),
-                                 std::to_string(plan.seed),
-                                 std::to_string(plan.first_position),
-                                 format_number(plan.soak_seconds),
-                                 format_number(plan.patience_seconds),
-                                 plan.scratch,
-                                 std::to_string(plan.end_position),
-                                 "bug:" + plan.isolated_bug};
-  words.insert(words.end(), plan.avoided.begin(), plan.avoided.end());
-  words.emplace_back("only");
-  words.insert(words.end(), plan.filters.begin(), plan.filters.end());
-  return words;
-}
-
-SweepPlan plan_from(const std::vector<std::string>& words) {
-  SweepPlan plan{.seed = std::stoull(words.at(1)),
-                 .first_position = std::stoll(words.at(2)),
-                 .end_position = std::stoll(words.at(6)),
-                 .soak_seconds = parse_number(words.at(3)).value_or(0),
-                 .patience_seconds = parse_number(words.at(4)).value_or(0),
-                 .isolated_bug = words.at(7).substr(4),
-                 .scratch = words.at(5)};
-  const auto only = std::find(words.begin() + 8, words.end(), "only");
-  plan.avoided.assign(words.begin() + 8, only);
-  if (only != words.end()) plan.filters.assign(only + 1, words.end());
-  return plan;
-}
-
-std::vector<std::string> job_command() {
-  return {std::filesystem::read_symlink("/proc/self/exe").string(), std::string(mpi_job_command)};
-}
-
-void try_check(const Communicator& world, const mpi::LibraryCheck& check, const MessageSink& report) {
-  report({"began", {check.name}});
-  try {
-    check.run(world);
-    report({"passed", {check.name}});
-  } catch (const Error& error) {
-    if (!mpi::is_in_step(error, world)) throw;
-    report({dynamic_cast<const Unavailable*>(&error) != nullptr ? "skipped" : "failed",
-            {check.name, error.what()}});
-  }
-}
-
-/// The checks of wavebench's own MPI classes. Only rank 0 sends reports.
-void run_checks(const Communicator& world, const std::vector<std::string>& filters, const MessageSink& send) {
-  const MessageSink report = [&](const ChildMessage& message) {
-    if (world.is_root()) send(message);
-  };
-  report({"job", {std::to_string(world.size()), std::to_string(count_nodes(world))}});
-  for (const mpi::LibraryCheck& check : mpi::library_checks()) {
-    if (is_chosen(check.name, filters)) try_check(world, check, report);
-  }
-  const auto probe = [&](const Communicator&) {
-    for (const mpi::Finding& found : probe_platform(world, job_command()))
-      report({"found", {found.name, found.detail}});
-  };
-  if (is_chosen(probes_name, filters)) try_check(world, {probes_name, probe}, report);
 }
 
 /// Gathers a job's reports.
@@ -140,28 +61,20 @@ struct Tally {
   std::string unfinished;
 };
 
-std::vector<std::string> job_with(std::vector<std::string> launcher,
-                                  const std::vector<std::string>& arguments) {
-  for (const std::string& word : job_command()) launcher.push_back(word);
-  launcher.insert(launcher.end(), arguments.begin(), arguments.end());
-  return launcher;
-}
-
 void launch_sweep(const std::vector<std::string>& launcher, SweepTally& tally) {
   // The ranks' watchdogs come first. This limit is for a job that cannot start, or cannot speak.
   const double limit = tally.plan().patience_seconds + job_seconds / 2;
   ProcessOutcome outcome;
   do {
-    outcome = run_process(job_with(launcher, words_of(tally.plan())), limit, {}, {}, {},
+    outcome = run_process(sweep_job(launcher, tally.plan()), limit, {}, {}, {},
                           [&](const ChildMessage& message) { tally.hear(message); });
   } while (tally.end_job(outcome.exit_status == exit_ok ? std::nullopt
                                                         : std::optional(outcome.what_happened(limit))));
 }
 
 PlatformResult launch_checks(const std::vector<std::string>& launcher, int ranks,
-                             std::vector<std::string> filters, double timeout_seconds) {
-  filters.insert(filters.begin(), std::to_string(ranks));
-  const ProcessOutcome outcome = run_process(job_with(launcher, filters), timeout_seconds);
+                             const std::vector<std::string>& filters, double timeout_seconds) {
+  const ProcessOutcome outcome = run_process(own_checks_job(launcher, ranks, filters), timeout_seconds);
 
   Tally tally;
   for (const ChildMessage& report : messages_in(outcome.output)) tally.add(report);
@@ -173,22 +86,6 @@ PlatformResult launch_checks(const std::vector<std::string>& launcher, int ranks
 }
 
 }  // namespace
-
-int mpi_job_main(const std::vector<std::string>& arguments) {
-  const MessageSink print = [](const ChildMessage& report) { std::cout << report.line() << std::flush; };
-  // The sweep needs none of our own classes, whose calls might be the faulty ones.
-  if (!arguments.empty() && arguments[0] == sweep_word) {
-    mpi::sweep::run_sweep(plan_from(arguments), print);
-    return exit_ok;
-  }
-  const auto body = [&](const Communicator& world) {
-    if (answer_spawn_probe(world)) return exit_ok;
-    if (!arguments.empty()) require_ranks(world, static_cast<int>(parse_number(arguments[0]).value_or(0)));
-    run_checks(world, {arguments.begin() + (arguments.empty() ? 0 : 1), arguments.end()}, print);
-    return exit_ok;
-  };
-  return mpi::run_job(body, mpi::Start::always);
-}
 
 MpiValidation::MpiValidation(CommandLine& line) : launcher_(line) {
   const auto choose = [this](const std::string& text) {
@@ -237,7 +134,7 @@ PlatformResult MpiValidation::check_in_this_job(const std::optional<SweepPlan>& 
   const auto take_part = [&](const MessageSink& send) {
     mpi::run_job([&](const Communicator& world) {
       if (world.is_root()) send({"root"});
-      if (plan) run_checks(world, filters_, send);
+      if (plan) run_own_checks(world, filters_, send);
       if (plan) mpi::sweep::run_sweep(*plan, send);
       return exit_ok;
     });

@@ -1,4 +1,4 @@
-// The MPI part of `wavebench validate`. The checks run in a job of their own, so that a library that crashes
+// The MPI part of `wavebench validate`. The checks run in jobs of their own, so that a library that crashes
 // or hangs is a failed check like any other.
 #pragma once
 
@@ -7,10 +7,6 @@
 #include "validate/platform_result.h"
 
 namespace wavebench {
-
-/// The command that the job runs. It is not for users, and --help leaves it out.
-inline constexpr std::string_view mpi_job_command = "mpi-checks";
-int mpi_job_main(const std::vector<std::string>& arguments);
 
 /// Construct it before line.parse(), and ask it afterwards.
 class MpiValidation {
@@ -28,7 +24,7 @@ class MpiValidation {
  private:
   mpi::sweep::SweepPlan first_plan(std::uint64_t seed, double patience_seconds) const;
   PlatformResult check_in_this_job(const std::optional<mpi::sweep::SweepPlan>& plan);
-  PlatformResult check_in_new_jobs(const mpi::sweep::SweepPlan& plan, double job_seconds) const;
+  PlatformResult check_in_new_jobs(const mpi::sweep::SweepPlan& plan, double timeout_seconds) const;
 
   LauncherFlags launcher_;
   std::optional<std::string> choice_;

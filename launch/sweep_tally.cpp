@@ -265,7 +265,7 @@ void SweepTally::finish(PlatformResult& result, const std::string& reproducer_fo
   std::ranges::stable_sort(groups, std::greater(), [&](const Group& group) {
     return static_cast<double>(group.example.cases) / static_cast<double>(cases_[group.example.function]);
   });
-  std::set<std::string> faulty;
+
   std::set<std::string> failed;
   for (const Group& group : groups) {
     MpiFault& fault = swept.faults.emplace_back(describe(group));
@@ -277,7 +277,7 @@ void SweepTally::finish(PlatformResult& result, const std::string& reproducer_fo
                  sweep::reproducer_of(key_at(group.position), {"With " + result.library +
                                                                ", wavebench found: " + fault.description}));
     }
-    faulty.insert(fault.function);
+
     if (!fault.known_bug.empty()) continue;
     failed.insert(fault.function);
     result.failed.push_back({fault.function, "in " + std::to_string(fault.cases) + " of " +
@@ -285,7 +285,7 @@ void SweepTally::finish(PlatformResult& result, const std::string& reproducer_fo
                                                  ", such as: " + fault.description});
   }
   if (failed.size() > 1) swept.calls_in_common = calls_in_common();
-  result.passed += std::ssize(cases_) - std::ssize(faulty);
+  result.passed += std::ssize(cases_) - std::ssize(failed);
   add_findings(result);
 }
 

@@ -10,6 +10,7 @@ namespace {
 // Enough ranks to have every role in a case.
 constexpr int ranks_read = 8;
 constexpr std::size_t longest_call = 400;
+constexpr std::array buffer_names{"(send,", "(recv,"};
 
 std::string shortened(const std::string& call) {
   return call.size() <= longest_call
@@ -31,7 +32,8 @@ void add_origins(std::span<const Line> lines, std::size_t index, std::vector<std
     if (!has(" ", ",") && !has(" ", ")") && !has("(", ",") && !has("{", ",") && !has("{", "}") &&
         !has(" ", "}"))
       continue;
-    circumstances.push_back(name + " is from " + shortened(call));
+    const std::string origin = name + " is from " + shortened(call);
+    if (std::ranges::count(circumstances, origin) == 0) circumstances.push_back(origin);
     uses += call;
   }
 }
@@ -48,7 +50,16 @@ CaseStory story_of(const CaseKey& key, int rank) {
     for (std::size_t index = 0; index < lines.size(); ++index) {
       if (lines[index].function == nullptr) continue;
       story.functions_called.insert(lines[index].function);
-      if (!story.call.empty() || lines[index].function != shape.subject->name) continue;
+      const bool is_subject = lines[index].function == shape.subject->name;
+      // The other end of a message, or the receive that a wait completes.
+      if (!is_subject && step == 0 && std::ranges::any_of(buffer_names, [&](const char* name) {
+            return lines[index].call.find(name) != std::string::npos;
+          })) {
+        story.circumstances.push_back("rank " + std::to_string(rank) + " also calls " +
+                                      shortened(lines[index].call));
+        add_origins(lines, index, story.circumstances);
+      }
+      if (!story.call.empty() || !is_subject) continue;
       story.call =
           shortened(lines[index].call) + (step == 0 ? "" : " on rank " + std::to_string(script.rank()));
       add_origins(lines, index, story.circumstances);

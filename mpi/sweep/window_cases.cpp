@@ -259,7 +259,12 @@ void exclusion_case(Script& s) {
   s.call(WAVEBENCH_FN(MPI_Win_lock), WAVEBENCH_INT(MPI_LOCK_EXCLUSIVE), 0, 0, window.get());
   s.call(WAVEBENCH_FN(MPI_Get), total.address(), 1, type, 0, window.displacement(0), 1, type, window.get());
   s.call(WAVEBENCH_FN(MPI_Win_flush), 0, window.get());
-  if (team.me < 2) s.pause();
+  // Two ranks linger, and give the library every chance to let the other in.
+  const Variable<int> unused = s.integer("unused");
+  for (int look = 0; team.me < 2 && look < 12; ++look) {
+    if (look % 4 == 0) s.pause();
+    s.call(WAVEBENCH_FN(MPI_Iprobe), 0, 0, team.comm, unused.out(), no_status());
+  }
   s.call(WAVEBENCH_FN(MPI_Reduce_local), mine.address(), total.address(), 1, type, s.operation());
   s.call(WAVEBENCH_FN(MPI_Put), total.address(), 1, type, 0, window.displacement(0), 1, type, window.get());
   s.call(WAVEBENCH_FN(MPI_Win_unlock), 0, window.get());

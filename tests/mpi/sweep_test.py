@@ -34,6 +34,7 @@ WRONG_DATA = {
     "dynamic-window": ("MPI_Put", "MPI_Win_create_dynamic"),
     "replace": ("MPI_Accumulate", "MPI_FLOAT, MPI_SUM"),
     "always-swaps": ("MPI_Compare_and_swap", "element 0 of window"),
+    "shared-lock": ("MPI_Win_lock", "element 0 of window"),
     "file-offset": ("MPI_File_write_at_all", "of file_image"),
     "file-read": ("MPI_File_read_ordered", "element 1000 of data"),
 }
@@ -86,8 +87,6 @@ class Sweep(JobCase):
                 self.assertIn(f"rank {fault['rank']}: {fault['element']} is ", done.stdout)
 
     def test_the_printed_command_repeats_one_case(self):
-        faults, _, text = self.sweep(["shared-lock"], *only("MPI_Win_lock"), "--seed", 3)
-        self.assertEqual(faults["MPI_Win_lock"]["seed"], 3)
         faults, _, text = self.sweep(["index"], *only("MPI_Waitany"), "--seed", 3)
         again = self.call("sh", "-c", re.search("To repeat .*?: (.*)", text)[1], status=1).stdout
         self.assertIn("in 1 of 1 case, such as: " + faults["MPI_Waitany"]["description"], again)
