@@ -29,8 +29,7 @@ struct KnownBug {
   bool hangs = false;
 };
 
-/// Those that any library may have, and those of this library's family. MPICH's is every library but Open
-/// MPI.
+/// Those of this library's family. MPICH's is every library but Open MPI.
 std::span<const KnownBug> known_bugs();
 std::vector<KnownBug> mpich_bugs();
 std::vector<KnownBug> open_mpi_bugs();
@@ -40,6 +39,7 @@ const KnownBug* fatal_bug_in(const Shape& shape);
 
 // The bugs that a case's model can imitate.
 inline constexpr std::string_view unsigned_order = "mpi/unsigned-order";
+inline constexpr std::string_view offset_order = "mpi/offset-order";
 inline constexpr std::string_view swapped_neighbours = "mpi/swapped-neighbours";
 inline constexpr std::string_view reversed_edges = "mpi/reversed-edges";
 
@@ -48,6 +48,8 @@ Value combine_as(std::string_view bug, const Element& element, Op op, const Valu
 
 /// In a neighbourhood collective: whether some rank has more sources than destinations, or fewer.
 bool has_uneven_degrees(const Shape& shape);
+
+inline bool is_padded(const Shape& shape) { return shape.element->data_size() != shape.element->size; }
 
 inline bool any_symptom(const Evidence& /*evidence*/) { return true; }
 

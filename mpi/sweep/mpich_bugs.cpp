@@ -13,8 +13,6 @@ constexpr int ucx_alignment = 16;
 
 bool has_partners(const Shape& shape) { return *team_sizes(shape).rbegin() > 1; }
 
-bool is_padded(const Shape& shape) { return shape.element->data_size() != shape.element->size; }
-
 /// Whether MPICH must pack that layout of the case's elements.
 bool needs_packing(const Shape& shape, const Layout* layout) {
   return is_padded(shape) || layout->extent != layout->elements() || !std::ranges::is_sorted(layout->slots);
@@ -45,6 +43,21 @@ bool steps_by_true_extent(const Shape& shape) {
 
 std::vector<KnownBug> mpich_bugs() {
   return {
+      {.name = unsigned_order,
+       .summary = "MPI_MAX and MPI_MIN mistake whether an integer type has a sign",
+       .reference = "https://github.com/pmodels/mpich/pull/6085",
+       .occurs_in =
+           [](const Shape& shape) {
+             return (shape.op == Op::max || shape.op == Op::min) &&
+                    shape.element->fields[0].kind == Field::Kind::unsigned_integer;
+           }},
+      {.name = swapped_neighbours,
+       .summary = "a neighbourhood all-to-all swaps the two blocks of a periodic dimension of size 1 or 2",
+       .reference = "https://github.com/pmodels/mpich/pull/5777",
+       .occurs_in =
+           [](const Shape& shape) {
+             return shape.is_of("eighbor_alltoall") && shape.topology == Topology::grid;
+           }},
       {.name = "mpi/small-window",
        .summary = "the ranks' parts of an MPI_Win_allocate window overlap if their size is no multiple of 16",
        .reference = "https://github.com/pmodels/mpich/pull/6140",

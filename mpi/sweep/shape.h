@@ -96,6 +96,8 @@ struct Shape {
   int pick(std::string_view purpose, int limit, std::int64_t index = 0) const;
   /// Whether to add a complication, which one in `odds` of the cases that are not plain get.
   bool adds(std::string_view purpose, int odds) const { return !is_plain && pick(purpose, odds) == 0; }
+  /// Whether some parts of a v or w form may be empty.
+  bool has_empty_parts() const { return adds("empty parts", 3); }
 };
 
 /// Such as "MPI_Reduce/0412".

@@ -78,7 +78,7 @@ std::int64_t part_length(const Script& s, Form form, int source, int part) {
   const Shape& shape = s.shape();
   if (form == Form::equal) return shape.count;
   const std::int64_t index = std::int64_t{source} << 32 | part;
-  if (shape.adds("empty parts", 3) && shape.pick("empty", 2, index) == 0) return 0;
+  if (shape.has_empty_parts() && shape.pick("empty", 2, index) == 0) return 0;
   const std::int64_t shorter = shape.count - std::int64_t{shape.unit()} * shape.pick("length", 3, index);
   return shorter > 0 ? shorter : shape.count;
 }
