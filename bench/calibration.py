@@ -1,6 +1,7 @@
-"""Measures the false alarms, the power and the speed of `wavebench compare`, `history` and the survey of links.
+"""Measures the false alarms, power and speed of `wavebench compare`, `history` and the survey of links.
 
-Exits with 1 if a part misses its target. docs/ci-gating.md, docs/history.md and docs/mpi-links.md give the method.
+Exits with 1 if a part misses its target. docs/ci-gating.md, docs/history.md and docs/mpi-links.md give the
+method.
 """
 
 import argparse

@@ -40,7 +40,9 @@ PLANTS: dict[str, Plant] = {
 }
 
 
-def named_in_survey(build: Path, out: Path, job: tuple[int, int], settings: dict[str, object]) -> set[Culprit]:
+def named_in_survey(
+    build: Path, out: Path, job: tuple[int, int], settings: dict[str, object]
+) -> set[Culprit]:
     """One launch, so that each run is one decision."""
     ranks, nodes = job
     words = ["env", f"LD_PRELOAD={build / PLANTER}"]
@@ -49,7 +51,7 @@ def named_in_survey(build: Path, out: Path, job: tuple[int, int], settings: dict
     command += ["--binary", build / "bin/bench_mpi", "--ranks", str(ranks), "--out", out]
     command += [f"--launcher-arg={word}" for word in ["-n", "{ranks}", *words]]
     done = subprocess.run(
-        command,
+        list(map(str, command)),
         env=os.environ | {"MPIR_CVAR_NUM_CLIQUES": str(nodes)},
         capture_output=True,
         text=True,

@@ -111,7 +111,8 @@ class OutlierSearch {
       if (of_links_) name_wholes(Scope::rank);
       std::erase_if(waiting_, [this](const auto& item) { return is_explained(item.second); });
     }
-    survey_.unlisted += std::ssize(waiting_) + name_the_rest();
+    const auto is_far_out = [](const auto& item) { return item.first >= outlier_ratio; };
+    survey_.unlisted += std::ranges::count_if(waiting_, is_far_out) + name_the_rest();
   }
 
  private:

@@ -1,11 +1,14 @@
 // The survey of all links and ranks. Rank 0 decides what to measure, and holds the figures. The other ranks
 // take its orders, a round at a time, and keep nothing.
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <array>
 #include <cstring>
 #include <map>
+#include <memory>
+#include <new>
 #include <numeric>
 #include <utility>
 
@@ -15,7 +18,6 @@
 #include "bench/mpi/mpi_cases.h"
 #include "bench/mpi/stages.h"
 #include "compare/outlier_search.h"
-#include "core/buffer.h"
 #include "core/text.h"
 #include "results/survey_figures.h"
 #include "results/survey_text.h"
@@ -50,31 +52,27 @@ double compute_speed(std::uint64_t key) {
   return 2 * calls * steps * static_cast<double>(sums.size()) / seconds;
 }
 
-/// Streaming stores pass by the caches, so the array need not be larger than those.
-class MemoryProbe {
- public:
-  double speed() {
-    constexpr int writes = 6;
-    if (words_.size() == 0) {
-      words_ = Buffer<std::uint32_t>(bytes / 4);
-      store_bytes(words_.span(), byte_, StoreMethod::memset);
-    }
-    double seconds = 0;
-    for (int write = 0; write < writes; ++write) {
-      seconds += time_calls(1, [&] { store_bytes(words_.span(), ++byte_, StoreMethod::streaming); });
-      // Each word equals the next.
-      if (words_[0] != byte_ * 0x01010101U || std::memcmp(words_.data(), words_.data() + 1, bytes - 4) != 0)
-        throw WrongResult("its memory does not hold what was written");
-    }
-    return writes * static_cast<double>(bytes) / seconds;
+/// Streaming stores pass by the caches, so the array need not be larger than those. It has new pages each
+/// time: on a virtual machine some are much slower than others, and a rank must not be stuck with them.
+double memory_speed(std::uint64_t key) {
+  constexpr std::size_t bytes = 16 << 20;
+  constexpr int writes = 6;
+  void* pages =
+      mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);
+  if (pages == MAP_FAILED) throw std::bad_alloc();
+  const auto release = [](void* start) { munmap(start, bytes); };
+  const std::unique_ptr<void, decltype(release)> owner(pages, release);
+  const std::span words(static_cast<std::uint32_t*>(pages), bytes / 4);
+  double seconds = 0;
+  for (int write = 0; write < writes; ++write) {
+    const auto byte = static_cast<std::uint8_t>(++key % 255 + 1);
+    seconds += time_calls(1, [&] { store_bytes(words, byte, StoreMethod::streaming); });
+    // Each word equals the next.
+    if (words[0] != byte * 0x01010101U || std::memcmp(words.data(), &words[1], bytes - 4) != 0)
+      throw WrongResult("its memory does not hold what was written");
   }
-
- private:
-  static constexpr std::int64_t bytes = 16 << 20;
-
-  Buffer<std::uint32_t> words_;
-  std::uint8_t byte_ = 0;
-};
+  return writes * static_cast<double>(bytes) / seconds;
+}
 
 /// Collective. A survey with its nodes and hosts, and no figures.
 Survey empty_survey(const Communicator& world, bool by_node) {
@@ -186,7 +184,7 @@ class LinksMeasurement final : public RankMeasurement {
     const std::uint64_t key = (std::uint64_t{seed()} << 32) + (static_cast<std::uint64_t>(++rounds_) << 12);
     try {
       if (order == world().rank()) {
-        answer = {.compute = compute_speed(key), .memory = memory_.speed()};
+        answer = {.compute = compute_speed(key), .memory = memory_speed(key)};
       } else if (order != sit_out) {
         answer.link = probe_.measure(order, key);
       }
@@ -207,7 +205,6 @@ class LinksMeasurement final : public RankMeasurement {
   }
 
   LinkProbe probe_;
-  MemoryProbe memory_;
   Survey layout_;
   std::int64_t rounds_ = 0;
   // Only rank 0 fills these.

@@ -4,9 +4,11 @@
 #include "bench/mpi/link_probe.h"
 
 #include <sched.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <chrono>
+#include <memory>
 #include <thread>
 
 #include "bench/harness/case.h"
@@ -34,6 +36,16 @@ double lower_quartile(std::vector<double> times) {
   return times[times.size() / 4];
 }
 
+/// Makes room in `storage`. A copy's speed depends on where in a page its two ends lie: on AMD's Zen 3,
+/// buffers that the heap had placed made some pairs three times as slow as the others.
+std::span<std::uint64_t> at_start_of_page(std::vector<std::uint64_t>& storage, std::size_t words) {
+  constexpr std::size_t page = 4096;
+  storage.resize(words + page / sizeof(std::uint64_t));
+  void* start = storage.data();
+  std::size_t room = std::span(storage).size_bytes();
+  return {static_cast<std::uint64_t*>(std::align(page, words * sizeof(std::uint64_t), start, room)), words};
+}
+
 class Stopwatch {
  public:
   double seconds() const {
@@ -56,19 +68,31 @@ class KeptAffinity {
   cpu_set_t own_{};
 };
 
+/// A launcher that is given one machine under several names binds a rank of each to the same core. The pairs
+/// then get the launcher's own processors.
+std::vector<int> seats_for_pairs(const mpi::Communicator& world) {
+  std::vector<int> seats = mpi::processors_of_host(world);
+  cpu_set_t launchers{};
+  if (seats.size() != 1 || sched_getaffinity(getppid(), sizeof(launchers), &launchers) != 0) return seats;
+  for (int id = 0; id < CPU_SETSIZE && seats.size() == 1; ++id) {
+    if (id != seats.front() && CPU_ISSET(static_cast<std::size_t>(id), &launchers)) seats.push_back(id);
+  }
+  return seats;
+}
+
 }  // namespace
 
 LinkProbe::LinkProbe(const mpi::Communicator& world)
     : handle_(dynamic_cast<mpi::detail::NativeTransport&>(world.transport()).handle()),
       rank_(world.rank()),
-      processors_(world.is_oversubscribed() ? mpi::processors_of_host(world) : std::vector<int>{}) {}
+      processors_(world.is_oversubscribed() ? seats_for_pairs(world) : std::vector<int>{}) {}
 
 LinkEnd LinkProbe::measure(int peer, std::uint64_t key) {
   peer_ = peer;
   key_ = key + static_cast<std::uint64_t>(std::min(rank_, peer)) * word_step;
   messages_ = 0;
   seconds_ = 0;
-  buffer_.resize(messages_in_a_stream * words_in_a_message);
+  if (buffer_.empty()) buffer_ = at_start_of_page(storage_, messages_in_a_stream * words_in_a_message);
   std::optional<KeptAffinity> kept;
   if (!processors_.empty()) kept.emplace();
   LinkEnd end;
@@ -129,7 +153,7 @@ void LinkProbe::stream() {
     for (std::uint64_t& place : buffer_) place = word += word_step;
     send_word(more);
     for (std::size_t start = 0; start < buffer_.size(); start += words_in_a_message)
-      send(std::span(buffer_).subspan(start, words_in_a_message), more);
+      send(buffer_.subspan(start, words_in_a_message), more);
     send_word(more);
   }
 }
@@ -143,14 +167,14 @@ double LinkProbe::time_streams() {
     receive_word();
     const Stopwatch sample;
     for (std::size_t start = 0; start < buffer_.size(); start += words_in_a_message)
-      receive(std::span(buffer_).subspan(start, words_in_a_message));
+      receive(buffer_.subspan(start, words_in_a_message));
     receive_word();
     total += samples.emplace_back(sample.seconds());
     check(buffer_, first);
   }
   seconds_ += total;
   send_word(last);
-  return static_cast<double>(std::span(buffer_).size_bytes()) / lower_quartile(samples);
+  return static_cast<double>(buffer_.size_bytes()) / lower_quartile(samples);
 }
 
 void LinkProbe::send(std::span<const std::uint64_t> words, Tag tag) {

@@ -26,6 +26,8 @@ class LinkProbe {
  public:
   /// Collective.
   explicit LinkProbe(const mpi::Communicator& world);
+  LinkProbe(const LinkProbe&) = delete;
+  LinkProbe& operator=(const LinkProbe&) = delete;
 
   /// Both ranks call it, with the same `key`, which chooses the data. Throws WrongResult once the exchange
   /// is complete, so that the peer does not wait.
@@ -55,7 +57,8 @@ class LinkProbe {
   MPI_Comm handle_;
   int rank_;
   std::vector<int> processors_;  // Empty unless the job is crowded.
-  std::vector<std::uint64_t> buffer_;
+  std::vector<std::uint64_t> storage_;
+  std::span<std::uint64_t> buffer_;
 
   // Of the current exchange.
   int peer_ = 0;

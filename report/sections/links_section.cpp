@@ -12,6 +12,7 @@ namespace {
 
 // A larger job is drawn in blocks, so that the page does not grow with it.
 constexpr std::size_t most_blocks = 64;
+constexpr std::size_t most_tips = 1024;
 // The slowness at which each shade but the first begins.
 constexpr std::array shade_limits{0.8, 1.2, 1.5, 3.0};
 
@@ -60,7 +61,7 @@ std::vector<MatrixCell> survey_cells(const Survey& survey, SurveyMetric metric, 
     cell.shade = static_cast<int>(std::ranges::upper_bound(shade_limits, ratio) - shade_limits.begin());
     cell.text = survey_figure_text(metric, figures.value(figure));
     // A large matrix has tips only where there is something to see.
-    if ((is_pooled || count > 32 * 32) && ratio < shade_limits[1]) continue;
+    if ((is_pooled || count > most_tips) && ratio < shade_limits[1]) continue;
     cell.tip = rank_text(survey, figure.from);
     if (is_of_links(metric))
       cell.tip += (metric == SurveyMetric::latency ? " and " : " to ") + rank_text(survey, figure.to);

@@ -28,7 +28,9 @@ class Links(JobCase):
         out = self.folder / "out.json"
         flags = [f"--benchmark_filter={pattern}", "--benchmark_min_time=1x", f"--benchmark_out={out}"]
         cliques = os.environ | {"MPIR_CVAR_NUM_CLIQUES": str(nodes)}
-        done = self.call(*LAUNCHER, ranks, *words, BENCH_MPI, "--no-probes", *flags, status=status, env=cliques)
+        done = self.call(
+            *LAUNCHER, ranks, *words, BENCH_MPI, "--no-probes", *flags, status=status, env=cliques
+        )
         return done.stdout, self.read(out, "schema.json")
 
     def test_names_a_slow_pair_and_a_slow_rank_and_fails_a_limit(self):
@@ -47,7 +49,9 @@ class Links(JobCase):
         ]
         path = self.folder / "limits.json"
         path.write_text(json.dumps({"wavebench_limits_schema": 1, "limits": limits}))
-        self.assertIn("2 values above", self.call(WAVEBENCH, "check", self.out, "--limits", path, status=1).stdout)
+        self.assertIn(
+            "2 values above", self.call(WAVEBENCH, "check", self.out, "--limits", path, status=1).stdout
+        )
 
     @unittest.skipUnless(IS_HYDRA, "only MPICH can simulate nodes")
     def test_one_rank_stands_for_its_node(self):
@@ -64,7 +68,7 @@ class Links(JobCase):
             (failure,) = results["failed"]
             self.assertRegex(
                 failure["reason"],
-                f"wrong data from rank 1 on .* to rank 0 on .*: word {words - 1} of a message of {8 * words} bytes",
+                f"from rank 1 on .* to rank 0 on .*: word {words - 1} of a message of {8 * words} bytes",
             )
             self.assertEqual((results["benchmarks"], results.get("surveys")), ([], None))
             self.assertEqual([item["reason"] for item in results["skipped"]], ["needs 2 nodes"])

@@ -105,11 +105,13 @@ def mpi():
 
 
 def surveyed(nodes):
-    """A rank on each node. All launches found the link from rank 1 to the last slow, and one found rank 2 so."""
+    """A rank on each node. All launches named the link from rank 1 to the last, and one named rank 2."""
     name = f"mpi/links/ranks:{nodes}"
     latency = [[f"2.0{(a + b) % 10}" for b in range(a)] for a in range(nodes)]
     latency[-1][1] = "9"
-    bandwidth = [" ".join(f"10.{(a + b) % 10}" if a != b else "0" for b in range(nodes)) for a in range(nodes)]
+    bandwidth = [
+        " ".join(f"10.{(a + b) % 10}" if a != b else "0" for b in range(nodes)) for a in range(nodes)
+    ]
     slow_link = {"metric": "latency", "direction": "both", "value": 9e-6, "usual": 2e-6}
     slow_rank = {"metric": "compute", "direction": "both", "value": 2e10, "usual": 5e10}
     survey = {
