@@ -2,6 +2,7 @@
 
 #include <pthread.h>
 #include <sys/ioctl.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -84,6 +85,22 @@ double seconds_on(clockid_t clock) {
   return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_nsec) * 1e-9;
 }
 
+/// For this thread and those that it starts. Linux before 6.12 ignores it, but lets a waking thread in
+/// sooner.
+void ask_for_short_time_slices() {
+  // The kernel's sched_attr, which older C libraries do not declare.
+  struct {
+    std::uint32_t size, policy;
+    std::uint64_t flags;
+    std::int32_t nice;
+    std::uint32_t priority;
+    std::uint64_t slice_nanoseconds, deadline, period;
+  } attributes{};
+  if (syscall(SYS_sched_getattr, 0, &attributes, sizeof(attributes), 0) != 0) return;
+  attributes.slice_nanoseconds = 100'000;  // The shortest that it allows.
+  syscall(SYS_sched_setattr, 0, &attributes, 0);
+}
+
 /// Lets a short while pass. Each time that this thread wakes, the kernel chooses afresh who runs next.
 void take_turns(clockid_t rank_clock, bool& is_crowded) {
   constexpr double span = 0.01;
@@ -110,6 +127,7 @@ Watchdog::Watchdog(int rank, const Options& options) {
   action.sa_flags = SA_ONSTACK;
   for (const int signal : crash_signals)
     sigaction(signal, &action, &whereabouts.earlier_actions[static_cast<std::size_t>(signal)]);
+  if (options.takes_turns) ask_for_short_time_slices();
   clockid_t rank_clock{};
   pthread_getcpuclockid(pthread_self(), &rank_clock);
   thread_ = std::thread([this, options, rank_clock] { watch(options, rank_clock); });
