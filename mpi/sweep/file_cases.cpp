@@ -17,6 +17,8 @@ enum class Pointer { offset, individual, shared, ordered };
 
 // The order of accesses through a shared pointer is open, so this many ranks take turns, and the rest wait.
 constexpr int turns = 3;
+// A library may spend a system call on each element that lies between those of other ranks.
+constexpr int most_interleaved = 5000;
 
 void transfer_image(Script& s, const Arg<const char*>& path, const Buffer& image, bool saves) {
   const std::string arguments =
@@ -118,8 +120,8 @@ FilePlan plan_file(Script& s, const Team& team, Pointer pointer) {
   const Shape& shape = s.shape();
   const Layout& layout = shape.receive_layout->suits_files ? *shape.receive_layout : plain_layout();
   // A shared pointer needs one view for all.
-  FilePlan plan{.is_interleaved =
-                    pointer < Pointer::shared && shape.bytes() < (256 << 10) && shape.adds("interleaved", 2)};
+  FilePlan plan{.is_interleaved = pointer < Pointer::shared && shape.count <= most_interleaved &&
+                                  shape.adds("interleaved", 2)};
   const std::int64_t header = shape.adds("header", 2) ? 3 : 0;
   std::int64_t end = header;
   for (int rank = 0; rank < team.size(); ++rank) {

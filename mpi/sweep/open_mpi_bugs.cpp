@@ -1,6 +1,7 @@
 // The known bugs of Open MPI. Where no report of one was found, its reference is the place of its cause in
 // Open MPI's source.
 #include <algorithm>
+#include <cstring>
 
 #include "mpi/job.h"
 #include "mpi/sweep/known_bugs.h"
@@ -8,9 +9,9 @@
 namespace wavebench::mpi::sweep {
 namespace {
 
-bool is_before_5() {
-  static const bool is_old = library_version() < "Open MPI v5";
-  return is_old;
+bool is_before(const char* release) {
+  static const std::string version = library_version().substr(std::strlen("Open MPI v"));
+  return strverscmp(version.c_str(), release) < 0;
 }
 
 bool is_type(const Shape& shape, std::string_view name) { return shape.element->name == name; }
@@ -27,13 +28,13 @@ bool has_distant_window(const Shape& shape) {
          (shape.memory != WindowMemory::allocate || shape.key.nodes > 1);
 }
 
-/// osc/rdma cuts an accumulate into contiguous pieces of at most 4 KiB. It gives those of up to 32 integers
+/// osc/rdma cuts an accumulate into contiguous pieces of at most 4 KiB. It gives those of up to 32 elements
 /// to the transport's atomic operations.
 bool uses_atomics(const Shape& shape) {
   const Element& element = *shape.element;
   return shape.subject->has(Subject::accumulates) && has_distant_window(shape) &&
-         (element.family == Family::c_integer || element.family == Family::other_integer) &&
-         element.size >= 4 && (shape.unit() > 1 || (shape.bytes() - 1) % 4096 < 32 * element.size);
+         (element.size == 4 || element.size == 8) &&
+         (shape.unit() > 1 || (shape.bytes() - 1) % 4096 / element.size < 32);
 }
 
 /// A rank copies its own part in pieces of 64 KiB. The last piece is lost if it only ends an item of a type
@@ -54,6 +55,8 @@ bool is_wrong_value_in(const Evidence& evidence, std::string_view buffer) {
   return evidence.place.ends_with(buffer) && !evidence.says("unwritten");
 }
 
+bool is_wrong_in_window(const Evidence& evidence) { return is_wrong_value_in(evidence, "of window"); }
+
 }  // namespace
 
 std::vector<KnownBug> open_mpi_bugs() {
@@ -63,7 +66,7 @@ std::vector<KnownBug> open_mpi_bugs() {
        .reference = "https://github.com/open-mpi/ompi/issues/10648",
        .occurs_in =
            [](const Shape& shape) {
-             return is_before_5() && takes_extreme(shape) && is_type(shape, "MPI_UNSIGNED_LONG");
+             return is_before("4.1.5") && takes_extreme(shape) && is_type(shape, "MPI_UNSIGNED_LONG");
            }},
       {.name = offset_order,
        .summary = "MPI_MAX and MPI_MIN compare MPI_OFFSET as if it had no sign",
@@ -100,7 +103,7 @@ std::vector<KnownBug> open_mpi_bugs() {
                     (shape.element->fields[0].kind == Field::Kind::unsigned_integer ||
                      is_type(shape, "MPI_OFFSET"));
            },
-       .explains = [](const Evidence& evidence) { return is_wrong_value_in(evidence, "of window"); }},
+       .explains = is_wrong_in_window},
       {.name = "mpi/logical-atomics",
        .summary =
            "a short accumulate with MPI_LAND, MPI_LOR or MPI_LXOR does nothing, and fetches a wrong value",
@@ -108,7 +111,7 @@ std::vector<KnownBug> open_mpi_bugs() {
        .occurs_in = [](const Shape& shape) { return uses_atomics(shape) && is_logical(shape.op); },
        .explains =
            [](const Evidence& evidence) {
-             return is_wrong_value_in(evidence, "of window") || is_wrong_value_in(evidence, "of result");
+             return is_wrong_in_window(evidence) || is_wrong_value_in(evidence, "of result");
            }},
       // The source is right, but GCC 14.4 has compiled it wrongly in conda-forge's build.
       {.name = "mpi/bitwise-atomics",
@@ -117,10 +120,28 @@ std::vector<KnownBug> open_mpi_bugs() {
        .reference = "the machine code of am_rdma_atomic_64 in opal/mca/btl/base/btl_base_am_rdma.c",
        .occurs_in =
            [](const Shape& shape) {
-             return !is_before_5() && uses_atomics(shape) && shape.element->size == 8 &&
+             return !is_before("5") && uses_atomics(shape) && shape.element->size == 8 &&
                     (shape.op == Op::band || shape.op == Op::bor || shape.op == Op::bxor);
            },
-       .explains = [](const Evidence& evidence) { return is_wrong_value_in(evidence, "of window"); }},
+       .explains = is_wrong_in_window},
+      {.name = "mpi/complex-atomics",
+       .summary = "a short accumulate adds single-precision complex numbers as if they were integers",
+       .reference = "https://github.com/open-mpi/ompi/commit/34c328deddd679c2b5dee666c12c93a7ab61cb30",
+       .occurs_in =
+           [](const Shape& shape) {
+             return is_before("5") && uses_atomics(shape) && shape.op == Op::sum &&
+                    shape.element->family == Family::complex;
+           },
+       .explains = is_wrong_in_window},
+      {.name = "mpi/stale-bsend",
+       .summary = "a request of MPI_Bsend_init sends its first data again when it is restarted",
+       .reference = "https://github.com/open-mpi/ompi/pull/12797",
+       .occurs_in =
+           [](const Shape& shape) {
+             // A shorter message goes at once, without the attached buffer.
+             return is_before("5.0.11") && shape.is_of("Bsend_init") && shape.bytes() > 900;
+           },
+       .explains = [](const Evidence& evidence) { return is_wrong_value_in(evidence, "of recv"); }},
       {.name = "mpi/padded-pairs",
        .summary =
            "an accumulate ignores the padding in a pair type such as MPI_DOUBLE_INT, and corrupts memory",
@@ -138,7 +159,7 @@ std::vector<KnownBug> open_mpi_bugs() {
        .reference = "am_rdma_progress in opal/mca/btl/base/btl_base_am_rdma.c",
        .occurs_in =
            [](const Shape& shape) {
-             return !is_before_5() && has_distant_window(shape) &&
+             return !is_before("5") && has_distant_window(shape) &&
                     !shape.subject->has(Subject::accumulates) && shape.unit() > 1 && shape.count > 60'000;
            },
        .explains = [](const Evidence& evidence) { return evidence.symptom == Symptom::hang; },
@@ -149,7 +170,7 @@ std::vector<KnownBug> open_mpi_bugs() {
        .reference = "nbc_alltoallw_init in ompi/mca/coll/libnbc/nbc_ialltoallw.c",
        .occurs_in =
            [](const Shape& shape) {
-             return (shape.is_of("Ialltoallw") || (is_before_5() && shape.is_of("Ialltoallv"))) &&
+             return (shape.is_of("Ialltoallw") || (is_before("5") && shape.is_of("Ialltoallv"))) &&
                     shape.in_place && shape.has_empty_parts();
            },
        .explains = [](const Evidence& evidence) { return evidence.symptom == Symptom::hang; },

@@ -12,6 +12,7 @@ namespace {
 constexpr std::int64_t kibibyte = 1024;
 // All the parts of one buffer together.
 constexpr std::int64_t largest_buffer = 16 * kibibyte * kibibyte;
+constexpr std::int64_t most_costly_pieces = 4096;
 
 struct TypedOp {
   const Element* element;
@@ -156,7 +157,10 @@ void choose_count(Shape& shape, const Outline& outline) {
     bytes *= std::pow(static_cast<double>(outline.most_bytes) / bytes, shape.pick("size", 1000) / 1000.0);
   if (shape.subject->has(Subject::has_parts) && shape.team != TeamKind::small_groups)
     bytes = std::min(bytes, static_cast<double>(largest_buffer) / shape.key.ranks);
-  const std::int64_t elements = std::llround(std::ceil(bytes / shape.element->size)) + outline.extra_elements;
+  std::int64_t elements = std::llround(std::ceil(bytes / shape.element->size)) + outline.extra_elements;
+  // A library may spend a system call, or a round trip, on each piece of a derived type.
+  if (shape.unit() > 1 && shape.subject->has(Subject::file | Subject::accumulates))
+    elements = std::min(elements, most_costly_pieces);
   shape.count = (elements + shape.unit() - 1) / shape.unit() * shape.unit();
   if (shape.subject->has(Subject::one_element)) shape.count = 1;
 }
