@@ -14,6 +14,11 @@ namespace {
 // What MPI_Accumulate adds to. It is not 0, so that replacing differs from adding.
 constexpr double first_addend = 1;
 
+// The lines repeat, so that a long message can be compared with itself at the speed of memory. A slower check
+// lets the caches cool before the next call. The number is prime, and above that of the calls per payload.
+constexpr std::int64_t period_lines = 67;
+constexpr std::int64_t period_bytes = period_lines * Payload::line_bytes;
+
 }  // namespace
 
 Payload::Payload(Element element, int ranks, bool adds, std::uint32_t seed)
@@ -50,7 +55,7 @@ Payload::Line Payload::line_of(int source, std::int64_t index) const {
     words.fill(adds_ ? std::bit_cast<std::uint64_t>(first_addend) : ~std::uint64_t{0});  // A NaN, as a float.
     return std::bit_cast<Line>(words);
   }
-  const std::uint64_t key = keys_.bits(index);
+  const std::uint64_t key = keys_.bits(index % period_lines);
   if (element_ == Element::f32) return floats_of<float>(source, key);
   if (element_ == Element::f64) return floats_of<double>(source, key);
   const std::uint64_t own_key = key + static_cast<std::uint64_t>(source) * factors_.back();
@@ -60,13 +65,26 @@ Payload::Line Payload::line_of(int source, std::int64_t index) const {
 }
 
 void Payload::write(std::span<std::byte> buffer, int source) const {
-  for (std::int64_t at = 0; at < std::ssize(buffer); at += line_bytes)
-    std::memcpy(buffer.data() + at, line_of(source, at / line_bytes).data(), line_bytes);
+  for (std::int64_t at = 0; at < std::ssize(buffer); at += line_bytes) {
+    if (at < period_bytes) {
+      std::memcpy(buffer.data() + at, line_of(source, at / line_bytes).data(), line_bytes);
+    } else {
+      std::memcpy(buffer.data() + at, buffer.data() + at - period_bytes, line_bytes);
+    }
+  }
 }
 
 std::optional<Payload::Difference> Payload::compare(std::span<const std::byte> buffer, const Part& part,
                                                     bool is_added) const {
+  const auto difference = [&](const std::byte* held, const std::byte* right,
+                              std::int64_t length) -> std::optional<Difference> {
+    if (std::memcmp(held, right, static_cast<std::size_t>(length)) == 0) return std::nullopt;
+    const auto [wrong, expected] = std::mismatch(held, held + length, right);
+    return Difference{wrong - buffer.data(), *wrong, *expected};
+  };
+  const std::byte* start = buffer.data() + part.at;
   for (std::int64_t done = 0; done < part.bytes;) {
+    if (done >= period_bytes) return difference(start + done, start + done - period_bytes, part.bytes - done);
     const std::int64_t skipped = (part.from + done) % line_bytes;
     const std::int64_t length = std::min(line_bytes - skipped, part.bytes - done);
     Line line = line_of(part.source, (part.from + done) / line_bytes);
@@ -75,11 +93,7 @@ std::optional<Payload::Difference> Payload::compare(std::span<const std::byte> b
       for (double& value : values) value += first_addend;
       line = std::bit_cast<Line>(values);
     }
-    const std::byte* held = buffer.data() + part.at + done;
-    if (std::memcmp(held, line.data() + skipped, static_cast<std::size_t>(length)) != 0) {
-      const auto [wrong, right] = std::mismatch(held, held + length, line.data() + skipped);
-      return Difference{wrong - buffer.data(), *wrong, *right};
-    }
+    if (const auto found = difference(start + done, line.data() + skipped, length)) return found;
     done += length;
   }
   return std::nullopt;

@@ -31,8 +31,8 @@ struct Burst {
   /// As in OSU's benchmarks.
   static constexpr std::int64_t most_messages = 64;
   /// They receive them all into one buffer, which stays in cache. Fewer large messages keep ours there too,
-  /// and this is still over 100 µs of a 200 Gbit/s link.
-  static constexpr std::int64_t most_bytes = 4 << 20;
+  /// and this is still over 80 µs of a 200 Gbit/s link.
+  static constexpr std::int64_t most_bytes = 2 << 20;
 
   static Burst stream(std::int64_t bytes) {
     return {bytes, static_cast<int>(std::clamp<std::int64_t>(most_bytes / bytes, 2, most_messages))};
