@@ -22,13 +22,50 @@ bool is_in_window_or_result(const Evidence& evidence) {
   return evidence.place.ends_with(" of window") || evidence.place.ends_with(" of result");
 }
 
-/// A library that has lost track of its memory can fail in any way.
+/// For a bug that reads or writes memory which is not its own.
 bool is_no_hang(const Evidence& evidence) { return evidence.symptom != Symptom::hang; }
 
-bool is_cut_unevenly(const Shape& shape) {
-  const Element& element = *shape.element;
+bool is_plain_gather_or_scatter(const Shape& shape) {
+  const std::string& name = shape.subject->name;
+  return name == "MPI_Gather" || name == "MPI_Igather" || name == "MPI_Scatter" || name == "MPI_Iscatter";
+}
+
+/// Whether MPICH packs the whole message first, and sends it as plain bytes.
+bool is_sent_as_bytes(const Shape& shape) {
+  return shape.is_of("Bsend") || shape.is_of("bsend") || shape.is_of("Sendrecv_replace") ||
+         shape.is_of("et_accumulate") || is_plain_gather_or_scatter(shape) ||
+         (shape.subject->name.ends_with("llgather") && shape.team == TeamKind::inter) ||
+         (shape.is_of("lltoall") && shape.in_place);
+}
+
+/// Contiguous data travels in pieces of some KiB that are a multiple of 16 bytes. A receiver that must unpack
+/// them cannot take part of an element.
+bool splits_elements(const Shape& shape) {
+  const bool has_gaps = needs_packing(shape, shape.send_layout) || needs_packing(shape, shape.receive_layout);
+  const bool is_odd = is_padded(shape) ? is_sent_as_bytes(shape) : shape.element->size > 16;
   const std::int64_t parts = shape.subject->has(Subject::has_parts) ? shape.key.ranks : 1;
-  return shape.bytes() * parts > 4096 && (is_padded(shape) || (element.size > 16 && shape.unit() > 1));
+  const bool is_message = !shape.subject->has(Subject::file) && !shape.is_of("arrier") &&
+                          !shape.is_of("MPI_Pack") && !shape.is_of("MPI_Unpack");
+  return is_message && has_gaps && is_odd && shape.count * shape.element->data_size() * parts > 4096;
+}
+
+/// MPICH drops the errors of the messages within these.
+bool hides_errors(const Shape& shape) {
+  const bool is_immediate_collective = shape.subject->has(Subject::inter) && shape.is_of("MPI_I");
+  return is_immediate_collective || shape.is_of("eighbor") || shape.subject->has(Subject::window);
+}
+
+/// In a gather or scatter between two groups, each end compares its count, times the parts, with a limit
+/// meant for bytes. The root of an MPI_Iscatter also takes the number of parts from the wrong group.
+bool disagrees_on_algorithm(const Shape& shape) {
+  if (shape.team != TeamKind::inter || !is_plain_gather_or_scatter(shape)) return false;
+  const auto is_short = [&](const Layout* layout, int parts) {
+    return shape.count / layout->elements() * parts < 2048;
+  };
+  return std::ranges::any_of(team_sizes(shape), [&](int parts) {
+    const int senders_parts = shape.is_of("Iscatter") ? shape.key.ranks - parts : parts;
+    return parts > 1 && is_short(shape.send_layout, senders_parts) != is_short(shape.receive_layout, parts);
+  });
 }
 
 bool steps_by_true_extent(const Shape& shape) {
@@ -42,9 +79,24 @@ bool steps_by_true_extent(const Shape& shape) {
 }  // namespace
 
 std::vector<KnownBug> mpich_bugs() {
+  const KnownBug split{
+      .name = "mpi/split-elements",
+      .summary = "a long message into a datatype with gaps fails when its pieces end within an element",
+      .reference = "https://github.com/pmodels/mpich/issues/6708",
+      .occurs_in = splits_elements,
+      .explains =
+          [](const Evidence& evidence) {
+            return evidence.says("Message truncated") || evidence.says("Invalid datatype");
+          },
+      .is_fatal = true};
+  KnownBug silent_split = split;
+  silent_split.occurs_in = [](const Shape& shape) { return splits_elements(shape) && hides_errors(shape); };
+  silent_split.explains = [](const Evidence& evidence) { return evidence.symptom == Symptom::wrong_data; };
+
+  // The first bug that explains a fault gets it, so those with the most exact symptoms come first.
   return {
       {.name = unsigned_order,
-       .summary = "MPI_MAX and MPI_MIN mistake whether an integer type has a sign",
+       .summary = "MPI_MAX and MPI_MIN compare unsigned integers as if they had a sign",
        .reference = "https://github.com/pmodels/mpich/pull/6085",
        .occurs_in =
            [](const Shape& shape) {
@@ -58,6 +110,10 @@ std::vector<KnownBug> mpich_bugs() {
            [](const Shape& shape) {
              return shape.is_of("eighbor_alltoall") && shape.topology == Topology::grid;
            }},
+      {.name = reversed_edges,
+       .summary = "a neighbourhood all-to-all matches the edges between two ranks in reverse order",
+       .reference = "https://github.com/pmodels/mpich/pull/7945",
+       .occurs_in = [](const Shape& shape) { return shape.is_of("eighbor_alltoall"); }},
       {.name = "mpi/small-window",
        .summary = "the ranks' parts of an MPI_Win_allocate window overlap if their size is no multiple of 16",
        .reference = "https://github.com/pmodels/mpich/pull/6140",
@@ -97,6 +153,33 @@ std::vector<KnownBug> mpich_bugs() {
              return shape.subject->name == "MPI_Fetch_and_op" && shape.element->handle == MPI_SHORT_INT;
            },
        .explains = [](const Evidence& evidence) { return evidence.place == "element 0 of result"; }},
+      {.name = "mpi/early-ssend-init",
+       .summary = "a send made by MPI_Ssend_init ends without waiting for its receiver",
+       .reference = "https://github.com/pmodels/mpich/pull/6635",
+       .occurs_in = [](const Shape& shape) { return shape.subject->name == "MPI_Ssend_init"; },
+       .explains = [](const Evidence& evidence) { return evidence.place.starts_with("send_ended_early"); }},
+      {.name = "mpi/ibcast-inter-root",
+       .summary = "MPI_Ibcast on an intercommunicator goes wrong if the root is not rank 0 of its group",
+       .reference = "MPIR_Ibcast_inter_sched_flat in MPICH's src/mpi/coll/ibcast/ibcast_inter_sched_flat.c",
+       .occurs_in =
+           [](const Shape& shape) {
+             return shape.subject->name == "MPI_Ibcast" && shape.team == TeamKind::inter &&
+                    !shape.has_first_root && has_partners(shape);
+           },
+       // The receivers take that root for one of their own. If they have no such rank, they may deadlock.
+       .explains =
+           [](const Evidence& evidence) {
+             return evidence.place.ends_with(" of data") || evidence.symptom == Symptom::hang;
+           },
+       .is_fatal = true},
+      {.name = "mpi/inter-gather-counts",
+       .summary =
+           "the two groups of an intercommunicator choose different algorithms for a gather or scatter",
+       .reference = "get_total_msgsize in MPICH's src/mpi/coll/src/csel.c",
+       .occurs_in = disagrees_on_algorithm,
+       .explains = [](const Evidence& evidence) { return evidence.symptom != Symptom::crash; },
+       .is_fatal = true,
+       .hangs = true},
       {.name = "mpi/reduce-in-place",
        .summary = "MPI_Reduce of more than 2 KiB crashes in place at a root other than 0",
        .reference = "https://github.com/pmodels/mpich/issues/6540",
@@ -109,12 +192,8 @@ std::vector<KnownBug> mpich_bugs() {
        .explains =
            [](const Evidence& evidence) { return evidence.says("crashed in MPI_Reduce with signal 11"); },
        .is_fatal = true},
-      {.name = "mpi/split-elements",
-       .summary = "a long message fails when MPICH packs it in pieces that end within an element",
-       .reference = "https://github.com/pmodels/mpich/pull/6796",
-       .occurs_in = is_cut_unevenly,
-       .explains = is_no_hang,
-       .is_fatal = true},
+      split,
+      silent_split,
       {.name = "mpi/reduce-scatter-extent",
        .summary = "a reduce-scatter whose operation does not commute mistakes the datatype's true extent for "
                   "its extent",
@@ -144,12 +223,11 @@ std::vector<KnownBug> mpich_bugs() {
              return shape.is_of("Ialltoallw") && shape.in_place && shape.receive_layout->elements() > 1 &&
                     has_partners(shape);
            },
-       .explains = is_no_hang,
+       .explains =
+           [](const Evidence& evidence) {
+             return evidence.place.ends_with(" of recv") || evidence.says("Message truncated");
+           },
        .is_fatal = true},
-      {.name = reversed_edges,
-       .summary = "a neighbourhood all-to-all matches the edges between two ranks in reverse order",
-       .reference = "https://github.com/pmodels/mpich/pull/7945",
-       .occurs_in = [](const Shape& shape) { return shape.is_of("eighbor_alltoall"); }},
       {.name = "mpi/neighbour-degrees",
        .summary = "MPI_Neighbor_alltoallw misreads its counts on a rank whose numbers of sources and "
                   "destinations differ",
@@ -166,7 +244,7 @@ std::vector<KnownBug> mpich_bugs() {
              return shape.is_of("MPI_File_i") && shape.is_of("_all") && shape.frees_early &&
                     shape.send_layout->elements() > 1;
            },
-       .explains = is_no_hang,
+       .explains = any_symptom,
        .is_fatal = true},
   };
 }
