@@ -48,6 +48,11 @@ bool may_end_with_split_item(const Shape& shape) {
          (has_layout(shape, "resized") || (is_padded(shape) && shape.unit() > 1));
 }
 
+/// A shorter message goes at once, without the attached buffer.
+bool is_long_and_buffered(const Shape& shape) {
+  return (shape.is_of("Bsend") || shape.is_of("Ibsend")) && shape.bytes() > 900;
+}
+
 bool is_wrong_element(const Evidence& evidence) { return evidence.place.starts_with("element "); }
 
 /// An element that the call should have written has a wrong value, so nothing is missing or misplaced.
@@ -138,8 +143,7 @@ std::vector<KnownBug> open_mpi_bugs() {
        .reference = "https://github.com/open-mpi/ompi/pull/12797",
        .occurs_in =
            [](const Shape& shape) {
-             // A shorter message goes at once, without the attached buffer.
-             return is_before("5.0.11") && shape.is_of("Bsend_init") && shape.bytes() > 900;
+             return is_before("5.0.11") && shape.is_of("Bsend_init") && is_long_and_buffered(shape);
            },
        .explains = [](const Evidence& evidence) { return is_wrong_value_in(evidence, "of recv"); }},
       {.name = "mpi/padded-pairs",
@@ -176,6 +180,29 @@ std::vector<KnownBug> open_mpi_bugs() {
        .explains = [](const Evidence& evidence) { return evidence.symptom == Symptom::hang; },
        .is_fatal = true,
        .hangs = true},
+      {.name = "mpi/wide-elements",
+       .summary = "a receive with a derived type overruns the stack if a buffered message is cut within a "
+                  "long double complex number",
+       .reference = "opal_unpack_partial_predefined in opal/datatype/opal_datatype_unpack.c",
+       .occurs_in =
+           [](const Shape& shape) {
+             return is_long_and_buffered(shape) && shape.element->family == Family::complex &&
+                    shape.element->size > 16 && shape.receive_layout != &plain_layout();
+           },
+       .explains = [](const Evidence& evidence) { return evidence.symptom == Symptom::crash; },
+       .is_fatal = true},
+      {.name = "mpi/empty-attach",
+       .summary = "MPI_Win_detach fails for memory that was attached with a size of 0",
+       .reference = "ompi_osc_rdma_attach in ompi/mca/osc/rdma/osc_rdma_dynamic.c",
+       .occurs_in =
+           [](const Shape& shape) {
+             return shape.memory == WindowMemory::dynamic && shape.is_tight && shape.count == 0;
+           },
+       .explains =
+           [](const Evidence& evidence) {
+             return evidence.symptom == Symptom::error && evidence.place == "MPI_Win_detach";
+           },
+       .is_fatal = true},
       {.name = "mpi/scatterv-counts",
        .summary = "MPI_Scatterv fails on an intercommunicator if the two sides' datatypes differ in size",
        .reference = "mca_coll_inter_scatterv_inter in ompi/mca/coll/inter/coll_inter_scatterv.c",
