@@ -41,7 +41,11 @@ bool is_sent_as_bytes(const Shape& shape) {
 /// Contiguous data travels in pieces of some KiB that are a multiple of 16 bytes. A receiver that must unpack
 /// them cannot take part of an element.
 bool splits_elements(const Shape& shape) {
-  const bool has_gaps = needs_packing(shape, shape.send_layout) || needs_packing(shape, shape.receive_layout);
+  // The root of a gather makes a datatype with a gap for a subtree whose ranks wrap around to 0.
+  const bool wraps = is_plain_gather_or_scatter(shape) && shape.is_of("ather") && !shape.has_first_root &&
+                     shape.key.ranks > 3;
+  const bool has_gaps =
+      wraps || needs_packing(shape, shape.send_layout) || needs_packing(shape, shape.receive_layout);
   const bool is_odd = is_padded(shape) ? is_sent_as_bytes(shape) : shape.element->size > 16;
   const std::int64_t parts = shape.subject->has(Subject::has_parts) ? shape.key.ranks : 1;
   const bool is_message = !shape.subject->has(Subject::file) && !shape.is_of("arrier") &&
