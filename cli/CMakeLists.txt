@@ -1,8 +1,8 @@
 wavebench_library(
   cli
-  SOURCES against_command.cpp commands.cpp compare_command.cpp info_command.cpp masks_command.cpp
+  SOURCES accept_command.cpp against_command.cpp commands.cpp compare_command.cpp info_command.cpp masks_command.cpp
           mpi_job.cpp mpi_validation.cpp platform_summary.cpp
- report_command.cpp run_command.cpp transform_command.cpp
+          report_command.cpp run_command.cpp transform_command.cpp
           check_command.cpp history_command.cpp validate_command.cpp
   PUBLIC wavebench::engines wavebench::gpu wavebench::launch wavebench::report wavebench::transform wavebench::validate
   PRIVATE wavebench::harness wavebench::reference)

@@ -26,6 +26,7 @@ constexpr Command commands[] = {
     {"compare", compare_command, "Compare two result files or two builds, and fail on a regression"},
     {"history", history_command, "Find the steps and drifts in a series of result files"},
     {"check", check_command, "Hold a result file's times, rates and counters to limits"},
+    {"accept", accept_command, "Check and measure an MPI machine or library, and say whether it passes"},
     {"report", report_command, "Turn result files into one HTML page or into Markdown"},
     {"transform", transform_command, "Transform a signal file, and write the coefficients as NPY"},
     {"masks", masks_command, "Write a bank's taps as JSON, for another program to use"},

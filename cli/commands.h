@@ -16,6 +16,7 @@ int validate_command(CommandLine& line);
 int compare_command(CommandLine& line);
 int history_command(CommandLine& line);
 int check_command(CommandLine& line);
+int accept_command(CommandLine& line);
 int report_command(CommandLine& line);
 int transform_command(CommandLine& line);
 int masks_command(CommandLine& line);

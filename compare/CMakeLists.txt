@@ -3,7 +3,8 @@ find_package(nlohmann_json 3.10 REQUIRED)
 
 wavebench_library(
   compare
-  SOURCES alternation.cpp case_changes.cpp case_fit.cpp comparison.cpp comparison_csv.cpp comparison_json.cpp
+  SOURCES acceptance.cpp
+          alternation.cpp case_changes.cpp case_fit.cpp comparison.cpp comparison_csv.cpp comparison_json.cpp
           comparison_junit.cpp comparison_text.cpp comparison_wording.cpp counter_gates.cpp drift_fit.cpp
           file_comparison.cpp file_origin.cpp history.cpp history_csv.cpp history_json.cpp history_newest.cpp
           history_text.cpp junit_suite.cpp level_fit.cpp limit_check.cpp limit_finder.cpp limit_output.cpp

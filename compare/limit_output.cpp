@@ -121,6 +121,17 @@ std::string base_unit(const CheckedValue& item) {
 
 }  // namespace
 
+std::vector<std::string> limit_faults(const LimitCheck& check) {
+  std::vector<std::string> lines;
+  for (const TitledList& list : fault_lists(check))
+    lines.insert(lines.end(), list.lines.begin(), list.lines.end());
+  return lines;
+}
+
+std::vector<std::string> limit_cells(const CheckedValue& item) {
+  return value_cells(item, [](const std::string& text) { return text; });
+}
+
 std::string check_table(const LimitCheck& check) {
   std::string text;
   for (const TitledList& list : opening_lists(check.platform)) text += terminal_list(list.title, list.lines);

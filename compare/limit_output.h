@@ -2,10 +2,17 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "compare/limit_check.h"
 
 namespace wavebench {
+
+/// A sentence for each value that fails the check. Like the cells, they are not yet escaped.
+std::vector<std::string> limit_faults(const LimitCheck& check);
+
+/// The case, the metric, the value, the reference, the change and what is allowed.
+std::vector<std::string> limit_cells(const CheckedValue& item);
 
 std::string check_table(const LimitCheck& check);
 

@@ -83,6 +83,13 @@ LauncherFlags LauncherFlags::for_side(const SideLauncher& side) const {
   return flags;
 }
 
+std::vector<std::string> LauncherFlags::job_arguments() const {
+  std::vector<std::string> words{"--ranks=" + std::to_string(ranks())};
+  if (launcher_) words.push_back("--launcher=" + *launcher_);
+  for (const std::string& word : arguments_) words.push_back("--launcher-arg=" + word);
+  return words;
+}
+
 std::vector<std::string> LauncherFlags::command() const {
   std::vector<std::string> words = words_of(launcher_.value_or(default_launcher()));
   words.insert(words.end(), arguments_.begin(), arguments_.end());

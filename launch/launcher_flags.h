@@ -39,6 +39,8 @@ class LauncherFlags {
   LauncherFlags for_side(const SideLauncher& side) const;
   /// The text of --bytes, which is valid.
   const std::optional<std::string>& bytes() const { return bytes_; }
+  /// The flags again, for another command to start the same job.
+  std::vector<std::string> job_arguments() const;
   /// What the flags say, such as `mpiexec -n 2`. It starts no process.
   std::vector<std::string> command() const;
   /// Why this build can start no job with any launcher, if it cannot. Throws that as an InputError if

@@ -14,5 +14,6 @@ wavebench_library(
           sections/mpi_charts.cpp sections/mpi_sections.cpp sections/sweep_section.cpp sections/trend_section.cpp
           sections/history_answer.cpp sections/kernels_section.cpp sections/roofline_section.cpp
           html/html_matrix.cpp sections/links_section.cpp
+          sections/acceptance_sections.cpp
           sections/tuning_section.cpp sections/winner_sections.cpp "${CMAKE_CURRENT_BINARY_DIR}/assets.cpp"
   PUBLIC wavebench::compare)

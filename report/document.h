@@ -162,6 +162,8 @@ struct Document {
   std::vector<Note> warnings{};      ///< What to know before believing the answers.
   std::vector<Answer> answers{};
   std::vector<Section> sections{};
+  std::optional<Answer> verdict{};  ///< Comes before all else, and the warnings then follow the answers.
+  std::vector<Note> reasons{};      ///< For the verdict.
 };
 
 }  // namespace wavebench::page

@@ -1,5 +1,6 @@
 #include "report/figures.h"
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 
@@ -86,6 +87,13 @@ std::string threads_text(double threads) {
 std::string join_given(std::vector<std::string> parts, const char* separator) {
   std::erase(parts, "");
   return join(parts, separator);
+}
+
+std::string abridged(const std::string& text, std::size_t most) {
+  if (text.size() <= most) return text;
+  std::size_t end = std::min(text.rfind(' ', most), most);
+  while (end > 0 && first_character(text.substr(end)).bytes == 0) --end;  // Within a character.
+  return text.substr(0, end) + "…";
 }
 
 std::string list_text(std::vector<std::string> items, std::size_t most) {

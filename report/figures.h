@@ -34,6 +34,9 @@ std::string threads_text(double threads);
 /// Joins the parts that are not empty.
 std::string join_given(std::vector<std::string> parts, const char* separator);
 
+/// Cut after a word, within `most` bytes, and marked if it was.
+std::string abridged(const std::string& text, std::size_t most);
+
 /// "a, b and 3 more".
 std::string list_text(std::vector<std::string> items, std::size_t most);
 

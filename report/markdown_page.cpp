@@ -85,14 +85,20 @@ std::string block_markdown(const Charts& block) {
 }  // namespace
 
 std::string to_markdown(const Document& document) {
-  std::string text = "# " + escaped(document.title) + "\n\n" + paragraph(join(document.facts, " · ")) +
-                     block_markdown(document.warnings);
+  std::string text = "# " + escaped(document.title) + "\n\n" + paragraph(join(document.facts, " · "));
+  const std::optional<Answer>& verdict = document.verdict;
+  if (verdict)
+    text += "## " + sign(verdict->tone) + escaped(verdict->answer) + "\n\n" + paragraph(verdict->detail);
+  Notes reasons = document.reasons;
+  for (Note& reason : reasons)
+    reason.items.clear();  // They cannot be folded away, and the sections have them.
+  text += block_markdown(verdict ? reasons : document.warnings);
   Table answers{"Answers", {{"question", Column::text}, {"answer", Column::text}, {"detail", Column::prose}}};
   for (const Answer& answer : document.answers) {
     answers.rows.push_back(
         {{answer.question}, {.text = answer.answer, .tone = answer.tone}, {answer.detail}});
   }
-  text += block_markdown(answers);
+  text += block_markdown(answers) + (verdict ? block_markdown(document.warnings) : "");
   for (const Section& section : document.sections) {
     text += "## " + escaped(section.title) + "\n\n" + paragraph(section.introduction);
     for (const Block& block : section.blocks) {

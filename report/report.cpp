@@ -194,6 +194,8 @@ Document make_report(const ReportInput& input) {
 
   std::vector<Section>& sections = document.sections;
   append(sections, failures_section(run, validations));
+  if (input.acceptance && input.acceptance->limits)
+    append(sections, limits_section(*input.acceptance->limits));
   append(sections, winners_section(contests));
   append(sections, skips_section(run, validations));
   if (has_history) add_history(document, input, run, styles);
@@ -213,9 +215,10 @@ Document make_report(const ReportInput& input) {
   append(sections, findings_section(run, validations));
   append(sections, other_cases_section(run));
   append(sections, all_cases_section(run));
-  if (run.is_ours) append(sections, absent_section(sections));
+  if (run.is_ours && !input.acceptance) append(sections, absent_section(sections));
   append(sections, job_section(run));
   append(sections, context_section(sources));
+  if (input.acceptance) lead_with_verdict(document, *input.acceptance);
   return document;
 }
 

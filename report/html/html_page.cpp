@@ -50,9 +50,9 @@ Html section_html(const Section& section) {
   return element("section", {{"id", section.id}}, html);
 }
 
-Html answers_html(const Document& document) {
+Html answers_html(const std::vector<Answer>& answers, const Document& document) {
   Html html;
-  for (const Answer& answer : document.answers) {
+  for (const Answer& answer : answers) {
     const bool has_section = std::ranges::count(document.sections, answer.section, &Section::id) > 0;
     const Html question =
         has_section ? element("a", {{"href", "#" + answer.section}}, answer.question) : Html(answer.question);
@@ -62,6 +62,16 @@ Html answers_html(const Document& document) {
                         element("p", {{"class", "detail"}}, name_html(answer.detail)));
   }
   return html;
+}
+
+Html first_screen_html(const Document& document) {
+  const Html warnings = block_html(document.warnings);
+  const Html answers =
+      element("div", {{"class", "answers"}, {"id", "answers"}}, answers_html(document.answers, document));
+  if (!document.verdict) return warnings + answers;
+  return element("div", {{"id", "verdict"}},
+                 answers_html({*document.verdict}, document) + block_html(document.reasons)) +
+         answers + warnings;
 }
 
 // One pass, so that a name such as "{{script}}" is not filled in its turn.
@@ -86,8 +96,7 @@ std::string to_html(const Document& document) {
   }
   return fill(page_template, {{"title", Html(document.title).markup()},
                               {"facts", list_html("facts", document.facts).markup()},
-                              {"warnings", block_html(document.warnings).markup()},
-                              {"answers", answers_html(document).markup()},
+                              {"first_screen", first_screen_html(document).markup()},
                               {"links", links.markup()},
                               {"sections", sections.markup()},
                               {"style", std::string(page_style)},

@@ -62,13 +62,7 @@ std::string passes(std::size_t timed, std::size_t on_host, Validations validatio
 }
 
 // A card has room for a line or two. The section has the whole reason.
-std::string abridged(const std::string& text) {
-  constexpr std::size_t most = 48;
-  if (text.size() <= most) return text;
-  std::size_t end = std::min(text.rfind(' ', most), most);
-  while (end > 0 && first_character(text.substr(end)).bytes == 0) --end;  // Within a character.
-  return text.substr(0, end) + "…";
-}
+constexpr std::size_t card_bytes = 48;
 
 Cell verdict_cell(const ValidatedEngine& engine, const Validation& validation) {
   if (!engine.failed.empty() || engine.verdict == "failed") return {.text = "failed", .tone = Tone::bad};
@@ -89,7 +83,8 @@ Answer validation_answer(const Run& run, Validations validations) {
       passes(run.cases.size() - unchecked, count_right_on_host(run.skipped), validations);
   const Untimed failures = all_failures(run, validations);
   if (!failures.empty()) {
-    const auto names = texts_of(failures, [](const UntimedCase& item) { return abridged(item.name); });
+    const auto names =
+        texts_of(failures, [](const UntimedCase& item) { return abridged(item.name, card_bytes); });
     return {question, "No: " + std::to_string(failures.size()) + " failed",
             list_text(names, 2) + "." + (passed.empty() ? "" : " " + passed + " passed."), Tone::bad,
             "failures"};
@@ -120,7 +115,8 @@ Answer skips_answer(const Run& run, Validations validations) {
   std::vector<std::string> causes;
   for (const auto& [cause, cases] : skips_by_cause(run, validations)) {
     count += cases.size();
-    causes.push_back(abridged(cause.substr(0, cause.find(": "))) + " (" + std::to_string(cases.size()) + ")");
+    causes.push_back(abridged(cause.substr(0, cause.find(": ")), card_bytes) + " (" +
+                     std::to_string(cases.size()) + ")");
   }
   if (run.is_partial) {
     return {question, "Unknown",

@@ -30,6 +30,11 @@ Section host_checks_section(const Run& run);
 Section conformance_section(Validations validations);
 Section findings_section(const Run& run, Validations validations);
 
+// acceptance_sections.cpp
+/// Gives the document its verdict, and the criteria in place of its answers.
+void lead_with_verdict(Document& document, const Acceptance& acceptance);
+Section limits_section(const LimitCheck& check);
+
 // winner_sections.cpp
 std::vector<Answer> speed_answers(const Run& run, Contests contests);
 Section winners_section(Contests contests);

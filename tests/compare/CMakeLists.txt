@@ -22,6 +22,7 @@ wavebench_test(
   SOURCES file_comparison_test.cpp paired_trial_test.cpp plain_file_test.cpp
           rank_tests_test.cpp simulation_test.cpp counter_gates_test.cpp alternation_test.cpp
           file_origin_test.cpp history_test.cpp outlier_search_test.cpp
+          acceptance_test.cpp
   LIBRARIES wavebench::compare)
 # It draws millions of samples.
 set_source_files_properties(simulation_test.cpp PROPERTIES COMPILE_OPTIONS -O1)

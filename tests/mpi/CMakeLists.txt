@@ -79,7 +79,7 @@ string(JOIN "' '" mpi_flags ${mpi_flags} ${MPI_CXX_LIBRARIES} "-Wl,-rpath,${mpi_
 list(JOIN launcher "' '" launcher_words)
 foreach(test IN ITEMS bench_mpi_test broken_launcher_test job_record_test launch_line_test launcher_test slurm_shell_test
                       links_test transfers_test transform_command_test validate_command_test
-                      sweep_test whole_sweep_test)
+                      accept_test sweep_test whole_sweep_test)
   wavebench_python_test(
     mpi ${test}.py
     ENVIRONMENT ${environment} ASAN_OPTIONS=verify_asan_link_order=0 "LAUNCHER='${launcher_words}'"
