@@ -25,6 +25,8 @@ struct Variable {
 
   Arg<T> get() const { return {*place, name}; }
   Arg<T*> out() const { return {place, '&' + name}; }
+  /// For the calls that return a pointer through a `void*`.
+  Address untyped_out() const { return {static_cast<void*>(place), '&' + name}; }
 };
 
 template <class Pointer>

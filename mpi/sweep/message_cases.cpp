@@ -89,7 +89,7 @@ void attach_buffer(Script& s) {
   s.call(WAVEBENCH_FN(MPI_Buffer_attach), room.address(), bytes);
   s.at_end([&s] {
     const Variable<void*> address = s.variable<void*>("void *", "detached");
-    s.call(WAVEBENCH_FN(MPI_Buffer_detach), address.out(), s.integer("detached_size").out());
+    s.call(WAVEBENCH_FN(MPI_Buffer_detach), address.untyped_out(), s.integer("detached_size").out());
   });
   s.leave_to_library(room);
 }

@@ -114,7 +114,7 @@ void write_element(std::ostream& out, const Shape& shape) {
     members.push_back(field.c_type() + ' ' + name + ';');
     tests.push_back(is_logical(shape.op) && shape.element->family != Family::logical
                         ? "!a == !b"
-                        : 'a' + access + " == b" + access);
+                        : join({'a' + access, 'b' + access}, " == "));
     values.push_back("(long double)x" + access);
   }
   out << "/* An element of " << shape.element->name << ". */\n"

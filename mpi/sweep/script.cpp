@@ -145,6 +145,7 @@ TypeArg Script::type(const Layout& layout) {
     layout.build(*this, type(plain_layout()), element.size, made.out());
   } else {
     std::vector<MPI_Aint> offsets;
+    offsets.reserve(element.fields.size());
     for (const Field& field : element.fields) offsets.push_back(field.offset);
     const auto members =
         types({WAVEBENCH_CONSTANT(MPI_Datatype, MPI_INT8_T), WAVEBENCH_CONSTANT(MPI_Datatype, MPI_DOUBLE),

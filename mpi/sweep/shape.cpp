@@ -31,8 +31,13 @@ std::vector<TypedOp> typed_ops(const Subject& subject) {
                                              : subject.has(Subject::reduces | Subject::accumulates);
       if (!(subject.has(Subject::sums) ? op == Op::sum : suits) || !element.allows(op)) continue;
       if (subject.has(Subject::compares) && !element.allows(Op::band) && !element.allows(Op::land)) continue;
-      // A file has no padding, so the model's picture of it must have none.
-      if (subject.has(Subject::file) && element.data_size() != element.size) continue;
+      // A file has no padding, so the model's picture of it must have none. Opening one is slow, and only
+      // the size of its elements matters, so one rare type of each size will do.
+      const auto has_same_size = [&](const TypedOp& other) { return other.element->size == element.size; };
+      const bool is_rare = &element >= &all_elements()[common_elements];
+      if (subject.has(Subject::file) &&
+          (element.data_size() != element.size || (is_rare && std::ranges::any_of(all, has_same_size))))
+        continue;
       all.push_back({&element, op});
     }
   }
@@ -51,14 +56,14 @@ struct Outline {
 };
 
 /// Libraries change protocol or algorithm at a power of two, or between two of them.
-void add_size_outlines(std::vector<Outline>& all, int roles) {
+void add_size_outlines(std::vector<Outline>& all, int roles, bool has_switches) {
   const auto add = [&](std::int64_t bytes, int extra) {
     for (int role = 0; role < roles; ++role)
       all.push_back({.least_bytes = bytes, .most_bytes = bytes, .extra_elements = extra, .roles = role});
   };
   for (int elements = 0; elements < 4; ++elements) add(0, elements);
   for (std::int64_t bytes = 32; bytes <= kibibyte * kibibyte; bytes *= 2) {
-    for (int extra = bytes <= 64 * kibibyte ? -1 : 1; extra <= 1; ++extra) add(bytes, extra);
+    for (int extra = has_switches && bytes <= 64 * kibibyte ? -1 : 1; extra <= 1; ++extra) add(bytes, extra);
   }
   constexpr std::int64_t largest = 4 * kibibyte * kibibyte;
   all.push_back({.least_bytes = largest, .most_bytes = largest, .extra_elements = 1, .is_plain = true});
@@ -75,7 +80,11 @@ std::vector<Outline> outlines_of(const Subject& subject, int typed_ops) {
   if (!subject.has(Subject::brief | Subject::one_element)) {
     if (!is_costly) add_each_type(256, 40 * kibibyte, false);
     if (!is_costly) add_each_type(65 * kibibyte, 160 * kibibyte, true);
-    add_size_outlines(all, is_costly ? 1 : subject.has(Subject::in_place) ? 4 : 2);
+    add_size_outlines(all,
+                      is_costly                        ? 1
+                      : subject.has(Subject::in_place) ? 4
+                                                       : 2,
+                      !subject.has(Subject::file));
     for (int layout = 1; layout < std::ssize(all_layouts()); ++layout) {
       all.push_back({.least_bytes = 64, .most_bytes = kibibyte, .layout = layout, .is_plain = true});
       all.push_back({.least_bytes = 8 * kibibyte, .most_bytes = 160 * kibibyte, .layout = layout});

@@ -59,7 +59,7 @@ class TestWindow {
       s_.call(memory == WindowMemory::shared ? WAVEBENCH_FN(MPI_Win_allocate_shared)
                                              : WAVEBENCH_FN(MPI_Win_allocate),
               s_.shape().is_tight ? bytes_ : (bytes_ + 63) / 64 * 64, unit_, no_info(), team_.comm,
-              own_.out(), handle_.out());
+              own_.untyped_out(), handle_.out());
     }
     if (s_.is_live()) PMPI_Win_set_errhandler(*handle_.place, MPI_ERRORS_RETURN);
     if (memory == WindowMemory::dynamic) attach();
@@ -287,7 +287,7 @@ void shared_query_case(Script& s) {
   const int next = (team.me + 1) % team.size();
   const Variable<void*> theirs = s.variable<void*>("void *", "their_memory");
   s.call(WAVEBENCH_FN(MPI_Win_shared_query), window.get(), next,
-         s.variable<MPI_Aint>("MPI_Aint", "size").out(), s.integer("unit").out(), theirs.out());
+         s.variable<MPI_Aint>("MPI_Aint", "size").out(), s.integer("unit").out(), theirs.untyped_out());
   s.call(WAVEBENCH_FN(MPI_Win_fence), 0, window.get());
   // The guards come along, and are the other rank's.
   window.copy(window.image(), theirs.get());

@@ -108,7 +108,14 @@ class Sweep(JobCase):
         ]:
             with self.subTest(name):
                 # Some of these broadcasts have 1025 elements, and the scatters come later.
-                flags = ["--mpi-case", "MPI_Bcast/02", "--mpi-case", "MPI_Scatterv/000", "--scratch", self.folder]
+                flags = [
+                    "--mpi-case",
+                    "MPI_Bcast/02",
+                    "--mpi-case",
+                    "MPI_Scatterv/000",
+                    "--scratch",
+                    self.folder,
+                ]
                 flags += ["--timeout", 1.5] if symptom == "hang" else []
                 faults, mpi, _ = self.sweep([name], *flags)
                 (fault,) = faults.values()
