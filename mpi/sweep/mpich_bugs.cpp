@@ -60,15 +60,17 @@ bool hides_errors(const Shape& shape) {
 }
 
 /// In a gather or scatter between two groups, each end compares its count, times the parts, with a limit
-/// meant for bytes. The root of an MPI_Iscatter also takes the number of parts from the wrong group.
+/// meant for bytes. The root of an MPI_Iscatter may also take the number of parts from the wrong group.
 bool disagrees_on_algorithm(const Shape& shape) {
   if (shape.team != TeamKind::inter || !is_plain_gather_or_scatter(shape)) return false;
   const auto is_short = [&](const Layout* layout, int parts) {
     return shape.count / layout->elements() * parts < 2048;
   };
   return std::ranges::any_of(team_sizes(shape), [&](int parts) {
-    const int senders_parts = shape.is_of("Iscatter") ? shape.key.ranks - parts : parts;
-    return parts > 1 && is_short(shape.send_layout, senders_parts) != is_short(shape.receive_layout, parts);
+    const auto differs = [&](int senders_parts) {
+      return is_short(shape.send_layout, senders_parts) != is_short(shape.receive_layout, parts);
+    };
+    return parts > 1 && (differs(parts) || (shape.is_of("Iscatter") && differs(shape.key.ranks - parts)));
   });
 }
 
