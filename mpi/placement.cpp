@@ -69,7 +69,7 @@ std::string launched_tuning() {
   std::ifstream file("/proc/self/environ");
   std::string entries;
   for (const auto& [name, value] : tuning_variables(std::string(std::istreambuf_iterator<char>(file), {})))
-    entries += name + "=" + value + '\0';
+    entries.append(name).append("=").append(value).push_back('\0');
   return entries;
 }
 
