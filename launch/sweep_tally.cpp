@@ -165,7 +165,8 @@ bool SweepTally::start_isolated_job() {
 
 bool SweepTally::end_job(const std::optional<std::string>& death) {
   remove_folder();
-  const std::optional<mpi::Ending> told = std::exchange(last_words_, {}).ending(ranks_);
+  const std::optional<mpi::Ending> told = last_words_.ending(ranks_);
+  last_words_.forget();
   const std::optional<std::int64_t> last = std::exchange(position_, std::nullopt);
   const bool was_done = std::exchange(is_done_, false);
   const bool is_isolated = !plan_.isolated_bug.empty();

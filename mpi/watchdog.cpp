@@ -108,8 +108,10 @@ void take_turns(clockid_t rank_clock, bool& is_crowded) {
   const double start = seconds_on(CLOCK_MONOTONIC);
   const double worked = seconds_on(rank_clock);
   double passed = 0;
-  for (; passed < span; passed = seconds_on(CLOCK_MONOTONIC) - start)
+  while (passed < span) {
     std::this_thread::sleep_for(is_crowded ? turn_length : std::chrono::duration<double>(span));
+    passed = seconds_on(CLOCK_MONOTONIC) - start;
+  }
   is_crowded = seconds_on(rank_clock) - worked < crowded_share * passed;
 }
 
@@ -205,6 +207,11 @@ void LastWords::hear(const ChildMessage& message) {
   }
   where.sentence = name_ranks({where.rank}) + ' ' + what;
   if (!first_) first_ = where;
+}
+
+void LastWords::forget() {
+  first_.reset();
+  stalls_.clear();
 }
 
 std::optional<Ending> LastWords::ending(int ranks) const {

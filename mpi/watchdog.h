@@ -68,6 +68,8 @@ class LastWords {
   /// Nothing if no watchdog saw the end, as after SIGKILL. A hang is blamed on the ranks that say nothing,
   /// or else on those at the earliest stage; and among these, on any that sleep while the others poll.
   std::optional<Ending> ending(int ranks) const;
+  /// Before another job.
+  void forget();
 
  private:
   struct Stall {
