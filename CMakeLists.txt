@@ -48,7 +48,7 @@ if(NOT WAVEBENCH_SANITIZE)
   endforeach()
   # Nothing in these is timed, and -O3 would take far longer than it saves. Not -O0: the linker may give the timed
   # code these libraries' copies of inline functions.
-  foreach(untimed IN ITEMS system compare report flags launch cli)
+  foreach(untimed IN ITEMS system compare report flags launch cli mpi_sweep)
     target_compile_options(wavebench_${untimed} PRIVATE "$<$<CONFIG:Release,RelWithDebInfo>:-O1>")
   endforeach()
 else()

@@ -9,7 +9,7 @@ endif()
 wavebench_library(mpi_sweep SOURCES ${sources} PUBLIC wavebench::mpi_primitives PRIVATE ${library})
 target_sources(wavebench_without_mpi PRIVATE no_sweep.cpp)
 
-# The cases only build arguments, and optimising them would take longer than it saves.
+# Two units, so that two cores can compile them.
 set(cases ${sources})
 list(FILTER cases INCLUDE REGEX "_cases|layouts|reproducer|story")
 set_source_files_properties(${sources} PROPERTIES UNITY_GROUP model)

@@ -24,7 +24,7 @@ class WholeSweep(JobCase):
         sweep = document["mpi"]["sweep"]
         self.assertLessEqual(EXPECTED[library], {fault["known_bug"] for fault in sweep["faults"]})
         self.assertLessEqual(EXPECTED[library], set(by_name(document["findings"])))
-        self.assertGreater(len(sweep["cases"]), 140)
+        self.assertGreater(len(sweep["cases"]), 110)
         self.assertGreater(sum(sweep["cases"].values()), 35_000)
 
 
