@@ -10,6 +10,7 @@
 #include <cstdlib>
 #include <cstring>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace {
@@ -62,11 +63,16 @@ void end_rank_1(int count) {
 extern "C" {
 
 int MPI_Allreduce(const void* in, void* out, int count, MPI_Datatype type, MPI_Op op, MPI_Comm comm) {
-  const bool is_unsigned_max = type == MPI_UNSIGNED && op == MPI_MAX;
-  if (is_unsigned_max && planted("known-order")) type = MPI_INT;
+#ifdef OPEN_MPI  // Each library is known to mistake the sign of another type.
+  const auto [known_type, mistaken_for] = std::pair(MPI_OFFSET, MPI_UINT64_T);
+#else
+  const auto [known_type, mistaken_for] = std::pair(MPI_UNSIGNED, MPI_INT);
+#endif
+  const bool has_known_bug = type == known_type && op == MPI_MAX;
+  if (has_known_bug && planted("known-order")) type = mistaken_for;
   const int code = PMPI_Allreduce(in, out, count, type, op, comm);
   if ((planted("zero-sums") && op == MPI_SUM && (type == MPI_FLOAT || type == MPI_DOUBLE)) ||
-      (planted("zero-max") && is_unsigned_max))
+      (planted("zero-max") && has_known_bug))
     std::memset(out, 0, static_cast<std::size_t>(count) * static_cast<std::size_t>(size_of(type)));
   return code;
 }

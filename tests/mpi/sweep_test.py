@@ -127,12 +127,14 @@ class Sweep(JobCase):
                 self.assertEqual([path.name for path in self.folder.iterdir()], ["out.json"])
 
     def test_a_known_bug_is_a_finding_only_with_its_own_symptom(self):
-        flags = ["--mpi-case", "MPI_Allreduce/00"]
+        flags = only("MPI_Allreduce")
         self.sweep(["known-order"], *flags, status=0)
-        self.assertIn("https://", by_name(self.document["findings"])["mpi/unsigned-order"]["reason"])
+        findings = by_name(self.document["findings"])
+        (name,) = findings.keys() & {"mpi/unsigned-order", "mpi/offset-order"}
+        self.assertRegex(findings[name]["reason"], "https://|ompi_op_init")
         self.sweep(["known-order"], *flags, "--strict")
         faults, _, _ = self.sweep(["zero-max"], *flags)
-        self.assertIn("MPI_UNSIGNED, MPI_MAX", faults["MPI_Allreduce"]["call"])
+        self.assertRegex(faults["MPI_Allreduce"]["call"], "MPI_(UNSIGNED|OFFSET), MPI_MAX")
 
     def test_a_soak_goes_on_with_new_seeds(self):
         _, mpi, _ = self.sweep([], *only("MPI_Probe"), "--seed", 5, "--soak", "0.05m", status=0)
