@@ -151,6 +151,7 @@ int validate_command(CommandLine& line) {
   if (!(timeout.value_or(1) > 0)) throw InputError("--timeout must be above 0 seconds");
   const std::vector<EngineInfo> engines = chosen_engines(names);
   for (const auto& [name, value] : options.engine.settings) check_setting(engines, name, value);
+  if (!mpi.excludes_engines()) check_conformance_options(options);
   if (path) {
     check_output_name("--out", *path, "JSON");
     check_writable(*path);

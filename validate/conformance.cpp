@@ -172,10 +172,16 @@ Verdict overall_verdict(std::span<const ConformanceResult> results) {
   return Verdict::skipped;
 }
 
+void check_conformance_options(const ConformanceOptions& options) {
+  direct_engine().plan({MaskBank::from_real({{1.0}}), 1, Precision::f64, options.engine});
+  if (options.case_filter.empty()) return;
+  for (const Precision precision : options.precisions) chosen_cases(precision, options);
+}
+
 std::vector<ConformanceResult> run_conformance(std::span<const EngineInfo> engines,
                                                const ConformanceOptions& options) {
   // Options that no engine could take are the caller's fault, and must not count against these engines.
-  direct_engine().plan({MaskBank::from_real({{1.0}}), 1, Precision::f64, options.engine});
+  check_conformance_options(options);
   std::vector<Candidate> candidates = list_candidates(engines, options);
 
   std::int64_t done = 0;

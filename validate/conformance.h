@@ -74,9 +74,12 @@ std::vector<std::string> variants_of(const EngineInfo& engine, const EngineOptio
 /// The first of failed, passed, incomplete and skipped that any result has.
 Verdict overall_verdict(std::span<const ConformanceResult> results);
 
+/// Throws InputError for an impossible thread count, or a filter that matches no case. It runs no engine.
+void check_conformance_options(const ConformanceOptions& options);
+
 /// A result for each engine, variant and precision, in that order. Whatever an engine throws, but for
-/// Unavailable, fails the case. Throws InputError for an impossible thread count, a filter that matches no
-/// case, or a variant that no engine has, and Error if the machine has no more threads to give.
+/// Unavailable, fails the case. Throws InputError for bad options or a variant that no engine has, and Error
+/// if the machine has no more threads to give.
 std::vector<ConformanceResult> run_conformance(std::span<const EngineInfo> engines,
                                                const ConformanceOptions& options = {});
 

@@ -186,11 +186,12 @@ std::string reproducer_of(const CaseKey& key, const std::vector<std::string>& he
     if (body.find(helper.use) != std::string::npos) out << helper.code;
   }
   if (body.find("MPI_Op_create") != std::string::npos) write_user_op(out, shape);
-  out << "\nint main(int argc, char **argv) {\n  int ranks;\n  MPI_Init(&argc, &argv);\n"
+  out << "\nint main(int argc, char **argv) {\n  static char output[BUFSIZ];\n  int ranks;\n"
+         "  MPI_Init(&argc, &argv);\n"
          "  MPI_Comm_rank(MPI_COMM_WORLD, &rank);\n  MPI_Comm_size(MPI_COMM_WORLD, &ranks);\n"
       << "  if (ranks != " << key.ranks << ") printf(\"this needs " << key.ranks
       << " ranks\\n\"), MPI_Abort(MPI_COMM_WORLD, 2);\n"
-      << "  setvbuf(stdout, NULL, _IOLBF, BUFSIZ);\n"
+      << "  setvbuf(stdout, output, _IOLBF, sizeof output);\n"
       << (shape.subject->has(Subject::file)
               ? "  MPI_File_set_errhandler(MPI_FILE_NULL, MPI_ERRORS_ARE_FATAL);\n"
               : "")
