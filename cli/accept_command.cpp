@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "cli/commands.h"
+#include "cli/mpi_validation.h"
 #include "compare/acceptance.h"
 #include "compare/limit_output.h"
 #include "core/error.h"
@@ -83,18 +84,26 @@ struct AcceptanceFolder {
   explicit AcceptanceFolder(const fs::path& path)
       : root(path.string().starts_with('-') ? "." / path : path) {}
 
-  /// Leaves nothing that could be taken for this run's.
-  void clear(const std::optional<std::string>& limits) const {
-    const std::vector files{html, markdown, verdict, validation, results, partial_path(results), check};
-    for (const std::string& file : files) check_not_an_input("--out", file, {limits.value_or("")});
+  std::vector<std::string> files() const {
+    return {html, markdown, verdict, validation, results, partial_path(results), check};
+  }
+
+  void make(const std::optional<std::string>& limits) const {
+    for (const std::string& file : files()) check_not_an_input("--out", file, {limits.value_or("")});
     std::error_code error;
     fs::create_directories(root, error);
     if (error)
       throw InputError("--out takes a folder, but " + quote(root.string()) +
                        " cannot be one: " + error.message());
-    for (const std::string& file : files) remove(file);
-    for (const fs::path& file : fs::directory_iterator(reproducers, error)) {
-      if (file.extension() == ".c" && file.stem().string().find("-seed-") != std::string::npos) remove(file);
+  }
+
+  /// Leaves nothing that could be taken for this run's.
+  void clear() const {
+    for (const std::string& file : files()) remove(file);
+    const CaseFilter generated(R"(^MPI_\w+-\d+-seed-\d+\.c$)");
+    std::error_code absent;
+    for (const fs::path& file : fs::directory_iterator(reproducers, absent)) {
+      if (generated.matches(file.filename().string())) remove(file);
     }
   }
 
@@ -125,8 +134,8 @@ class AcceptanceRun {
   }
 
   int run() {
-    folder_.clear(options_.limits);
-    // Bad usage, or a launcher that forms no job, would stop the benchmarks too.
+    folder_.make(options_.limits);
+    // A launcher that forms no job would stop the benchmarks too.
     if (attempt(steps_.validation.trouble, [this] { validate(); }))
       attempt(steps_.measurement.trouble, [this] { measure(); });
     if (limits_ && steps_.measurement.result) attempt(steps_.limits.trouble, [this] { hold_to_limits(); });
@@ -148,19 +157,21 @@ class AcceptanceRun {
   /// A report comes first, so that there is one even if the process is killed. False if the step threw.
   bool attempt(std::string& trouble, const std::function<void()>& step) {
     trouble = "it was interrupted, or is still running";
-    write_reports();
-    trouble.clear();
+    if (has_begun_) write_reports();
     try {
       step();
+      trouble.clear();
       return true;
     } catch (const std::exception& error) {
+      if (!has_begun_) throw;  // Bad usage leaves an earlier run as it is.
       trouble = error.what();
       std::cerr << "wavebench: " << escape_controls(trouble) << '\n';
       return false;
     }
   }
 
-  int call(const std::string& name, int (*command)(CommandLine&), std::vector<std::string> words) const {
+  int call(const std::string& name, const std::function<int(CommandLine&)>& command,
+           std::vector<std::string> words) const {
     for (const std::string& word : launcher_.job_arguments()) words.push_back(word);
     if (options_.timeout_seconds) words.push_back("--timeout=" + format_number(*options_.timeout_seconds));
     CommandLine line("wavebench " + name, "", words);
@@ -173,9 +184,19 @@ class AcceptanceRun {
                                    "--scratch=" + folder_.root.string()};
     words.insert(words.end(), options_.for_validate.begin(), options_.for_validate.end());
     if (options_.is_strict) words.emplace_back("--strict");
-    call("validate", validate_command, words);
-    steps_.validation.result =
-        page::parse_validation_file(read_result_text(folder_.validation), folder_.validation);
+    const auto begin = [this] {
+      folder_.clear();
+      has_begun_ = true;
+      write_reports();
+    };
+    const auto take_result = [this] {
+      steps_.validation.result =
+          page::parse_validation_file(read_result_text(folder_.validation), folder_.validation);
+      write_reports();
+    };
+    call(
+        "validate", [&](CommandLine& line) { return validate_and_tell(line, begin, take_result); }, words);
+    take_result();
   }
 
   /// The user's cases and the survey. A filter that chooses all, or all but some, has the survey already.
@@ -197,9 +218,9 @@ class AcceptanceRun {
       steps_.measurement.result = read_result_file(folder_.results);
       return;
     }
-    steps_.measurement.trouble = "it stopped early, and gave the cause on standard error";
     if (const std::string partial = partial_path(folder_.results); fs::exists(partial))
       steps_.measurement.result = read_result_file(partial);
+    throw Error("it stopped early, and gave the cause on standard error");
   }
 
   void hold_to_limits() {
@@ -227,6 +248,7 @@ class AcceptanceRun {
   CaseFilter filter_;
   std::optional<LimitsFile> limits_;
   AcceptanceSteps steps_;
+  bool has_begun_ = false;
 };
 
 }  // namespace
@@ -244,6 +266,9 @@ int accept_command(CommandLine& line) {
   check_times(options.timeout_seconds.value_or(1), options.min_seconds.value_or(0));
   if (mpi::find_launch().value_or(mpi::Launch{}).size > 1)
     throw InputError("'wavebench accept' starts its own MPI jobs: run it once, with --ranks and --launcher");
+  if (const std::optional<std::string> reason = launcher.missing_library()) throw InputError(*reason);
+  if (const std::string program = launcher.command().front(); !mpi::find_program(program))
+    throw InputError(no_launcher_message(program));
   return AcceptanceRun(options, launcher, line.given("--mpi-case")).run();
 }
 

@@ -8,6 +8,7 @@
 #include "mpi/checks/library_checks.h"
 #include "mpi/checks/probes.h"
 #include "mpi/job.h"
+#include "mpi/job_record.h"
 #include "mpi/placement.h"
 #include "system/exit_status.h"
 
@@ -99,7 +100,7 @@ void run_own_checks(const Communicator& world, const std::vector<std::string>& f
   const MessageSink report = [&](const ChildMessage& message) {
     if (world.is_root()) send(message);
   };
-  report({"job", {std::to_string(world.size()), std::to_string(count_nodes(world))}});
+  report({"job", {std::to_string(world.size()), std::to_string(count_nodes(world)), mpi::library_version()}});
   for (const mpi::LibraryCheck& check : mpi::library_checks()) {
     if (is_chosen(check.name, filters)) try_check(world, check, report);
   }
@@ -108,6 +109,7 @@ void run_own_checks(const Communicator& world, const std::vector<std::string>& f
       report({"found", {found.name, found.detail}});
   };
   if (is_chosen(probes_name, filters)) try_check(world, {probes_name, probe}, report);
+  for (const auto& [name, value] : record_job(world).fields()) report({"field", {name, value}});
 }
 
 int mpi_job_main(const std::vector<std::string>& arguments) {

@@ -13,6 +13,7 @@
 #include "mpi/job.h"
 #include "system/child_process.h"
 #include "system/output_file.h"
+#include "system/stopped.h"
 #include "system/unfinished_file.h"
 
 namespace wavebench {
@@ -49,7 +50,9 @@ struct Tally {
     if (report.kind == "job") {
       result.ranks = static_cast<int>(report.number(0));
       result.nodes = static_cast<int>(report.number(1));
+      result.library = report.word(2);
     }
+    if (report.kind == "field") result.job[report.word(0)] = report.word(1);
     if (report.kind == "passed") ++result.passed;
     if (report.kind == "failed") result.failed.push_back(note);
     if (report.kind == "skipped") result.skipped.push_back(note);
@@ -57,7 +60,7 @@ struct Tally {
     if (report.kind != "found") unfinished = report.kind == "began" ? note.name : "";
   }
 
-  PlatformResult result;
+  PlatformResult result{.library = mpi::library_version()};
   std::string unfinished;
 };
 
@@ -87,7 +90,8 @@ PlatformResult launch_checks(const std::vector<std::string>& launcher, int ranks
 
 }  // namespace
 
-MpiValidation::MpiValidation(CommandLine& line) : launcher_(line) {
+MpiValidation::MpiValidation(CommandLine& line, MpiValidationEvents events)
+    : launcher_(line), events_(std::move(events)) {
   const auto choose = [this](const std::string& text) {
     if (text != "on" && text != "off" && text != "only")
       throw InputError("--mpi takes on, off or only, not " + quote(text));
@@ -152,7 +156,6 @@ PlatformResult MpiValidation::check_in_this_job(const std::optional<SweepPlan>& 
     std::cerr << "wavebench: this rank of the MPI job " + *death + sweep.own_ending() + '\n';
     early_exit_ = exit_failed;
   }
-  tally.result.library = mpi::library_version();
   if (!early_exit_) sweep.finish(tally.result, reproducers_.value_or(""));
   return tally.result;
 }
@@ -166,16 +169,27 @@ PlatformResult MpiValidation::check_in_new_jobs(const SweepPlan& plan, double ti
   const std::vector<std::string>& launcher = launcher_.tried(timeout_seconds).command;
   const DeferredSignals until_the_folder_is_removed;
   SweepTally sweep(plan);
-  if (filters_.empty() || std::ranges::any_of(filters_, mpi::sweep::has_case_named))
-    launch_sweep(launcher, sweep);
-  PlatformResult result;
-  // Our own checks may well meet the same hang.
-  if (has_own_checks(filters_))
-    result = launch_checks(
-        launcher, launcher_.ranks(), filters_,
-        sweep.has_hung() ? std::min(timeout_seconds, 2 * plan.patience_seconds) : timeout_seconds);
-  result.library = mpi::library_version();
-  sweep.finish(result, reproducers_.value_or(""));
+  PlatformResult result{.library = mpi::library_version()};
+  const auto finish = [&] {
+    result.job["mpi_launcher"] = join(launcher, " ");
+    result.is_strict = strict_;
+    sweep.finish(result, reproducers_.value_or(""));
+  };
+  try {
+    if (filters_.empty() || std::ranges::any_of(filters_, mpi::sweep::has_case_named))
+      launch_sweep(launcher, sweep);
+    // Our own checks may well meet the same hang.
+    if (has_own_checks(filters_))
+      result = launch_checks(
+          launcher, launcher_.ranks(), filters_,
+          sweep.has_hung() ? std::min(timeout_seconds, 2 * plan.patience_seconds) : timeout_seconds);
+  } catch (const Stopped& stop) {
+    result.skipped.push_back({"mpi", std::string("the checks did not finish: ") + stop.what()});
+    finish();
+    if (result.verdict() == Verdict::failed) events_.is_cut_short(result);
+    throw;
+  }
+  finish();
   return result;
 }
 
@@ -191,6 +205,7 @@ std::optional<PlatformResult> MpiValidation::run(bool engines_were_chosen, std::
   const int extra_seconds = (is_in_job ? launch->size : launcher_.ranks()) / ranks_per_extra_second;
   std::optional<SweepPlan> plan;
   if (is_wanted) plan = first_plan(seed, timeout_seconds.value_or(call_seconds + extra_seconds));
+  events_.begins();
   PlatformResult result;
   if (is_in_job) {
     result = check_in_this_job(plan);

@@ -67,7 +67,10 @@ void print_platform(std::ostream& out, const PlatformResult& result,
               result.findings);
   if (!result.sweep || result.sweep->faults.empty() || result.sweep->faults[0].reproducer.empty()) return;
   out << "Reproducers:\n";
-  for (const MpiFault& fault : result.sweep->faults) out << "  " << escape_controls(fault.reproducer) << '\n';
+  for (const MpiFault& fault : result.sweep->faults) {
+    out << "  " << escape_controls(fault.reproducer)
+        << (fault.known_bug.empty() ? "" : " (" + fault.known_bug + ')') << '\n';
+  }
 }
 
 }  // namespace wavebench

@@ -130,6 +130,12 @@ void print_reasons(std::ostream& out, const ConformanceResult& result, const Con
 
 int validate_command(CommandLine& line) {
   if (without_options(line.arguments(), {"--against"}) != line.arguments()) return against_command(line);
+  return validate_and_tell(
+      line, [] {}, [] {});
+}
+
+int validate_and_tell(CommandLine& line, const std::function<void()>& begins,
+                      const std::function<void()>& is_cut_short) {
   std::vector<std::string> names;
   std::optional<std::string> path;
   std::optional<double> timeout;
@@ -141,7 +147,12 @@ int validate_command(CommandLine& line) {
   line.option("--timeout", "SECONDS", timeout, "Fails an engine's case, or an MPI call, that takes longer")
       .shows_default(format_number(case_seconds) + " for a case, 10 for a call");
   add_engine_flags(line, options.engine, "1, 3 and all, in turn", "each in turn", "gpu, or host without one");
-  MpiValidation mpi(line);
+  const auto keep_failures = [&](const PlatformResult& so_far) {
+    if (path) write_file(*path, validation_json({}, options, &so_far));
+    is_cut_short();
+    print_platform(std::cerr, so_far, line.arguments());
+  };
+  MpiValidation mpi(line, {begins, keep_failures});
   line.footer(
       "An error ratio is the worst error over its limit: up to 1 passes. docs/accuracy.md has the rule.\n"
       "To judge another program's output: wavebench validate --against RESULT.npy SIGNAL [mask flags]\n"

@@ -55,6 +55,7 @@ Criterion data_criterion(const AcceptanceSteps& steps) {
   const page::ValidatedEngine library = found != validation->engines.end() ? *found : page::ValidatedEngine{};
   item.detail = count_text(library.passed, "check") + " passed, " + std::to_string(library.failed.size()) +
                 " failed and " + std::to_string(library.skipped.size()) + " skipped.";
+  if (!validation->findings.empty()) item.detail += " A known fault fails no check.";
   if (!library.failed.empty()) {
     lower(item, Standing::failed, "No", count_text(library.failed.size(), "check") + " of the library failed",
           with_reasons(library.failed));
@@ -186,7 +187,7 @@ Criterion findings_criterion(const AcceptanceSteps& steps) {
     item.detail = "With --strict, each one fails the machine.";
   } else {
     lower(item, Standing::reserved, count, "the library has " + count);
-    item.detail = "They may harm your programs, and fail the machine only with --strict.";
+    item.detail = "A finding may harm your programs, and fails the machine only with --strict.";
   }
   return item;
 }

@@ -50,10 +50,12 @@ int launcher_trial_main() {
   return exit_ok;
 }
 
+std::string no_launcher_message(const std::string& program) {
+  return "there is no MPI launcher " + quote(program) + ": name one with --launcher";
+}
+
 TriedLauncher try_launcher(const std::vector<std::string>& command, int ranks, double timeout_seconds) {
-  if (!mpi::find_program(command.front())) {
-    return {command, "there is no MPI launcher " + quote(command.front()) + ": name one with --launcher"};
-  }
+  if (!mpi::find_program(command.front())) return {command, no_launcher_message(command.front())};
   std::vector<std::string> used = with_binding(command);
   ProcessOutcome outcome = start_trial(used, timeout_seconds);
   // A system may not allow binding, and a site's script round the launcher may have chosen one already.

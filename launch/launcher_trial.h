@@ -12,6 +12,8 @@ namespace wavebench {
 inline constexpr std::string_view launcher_trial_command = "mpi-trial";
 int launcher_trial_main();
 
+std::string no_launcher_message(const std::string& program);
+
 struct TriedLauncher {
   /// What goes before a program to start it as a job, such as `mpiexec -bind-to core -n 2`.
   std::vector<std::string> command;

@@ -32,6 +32,16 @@ std::string first_few(std::vector<std::string> names) {
   return join(names, ", ") + " and " + std::to_string(more) + " more";
 }
 
+/// A function may have a second fault, which the example does not show.
+std::string extent_of(const MpiFault& fault) {
+  if (fault.cases == 1) return "";
+  const auto listed = [](const std::set<std::string>& names) {
+    return first_few({names.begin(), names.end()});
+  };
+  return ". The failed cases' types: " + listed(fault.types) +
+         (fault.operations.empty() ? "" : ". Their operations: " + listed(fault.operations));
+}
+
 void add_findings(PlatformResult& result) {
   std::map<std::string, std::vector<const MpiFault*>> by_bug;
   for (const MpiFault& fault : result.sweep->faults) {
@@ -67,7 +77,7 @@ sweep::SweepPlan SweepTally::plan() const {
 }
 
 sweep::CaseKey SweepTally::key_at(std::int64_t position) const {
-  return {plan_.seed, position, ranks_, nodes_};
+  return {plan_.seed, position, ranks_, nodes_, library_};
 }
 
 void SweepTally::hear(const ChildMessage& message) {
@@ -76,6 +86,7 @@ void SweepTally::hear(const ChildMessage& message) {
     ranks_ = static_cast<int>(message.number(0));
     nodes_ = static_cast<int>(message.number(1));
     folder_ = message.word(2);
+    library_ = message.word(3);
   } else if (message.kind == "case") {
     position_ = static_cast<std::int64_t>(message.number(0));
     ++cases_[message.word(1)];
@@ -118,8 +129,13 @@ void SweepTally::add(Group group) {
   fault.function = sweep::function_of(key_at(group.position));
   const auto [place, is_new] =
       groups_.try_emplace(fault.function + ' ' + fault.symptom + ' ' + fault.known_bug, group);
-  fault.cases = place->second.example.cases + 1;
-  place->second.example.cases = fault.cases;
+  MpiFault& kept = place->second.example;
+  const auto [type, operation] = sweep::type_and_operation_of(key_at(group.position));
+  kept.types.insert(type);
+  if (!operation.empty()) kept.operations.insert(operation);
+  fault.cases = ++kept.cases;
+  fault.types = kept.types;
+  fault.operations = kept.operations;
   if (group.weight < place->second.weight) place->second = group;
   if (!fault.known_bug.empty()) return;
   if (is_new || failed_positions_.size() < cases_compared) failed_positions_.push_back(group.position);
@@ -251,6 +267,7 @@ void SweepTally::finish(PlatformResult& result, const std::string& reproducer_fo
         {"mpi/sweep", count_of(total, "case") + " of " + first_few(functions) + ", because " + reason});
   }
   if (cases_.empty()) return;
+  result.library = library_;
   result.ranks = ranks_;
   result.nodes = nodes_;
   SweepResult& swept = result.sweep.emplace();
@@ -283,7 +300,7 @@ void SweepTally::finish(PlatformResult& result, const std::string& reproducer_fo
     failed.insert(fault.function);
     result.failed.push_back({fault.function, "in " + std::to_string(fault.cases) + " of " +
                                                  count_of(cases_[fault.function], "case") +
-                                                 ", such as: " + fault.description});
+                                                 ", such as: " + fault.description + extent_of(fault)});
   }
   if (failed.size() > 1) swept.calls_in_common = calls_in_common();
   result.passed += std::ssize(cases_) - std::ssize(failed);

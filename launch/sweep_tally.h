@@ -63,6 +63,7 @@ class SweepTally {
   std::optional<Progress> progress_;
   int ranks_ = 0;
   int nodes_ = 0;
+  std::string library_;
 
   // Of the current job.
   mpi::LastWords last_words_;

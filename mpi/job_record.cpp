@@ -137,6 +137,12 @@ std::string variable_text(const std::string& name, const std::vector<Variables>&
 
 }  // namespace
 
+Variables JobRecord::fields() const {
+  Variables all{{"mpi_hosts", hosts}, {"mpi_mapping", mapping}, {"mpi_binding", binding}};
+  for (const auto& [name, value] : tuning) all["mpi_tuning/" + name] = value;
+  return all;
+}
+
 JobRecord summarise_job(const std::vector<RankSeat>& seats, const std::vector<Variables>& tunings) {
   Texts hosts;
   std::map<std::string, std::size_t> places;

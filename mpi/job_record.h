@@ -18,6 +18,9 @@ struct JobRecord {
   std::string mapping{};  ///< "block", "cyclic", or else each rank's place among the hosts.
   std::string binding{};  ///< Such as "every host: 0-3 | 4-7": the processors of each rank of a host.
   Variables tuning{};
+
+  /// By the names that files give them.
+  Variables fields() const;
 };
 
 /// Collective. Only rank 0 gets the record.

@@ -24,7 +24,7 @@ void add_wrong_data(Doubts& doubts, const Findings& findings) {
   }
   if (names.empty()) return;
   doubts.push_back({"MPI returns wrong data", "The MPI library returns wrong data",
-                    list_text(names, most_named) + ": wavebench works round that, but your code may not.",
+                    list_text(names, most_named) + ": these are known bugs, which your programs may meet.",
                     "findings"});
 }
 

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <optional>
+#include <set>
 
 #include "validate/conformance.h"
 
@@ -12,6 +13,8 @@ struct MpiFault {
   std::string function{};
   std::string symptom{};  ///< "wrong data", "error", "crash" or "hang".
   std::int64_t cases = 0;
+  std::set<std::string> types{};  // These two are of all the cases.
+  std::set<std::string> operations{};
   std::string case_name{};
   std::uint64_t seed = 0;
   int rank = 0;  ///< -1 if it is not known.
@@ -41,6 +44,8 @@ struct PlatformResult {
   std::string library{};
   int ranks = 0;  ///< 0 if no job ran.
   int nodes = 0;
+  /// The launcher, hosts, binding and tuning, under the names that they have in a result file.
+  std::map<std::string, std::string> job{};
   std::int64_t passed = 0;
   std::vector<CaseNote> failed{};
   std::vector<CaseNote> skipped{};

@@ -12,7 +12,6 @@
 #include "mpi/job.h"
 #include "mpi/job_record.h"
 #include "mpi/placement.h"
-#include "results/job_fields.h"
 
 namespace wavebench {
 namespace {
@@ -62,9 +61,7 @@ class MpiProgram : public BenchmarkProgram {
     context["ranks"] = world_.size();
     context["nodes"] = count_nodes(world_);
     context["mpi_library"] = mpi::library_version();
-    const mpi::JobRecord job = record_job(world_);
-    context.insert({{"mpi_hosts", job.hosts}, {"mpi_mapping", job.mapping}, {"mpi_binding", job.binding}});
-    for (const auto& [name, value] : job.tuning) context[std::string(tuning_prefix) + name] = value;
+    for (const auto& [name, value] : record_job(world_).fields()) context[name] = value;
   }
 
   std::vector<PlatformFinding> findings() override {

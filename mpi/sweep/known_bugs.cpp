@@ -2,10 +2,19 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 
 #include "mpi/job.h"
 
 namespace wavebench::mpi::sweep {
+
+bool is_before(const Shape& shape, const char* release) {
+  for (const std::string_view name : {"MPICH ", "Open MPI v"}) {
+    if (shape.key.library.starts_with(name))
+      return strverscmp(std::string(shape.key.library.substr(name.size())).c_str(), release) < 0;
+  }
+  return true;
+}
 
 std::span<const KnownBug> known_bugs() {
   static const std::vector<KnownBug> bugs =
@@ -15,7 +24,7 @@ std::span<const KnownBug> known_bugs() {
 
 const KnownBug* fatal_bug_in(const Shape& shape) {
   const auto found = std::ranges::find_if(
-      known_bugs(), [&](const KnownBug& bug) { return bug.is_fatal && bug.occurs_in(shape); });
+      known_bugs(), [&](const KnownBug& bug) { return bug.is_fatal && bug.applies_to(shape); });
   return found == known_bugs().end() ? nullptr : &*found;
 }
 

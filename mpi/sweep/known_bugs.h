@@ -15,10 +15,15 @@ struct Evidence {
   bool says(std::string_view words) const { return text.find(words) != std::string::npos; }
 };
 
+/// Whether the case's library is older than that release. One that is neither MPICH nor Open MPI by name may
+/// descend from any release.
+bool is_before(const Shape& shape, const char* release);
+
 struct KnownBug {
   std::string_view name{};
   const char* summary = "";
   const char* reference = "";
+  const char* fixed_in = nullptr;  ///< From this release on, the same symptom is a new fault.
   bool (*occurs_in)(const Shape&) = nullptr;
   /// Whether a fault is this bug's. Without it, the data must be exactly that of a model which imitates the
   /// bug.
@@ -27,6 +32,10 @@ struct KnownBug {
   bool is_fatal = false;
   /// Of a fatal bug: its job gives a call little time, since every run would have to wait for it.
   bool hangs = false;
+
+  bool applies_to(const Shape& shape) const {
+    return occurs_in(shape) && (fixed_in == nullptr || is_before(shape, fixed_in));
+  }
 };
 
 /// Those of this library's family. MPICH's is every library but Open MPI.

@@ -104,6 +104,7 @@ std::vector<KnownBug> mpich_bugs() {
       {.name = unsigned_order,
        .summary = "MPI_MAX and MPI_MIN compare unsigned integers as if they had a sign",
        .reference = "https://github.com/pmodels/mpich/pull/6085",
+       .fixed_in = "4.1",
        .occurs_in =
            [](const Shape& shape) {
              return (shape.op == Op::max || shape.op == Op::min) &&
@@ -112,6 +113,7 @@ std::vector<KnownBug> mpich_bugs() {
       {.name = swapped_neighbours,
        .summary = "a neighbourhood all-to-all swaps the two blocks of a periodic dimension of size 1 or 2",
        .reference = "https://github.com/pmodels/mpich/pull/5777",
+       .fixed_in = "4.1",
        .occurs_in =
            [](const Shape& shape) {
              return shape.is_of("eighbor_alltoall") && shape.topology == Topology::grid;
@@ -119,10 +121,12 @@ std::vector<KnownBug> mpich_bugs() {
       {.name = reversed_edges,
        .summary = "a neighbourhood all-to-all matches the edges between two ranks in reverse order",
        .reference = "https://github.com/pmodels/mpich/pull/7945",
+       .fixed_in = "5.0.2",
        .occurs_in = [](const Shape& shape) { return shape.is_of("eighbor_alltoall"); }},
       {.name = "mpi/small-window",
        .summary = "the ranks' parts of an MPI_Win_allocate window overlap if their size is no multiple of 16",
        .reference = "https://github.com/pmodels/mpich/pull/6140",
+       .fixed_in = "4.1",
        .occurs_in =
            [](const Shape& shape) {
              return shape.memory == WindowMemory::allocate && shape.is_tight &&
@@ -133,6 +137,7 @@ std::vector<KnownBug> mpich_bugs() {
        .summary = "one-sided operations miss their place in an MPI_Win_create window that is not aligned to "
                   "16 bytes",
        .reference = "https://github.com/pmodels/mpich/pull/6140",
+       .fixed_in = "4.1",
        .occurs_in =
            [](const Shape& shape) {
              return shape.subject->has(Subject::window) && shape.memory == WindowMemory::create &&
@@ -162,6 +167,7 @@ std::vector<KnownBug> mpich_bugs() {
       {.name = "mpi/early-ssend-init",
        .summary = "a send made by MPI_Ssend_init ends without waiting for its receiver",
        .reference = "https://github.com/pmodels/mpich/pull/6635",
+       .fixed_in = "4.2",
        .occurs_in = [](const Shape& shape) { return shape.subject->name == "MPI_Ssend_init"; },
        .explains = [](const Evidence& evidence) { return evidence.place.starts_with("send_ended_early"); }},
       {.name = "mpi/ibcast-inter-root",
@@ -189,6 +195,7 @@ std::vector<KnownBug> mpich_bugs() {
       {.name = "mpi/reduce-in-place",
        .summary = "MPI_Reduce of more than 2 KiB crashes in place at a root other than 0",
        .reference = "https://github.com/pmodels/mpich/issues/6540",
+       .fixed_in = "4.1.2",
        .occurs_in =
            [](const Shape& shape) {
              return shape.subject->name == "MPI_Reduce" && shape.in_place && !shape.has_first_root &&
@@ -224,6 +231,7 @@ std::vector<KnownBug> mpich_bugs() {
       {.name = "mpi/ialltoallw-in-place",
        .summary = "MPI_Ialltoallw in place fails when the parts' datatypes differ in size",
        .reference = "https://github.com/pmodels/mpich/pull/6405",
+       .fixed_in = "4.1.2",
        .occurs_in =
            [](const Shape& shape) {
              return shape.is_of("Ialltoallw") && shape.in_place && shape.receive_layout->elements() > 1 &&
@@ -238,6 +246,7 @@ std::vector<KnownBug> mpich_bugs() {
        .summary = "MPI_Neighbor_alltoallw misreads its counts on a rank whose numbers of sources and "
                   "destinations differ",
        .reference = "https://github.com/pmodels/mpich/pull/6250",
+       .fixed_in = "4.1",
        .occurs_in =
            [](const Shape& shape) { return shape.is_of("eighbor_alltoallw") && has_uneven_degrees(shape); },
        .explains = is_no_hang,

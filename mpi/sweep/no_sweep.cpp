@@ -8,6 +8,8 @@ std::int64_t cases_in_a_pass() { return 1; }
 
 std::string function_of(const CaseKey&) { return {}; }
 
+std::pair<std::string, std::string> type_and_operation_of(const CaseKey&) { return {}; }
+
 bool has_case_named(const std::string&) { return true; }
 
 void run_sweep(const SweepPlan&, const MessageSink&) { throw Unavailable("this build has no MPI"); }

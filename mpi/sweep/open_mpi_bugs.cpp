@@ -1,18 +1,11 @@
 // The known bugs of Open MPI. Where no report of one was found, its reference is the place of its cause in
 // Open MPI's source.
 #include <algorithm>
-#include <cstring>
 
-#include "mpi/job.h"
 #include "mpi/sweep/known_bugs.h"
 
 namespace wavebench::mpi::sweep {
 namespace {
-
-bool is_before(const char* release) {
-  static const std::string version = library_version().substr(std::strlen("Open MPI v"));
-  return strverscmp(version.c_str(), release) < 0;
-}
 
 bool is_type(const Shape& shape, std::string_view name) { return shape.element->name == name; }
 
@@ -69,10 +62,9 @@ std::vector<KnownBug> open_mpi_bugs() {
       {.name = unsigned_order,
        .summary = "MPI_MAX and MPI_MIN compare MPI_UNSIGNED_LONG as if it had a sign",
        .reference = "https://github.com/open-mpi/ompi/issues/10648",
+       .fixed_in = "4.1.5",
        .occurs_in =
-           [](const Shape& shape) {
-             return is_before("4.1.5") && takes_extreme(shape) && is_type(shape, "MPI_UNSIGNED_LONG");
-           }},
+           [](const Shape& shape) { return takes_extreme(shape) && is_type(shape, "MPI_UNSIGNED_LONG"); }},
       {.name = offset_order,
        .summary = "MPI_MAX and MPI_MIN compare MPI_OFFSET as if it had no sign",
        .reference = "ompi_op_init in ompi/op/op.c",
@@ -125,26 +117,25 @@ std::vector<KnownBug> open_mpi_bugs() {
        .reference = "the machine code of am_rdma_atomic_64 in opal/mca/btl/base/btl_base_am_rdma.c",
        .occurs_in =
            [](const Shape& shape) {
-             return !is_before("5") && uses_atomics(shape) && shape.element->size == 8 &&
+             return !is_before(shape, "5") && uses_atomics(shape) && shape.element->size == 8 &&
                     (shape.op == Op::band || shape.op == Op::bor || shape.op == Op::bxor);
            },
        .explains = is_wrong_in_window},
       {.name = "mpi/complex-atomics",
        .summary = "a short accumulate adds single-precision complex numbers as if they were integers",
        .reference = "https://github.com/open-mpi/ompi/commit/34c328deddd679c2b5dee666c12c93a7ab61cb30",
+       .fixed_in = "5",
        .occurs_in =
            [](const Shape& shape) {
-             return is_before("5") && uses_atomics(shape) && shape.op == Op::sum &&
-                    shape.element->family == Family::complex;
+             return uses_atomics(shape) && shape.op == Op::sum && shape.element->family == Family::complex;
            },
        .explains = is_wrong_in_window},
       {.name = "mpi/stale-bsend",
        .summary = "a request of MPI_Bsend_init sends its first data again when it is restarted",
        .reference = "https://github.com/open-mpi/ompi/pull/12797",
+       .fixed_in = "5.0.11",
        .occurs_in =
-           [](const Shape& shape) {
-             return is_before("5.0.11") && shape.is_of("Bsend_init") && is_long_and_buffered(shape);
-           },
+           [](const Shape& shape) { return shape.is_of("Bsend_init") && is_long_and_buffered(shape); },
        .explains = [](const Evidence& evidence) { return is_wrong_value_in(evidence, "of recv"); }},
       {.name = "mpi/padded-pairs",
        .summary =
@@ -163,7 +154,7 @@ std::vector<KnownBug> open_mpi_bugs() {
        .reference = "am_rdma_progress in opal/mca/btl/base/btl_base_am_rdma.c",
        .occurs_in =
            [](const Shape& shape) {
-             return !is_before("5") && has_distant_window(shape) &&
+             return !is_before(shape, "5") && has_distant_window(shape) &&
                     !shape.subject->has(Subject::accumulates) && shape.unit() > 1 && shape.count > 60'000;
            },
        .explains = [](const Evidence& evidence) { return evidence.symptom == Symptom::hang; },
@@ -174,7 +165,7 @@ std::vector<KnownBug> open_mpi_bugs() {
        .reference = "nbc_alltoallw_init in ompi/mca/coll/libnbc/nbc_ialltoallw.c",
        .occurs_in =
            [](const Shape& shape) {
-             return (shape.is_of("Ialltoallw") || (is_before("5") && shape.is_of("Ialltoallv"))) &&
+             return (shape.is_of("Ialltoallw") || (is_before(shape, "5") && shape.is_of("Ialltoallv"))) &&
                     shape.in_place && shape.has_empty_parts();
            },
        .explains = [](const Evidence& evidence) { return evidence.symptom == Symptom::hang; },

@@ -11,7 +11,7 @@
 #include <filesystem>
 
 #include "core/text.h"
-
+#include "mpi/job.h"
 #include "mpi/sweep/known_bugs.h"
 #include "mpi/sweep/script.h"
 
@@ -26,7 +26,9 @@ constexpr double share_for_known_hang = 0.2;
 class RankLoop {
  public:
   RankLoop(const SweepPlan& plan, const MessageSink& send)
-      : plan_(plan), send_(send), key_{plan.seed, plan.first_position} {
+      : plan_(plan),
+        send_(send),
+        key_{.seed = plan.seed, .position = plan.first_position, .library = library_} {
     PMPI_Comm_dup(MPI_COMM_WORLD, &own_);
     PMPI_Comm_set_errhandler(own_, MPI_ERRORS_ARE_FATAL);
     PMPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_RETURN);
@@ -37,11 +39,14 @@ class RankLoop {
     make_folder();
     // A listener of its own needs the job's size too, if this rank dies.
     if (rank_ == 0 || message_descriptor() != STDOUT_FILENO)
-      send_({"sweep", {std::to_string(key_.ranks), std::to_string(key_.nodes), folder_}});
+      send_({"sweep", {std::to_string(key_.ranks), std::to_string(key_.nodes), folder_, library_}});
   }
   RankLoop(const RankLoop&) = delete;
   RankLoop& operator=(const RankLoop&) = delete;
-  ~RankLoop() { PMPI_Comm_free(&own_); }
+  ~RankLoop() {
+    PMPI_Comm_free(&own_);
+    std::filesystem::current_path(first_folder_, ignored_);
+  }
 
   void run() {
     const auto isolated = std::ranges::find(known_bugs(), plan_.isolated_bug, &KnownBug::name);
@@ -96,9 +101,11 @@ class RankLoop {
     if (rank_ == 0 && mkdtemp(path.data()) == nullptr) path[0] = '\0';
     PMPI_Bcast(path.data(), PATH_MAX, MPI_CHAR, 0, own_);
     folder_ = path.data();
-    std::error_code unseen;
-    shares_folder_ = least(std::filesystem::is_directory(folder_, unseen) ? 1 : 0) == 1;
-    if (rank_ == 0 && !shares_folder_) std::filesystem::remove(folder_, unseen);
+    // Files go by bare names, since ROMIO takes what comes before a colon for the type of the file system.
+    shares_folder_ = least(chdir(folder_.c_str()) == 0 ? 1 : 0) == 1;
+    if (shares_folder_) return;
+    std::filesystem::current_path(first_folder_, ignored_);
+    if (rank_ == 0) std::filesystem::remove(folder_, ignored_);
   }
 
   /// Why the case cannot run, if it cannot.
@@ -147,7 +154,7 @@ class RankLoop {
     PMPI_Barrier(own_);
     last_run_ = key_.position;
     Watchdog::at("the case's preparation", stage_within(key_.position));
-    Script script(shape, rank_, Script::Purpose::run, folder_);
+    Script script(shape, rank_, Script::Purpose::run);
     script.perform();
     Watchdog::at(between_cases, stage_within(key_.position) + 1);
     return share(script.mismatch(), shape);
@@ -176,9 +183,12 @@ class RankLoop {
   const SweepPlan& plan_;
   const MessageSink& send_;
   int rank_ = 0;
+  std::string library_ = library_version();
   CaseKey key_;
   std::int64_t last_run_ = key_.position;
   MPI_Comm own_ = MPI_COMM_NULL;
+  std::error_code ignored_;
+  std::filesystem::path first_folder_ = std::filesystem::current_path(ignored_);
   std::string folder_;
   bool shares_folder_ = false;
 };

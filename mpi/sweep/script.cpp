@@ -44,12 +44,11 @@ std::vector<Arg<T>> as_arguments(const std::vector<T>& numbers) {
 
 }  // namespace
 
-Script::Script(const Shape& shape, int rank, Purpose purpose, std::string folder)
+Script::Script(const Shape& shape, int rank, Purpose purpose)
     : shape_(shape),
       rank_(rank),
       is_live_(purpose == Purpose::run),
-      lists_data_(purpose == Purpose::program),
-      folder_(std::move(folder)) {}
+      lists_data_(purpose == Purpose::program) {}
 
 void Script::perform() {
   if (shape_.shift != 0)
@@ -60,11 +59,9 @@ void Script::perform() {
 }
 
 Arg<const char*> Script::file_name(int owner) {
-  const std::string name =
-      "sweep-" + std::to_string(shape_.key.position) + '-' + std::to_string(owner) + ".tmp";
-  std::string& path = *keep<std::string>(1);
-  path = folder_ + '/' + name;
-  return {path.c_str(), '"' + name + '"'};
+  std::string& name = *keep<std::string>(1);
+  name = "sweep-" + std::to_string(shape_.key.position) + '-' + std::to_string(owner) + ".tmp";
+  return {name.c_str(), '"' + name + '"'};
 }
 
 bool Script::begin_call(const char* function, std::initializer_list<std::string> arguments,
@@ -249,7 +246,7 @@ void Script::verify(const std::function<void()>& model, std::vector<Buffer*> buf
   std::optional<Mismatch> found = compare_buffers();
   if (!found) return;
   for (const KnownBug& bug : known_bugs()) {
-    if (!bug.occurs_in(shape_)) continue;
+    if (!bug.applies_to(shape_)) continue;
     imitated_ = bug.name;
     if (model) model();
     if (bug.explains != nullptr ? bug.explains({.place = found->what, .text = found->actual})
@@ -268,7 +265,7 @@ void Script::require_number(const std::string& what, long long actual, const std
   if (!is_live_ || actual == expected || mismatch_) return;
   mismatch_ = {what, std::to_string(actual), expected_text};
   for (const KnownBug& bug : known_bugs()) {
-    if (bug.explains != nullptr && bug.occurs_in(shape_) &&
+    if (bug.explains != nullptr && bug.applies_to(shape_) &&
         bug.explains({.place = what, .text = mismatch_->actual}))
       mismatch_->known_bug = bug.name;
   }

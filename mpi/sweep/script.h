@@ -29,7 +29,7 @@ class Script {
     program   ///< The data is too.
   };
 
-  Script(const Shape& shape, int rank, Purpose purpose, std::string folder = ".");
+  Script(const Shape& shape, int rank, Purpose purpose);
   Script(const Script&) = delete;
   Script& operator=(const Script&) = delete;
 
@@ -167,7 +167,6 @@ class Script {
   int rank_;
   bool is_live_;
   bool lists_data_;
-  std::string folder_;
   std::vector<Line> lines_;
   std::vector<std::string> notes_;
   std::map<std::string, int> names_;

@@ -69,6 +69,12 @@ CaseStory story_of(const CaseKey& key, int rank) {
   return story;
 }
 
+std::pair<std::string, std::string> type_and_operation_of(const CaseKey& key) {
+  const Shape shape = shape_of(key);
+  if (shape.op == Op::none) return {shape.element->name, ""};
+  return {shape.element->name, is_users(shape.op) ? "the user's" : predefined(shape.op).name};
+}
+
 KnownBugNote known_bug_named(const std::string& name) {
   const auto bug = std::ranges::find(known_bugs(), name, &KnownBug::name);
   return bug == known_bugs().end() ? KnownBugNote{}
@@ -81,7 +87,7 @@ std::string known_bug_behind(const CaseKey& key, const Ending& ending) {
                           : ending.kind == Ending::Kind::hang ? Symptom::hang
                                                               : Symptom::error;
   for (const KnownBug& bug : known_bugs()) {
-    if (bug.is_fatal && bug.occurs_in(shape) && bug.explains({symptom, ending.place, ending.sentence}))
+    if (bug.is_fatal && bug.applies_to(shape) && bug.explains({symptom, ending.place, ending.sentence}))
       return std::string(bug.name);
   }
   return "";

@@ -6,6 +6,8 @@
 #include <optional>
 #include <set>
 #include <string>
+#include <string_view>
+#include <utility>
 #include <vector>
 
 #include "mpi/watchdog.h"
@@ -19,6 +21,7 @@ struct CaseKey {
   std::int64_t position = 0;
   int ranks = 0;
   int nodes = 0;
+  std::string_view library{};  ///< As the ranks loaded it. It decides only which bugs are known.
 };
 
 std::int64_t cases_in_a_pass();
@@ -26,6 +29,8 @@ inline std::uint64_t seed_of(const CaseKey& key) {
   return key.seed + static_cast<std::uint64_t>(key.position / cases_in_a_pass());
 }
 std::string function_of(const CaseKey& key);
+/// The names of the case's predefined type and of its operation, or "" if it has none.
+std::pair<std::string, std::string> type_and_operation_of(const CaseKey& key);
 /// Whether the name of any case contains that text.
 bool has_case_named(const std::string& text);
 
@@ -52,7 +57,7 @@ struct SweepPlan {
 
 /// Collective. It starts and stops MPI, unless that is running. Rank 0 sends these messages, and any rank
 /// those of its Watchdog:
-///   sweep RANKS NODES FOLDER
+///   sweep RANKS NODES FOLDER LIBRARY
 ///   case POSITION FUNCTION        before each case
 ///   left-out FUNCTION REASON      instead
 ///   put-off FUNCTION BUG POSITION instead

@@ -197,7 +197,7 @@ Section findings_section(const Run& run, Validations validations) {
     block.push_back({name, detail, Tone::warning});
   return {"findings",
           "Platform findings",
-          "Faults and limits of this machine's own libraries. wavebench works round them; your code may not.",
+          "Known faults and limits of this machine's own libraries. Your programs may meet them.",
           {block}};
 }
 

@@ -1,9 +1,12 @@
 """`wavebench accept` on real jobs. tests/compare/acceptance_test.cpp has the rules of its verdict."""
 
 import json
+import signal
+import subprocess
 import unittest
+from pathlib import Path
 
-from job_case import WAVEBENCH, JobCase, faulty, launcher_flags
+from job_case import WAVEBENCH, JobCase, by_name, faulty, launcher_flags, planted
 
 CASE = "mpi/counter/atomic/alone/ranks:2"
 FILES = {"report.html", "report.md", "verdict.txt"}
@@ -42,6 +45,10 @@ class Accept(JobCase):
         self.assertEqual(done.stderr.splitlines()[-1], "0")
         self.assertIn("no limits were applied", self.assert_verdict(done, "Passed, with reservations"))
         self.assertEqual(self.files(), FILES | {"validation.json", "results.json"})
+        job = self.read(self.out / "validation.json", "validation.schema.json")["mpi"]["job"]
+        context = self.read(self.out / "results.json", "schema.json")["context"]
+        for field in ["mpi_launcher", "mpi_hosts", "mpi_mapping", "mpi_binding"]:
+            self.assertEqual(job[field], context[field])
 
         limits = self.out / "limits.json"
         self.call(WAVEBENCH, "check", self.out / "results.json", "--write-limits", limits)
@@ -54,11 +61,12 @@ class Accept(JobCase):
         self.assertEqual(self.read(self.out / "check.json", "check.schema.json")["outcome"], "failed")
 
         # Nothing of those runs is left to be taken for the next one's.
-        (self.out / "reproducers" / "MPI_Scan-0001-seed-0.c").touch()
-        done = self.call(WAVEBENCH, "accept", "--out", self.out, "--launcher", "absent-launcher", status=2)
+        for name in ["MPI_Scan-0001-seed-0.c", "MPI_Scan-0001-seed-0-edited.c"]:
+            (self.out / "reproducers" / name).touch()
+        done = self.call(WAVEBENCH, "accept", "--out", self.out, "--launcher", "false", status=2)
         self.assert_verdict(done, "Undecided")
-        self.assertIn("absent-launcher", (self.out / "report.html").read_text().replace("<wbr>", ""))
-        self.assertEqual(self.files(), FILES | {"limits.json"})
+        self.assertIn("cannot form a job", (self.out / "report.html").read_text())
+        self.assertEqual(self.files(), FILES | {"limits.json", "MPI_Scan-0001-seed-0-edited.c"})
 
     def test_wrong_data_fails_and_is_named(self):
         done = self.call(*self.command(before=faulty("wrong-windows")), status=1)
@@ -73,6 +81,19 @@ class Accept(JobCase):
         self.call(*noting_pid, WAVEBENCH, "accept", "--out", self.out, "--launcher", launcher, status=-9)
         self.assertRegex((self.out / "verdict.txt").read_text(), "(?s)interrupted.*\nUndecided: ")
 
+    def test_a_soak_that_meets_its_time_limit_keeps_its_failures(self):
+        flags = ["--mpi-case=MPI_Allreduce/", "--soak=10m", *launcher_flags(*planted("zero-sums"))]
+        command = [WAVEBENCH, "accept", "--out", self.out, *flags]
+        with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+            next(line for line in process.stderr if line.startswith("MPI_Allreduce: wrong data"))
+            process.terminate()
+            process.communicate()
+        self.assertEqual(process.returncode, -signal.SIGTERM)
+        self.assertRegex((self.out / "verdict.txt").read_text(), "(?s)MPI_Allreduce: in .*\nFailed: ")
+        mpi = self.read(self.out / "validation.json", "validation.schema.json")["mpi"]
+        self.assertIn("did not finish", by_name(mpi["skipped"])["mpi"]["reason"])
+        self.assertIn(Path(mpi["sweep"]["faults"][0]["reproducer"]).name, self.files())
+
     def test_bad_usage_is_refused_before_the_folder_is_touched(self):
         self.out.mkdir(parents=True)
         limits = self.out / "check.json"
@@ -85,6 +106,9 @@ class Accept(JobCase):
             (["--limits", self.folder / "absent"], "absent"),
             (["--limits", limits], "check.json"),
             (["--out", limits], "takes a folder"),
+            (["--launcher=absent-launcher"], "no MPI launcher 'absent-launcher'"),
+            (["--soak=soon"], "--soak takes a time"),
+            (["--mpi-case=MPI_Nothing"], "in no check's name"),
         ]:
             self.assert_refused(self.command(*flags), cause)
         self.assertEqual(self.files(), {"check.json"})

@@ -18,6 +18,10 @@ TWO_NODES = os.environ["TWO_NODES"].split()
 IS_HYDRA = bool(TWO_NODES)
 
 
+def planted(*faults):
+    return ["env", f"LD_PRELOAD={os.environ['PLANTED_LIBRARY']}", f"PLANTED=,{','.join(faults)},"]
+
+
 def faulty(fault):
     """Words that go before a program, to give it that fault of faulty_mpi.cpp."""
     return ["env", f"LD_PRELOAD={os.environ['FAULTY_MPI_LIBRARY']}", f"FAULTY_MPI={fault}"]

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <csignal>
 #include <cstdint>
+#include <cstdio>
 #include <cstdlib>
 #include <cstring>
 #include <string>
@@ -61,6 +62,12 @@ void end_rank_1(int count) {
 
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): each MPI library has its own names.
 extern "C" {
+
+int MPI_Get_library_version(char* text, int* length) {
+  if (!planted("later-release")) return PMPI_Get_library_version(text, length);
+  *length = std::snprintf(text, MPI_MAX_LIBRARY_VERSION_STRING, "MPICH Version:\t9.1\n");
+  return MPI_SUCCESS;
+}
 
 int MPI_Allreduce(const void* in, void* out, int count, MPI_Datatype type, MPI_Op op, MPI_Comm comm) {
 #ifdef OPEN_MPI  // Each library is known to mistake the sign of another type.

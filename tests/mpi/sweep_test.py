@@ -6,7 +6,7 @@ import shlex
 import unittest
 from pathlib import Path
 
-from job_case import LAUNCHER, WAVEBENCH, JobCase, by_name, launcher_flags
+from job_case import LAUNCHER, WAVEBENCH, JobCase, by_name, launcher_flags, planted
 
 # The faults of planted_library.cpp that give wrong data, with the function that must be named and a pattern
 # for what must be said of it.
@@ -38,10 +38,6 @@ WRONG_DATA = {
     "file-offset": ("MPI_File_write_at_all", "of file_image"),
     "file-read": ("MPI_File_read_ordered", "element 1000 of data"),
 }
-
-
-def planted(*faults):
-    return ["env", f"LD_PRELOAD={os.environ['PLANTED_LIBRARY']}", f"PLANTED=,{','.join(faults)},"]
 
 
 def only(*functions):
@@ -135,6 +131,28 @@ class Sweep(JobCase):
         self.sweep(["known-order"], *flags, "--strict")
         faults, _, _ = self.sweep(["zero-max"], *flags)
         self.assertRegex(faults["MPI_Allreduce"]["call"], "MPI_(UNSIGNED|OFFSET), MPI_MAX")
+
+    def test_a_bug_that_the_ranks_release_has_fixed_is_a_fault(self):
+        _, mpi, _ = self.sweep([], "--mpi-case", "MPI_Send/0000", status=0)
+        if not mpi["library"].startswith("MPICH "):
+            self.skipTest("the planted release is one of MPICH")
+        flags = [*only("MPI_Allreduce"), "--reproducers", self.folder]
+        faults, mpi, _ = self.sweep(["known-order", "later-release"], *flags)
+        self.assertEqual(mpi["library"], "MPICH 9.1")
+        self.assertEqual(faults["MPI_Allreduce"]["operations"][0], "MPI_MAX")
+        self.assertIn("With MPICH 9.1,", Path(faults["MPI_Allreduce"]["reproducer"]).read_text())
+
+    def test_a_second_fault_of_one_function_shows_in_its_types_and_operations(self):
+        faults, _, text = self.sweep(["zero-sums", "zero-max"], *only("MPI_Allreduce"))
+        self.assertEqual(faults["MPI_Allreduce"]["operations"], ["MPI_MAX", "MPI_SUM"])
+        self.assertRegex(text, r"types: MPI_DOUBLE, MPI_FLOAT, MPI_\w+. Their operations: MPI_MAX, MPI_SUM\n")
+
+    def test_a_colon_in_the_scratch_folder_is_no_type_of_file_system(self):
+        scratch = self.folder / "at 23:19"
+        scratch.mkdir()
+        flags = [*only("MPI_File_write_at", "MPI_File_write_shared"), "--scratch", scratch]
+        _, mpi, _ = self.sweep([], *flags, status=0)
+        self.assertEqual((mpi["passed"], mpi["skipped"], list(scratch.iterdir())), (2, [], []))
 
     def test_a_soak_goes_on_with_new_seeds(self):
         _, mpi, _ = self.sweep([], *only("MPI_Probe"), "--seed", 5, "--soak", "0.05m", status=0)
