@@ -234,7 +234,7 @@ int MPI_Win_lock(int kind, int rank, int assertions, MPI_Win window) {
 
 int MPI_File_write_at_all(MPI_File file, MPI_Offset offset, const void* data, int count, MPI_Datatype type,
                           MPI_Status* status) {
-  return PMPI_File_write_at_all(file, planted("file-offset") && offset > 0 ? offset - 1 : offset, data, count,
+  return PMPI_File_write_at_all(file, planted("file-offset") && offset > 0 ? offset + 1 : offset, data, count,
                                 type, status);
 }
 
