@@ -207,6 +207,19 @@ std::vector<KnownBug> mpich_bugs() {
        .is_fatal = true},
       split,
       silent_split,
+      {.name = "mpi/allreduce-bounds",
+       .summary =
+           "MPI_Allreduce writes outside its shared memory if the datatype's data starts below offset 0",
+       .reference = "MPIDI_POSIX_mpi_release_gather_gather in MPICH's "
+                    "src/mpid/ch4/shm/posix/release_gather/release_gather.h",
+       .occurs_in =
+           [](const Shape& shape) {
+             return !is_before(shape, "4.1") && shape.is_of("MPI_Allreduce") && shape.op == Op::user_sum &&
+                    shape.team != TeamKind::inter && std::ranges::min(shape.send_layout->slots) < 0;
+           },
+       .explains =
+           [](const Evidence& evidence) { return evidence.says("crashed in MPI_Allreduce with signal 11"); },
+       .is_fatal = true},
       {.name = "mpi/reduce-scatter-extent",
        .summary = "a reduce-scatter whose operation does not commute mistakes the datatype's true extent for "
                   "its extent",

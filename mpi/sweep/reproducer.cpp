@@ -19,14 +19,16 @@ struct Helper {
 constexpr std::array helpers{Helper{"buffer(", R"(
 /* A buffer has room for some elements, with guards around them, and a copy of what it should hold. */
 enum { GUARD = GUARD_SLOTS * sizeof(T) };
-static struct Buffer { const char *name; char *data, *expected; long slots; } buffers[16];
+static struct Buffer { const char *name; char *data, *expected; long slots; char *block; } buffers[16];
 static int buffer_count;
 
 static char *buffer(const char *name, long slots, int shift, int junk) {
   size_t size = slots * sizeof(T) + 2 * GUARD;
-  char *data = (char *)memset(malloc(size + 128), junk, size + 128) + GUARD;
+  struct Buffer *oldest = &buffers[buffer_count++ % 16];
+  free(oldest->block);
+  char *block = memset(malloc(2 * size + 128), junk, 2 * size + 128), *data = block + size + GUARD;
   data += 64 - (uintptr_t)data % 64 + shift;
-  buffers[buffer_count++] = (struct Buffer){name, data, (char *)memset(malloc(size), junk, size) + GUARD, slots};
+  *oldest = (struct Buffer){name, data, block + GUARD, slots, block};
   return data;
 }
 
@@ -43,7 +45,7 @@ static void check(const char *data) {
     memcpy(&actual, b->data + i * (long)sizeof(T), sizeof(T));
     memcpy(&expected, b->expected + i * (long)sizeof(T), sizeof(T));
     if (memcmp(&actual, &expected, sizeof(T)) == 0 || SAME(actual, expected)) continue;
-    printf("rank %d: element %ld of %s is " FORMAT " instead of " FORMAT "\n", rank, i, b->name, FIELDS(actual), FIELDS(expected));
+    if (!has_told) printf("rank %d: element %ld of %s is " FORMAT " instead of " FORMAT "\n", rank, i, b->name, FIELDS(actual), FIELDS(expected));
     wrong = 1;
     return;
   }
@@ -70,7 +72,7 @@ static void ignore(char *data) {
 )"},
                              Helper{"REQUIRE(", R"(
 static void require(const char *what, long long actual, long long expected) {
-  if (actual != expected) printf("rank %d: %s is %lld instead of %lld\n", rank, what, actual, expected);
+  if (actual != expected && !has_told) printf("rank %d: %s is %lld instead of %lld\n", rank, what, actual, expected);
   wrong |= actual != expected;
 }
 #define REQUIRE(actual, expected) require(#actual, actual, expected)
@@ -85,10 +87,19 @@ static void save(const char *path, const char *data, size_t size) {
 static void load(const char *path, char *data, size_t size) {
   FILE *file = fopen(path, "rb");
   if (!file) perror(path), exit(2);
-  if (fread(data, 1, size, file) != size) printf("the file is too short\n");
+  if (fread(data, 1, size, file) != size && !has_told) printf("the file is too short\n");
   fclose(file);
 }
 )"}};
+
+constexpr const char* rounds = R"(
+  /* A fault may depend on earlier calls, since libraries change their algorithms and rotate their buffers. */
+  for (int round = 0; round < 16; ++round) {
+    try_case();
+    has_told = wrong;
+    for (int i = 0; i <= round % 2; ++i) MPI_Barrier(MPI_COMM_WORLD);
+  }
+)";
 
 /// Breaks a line after its commas and semicolons, or else between words.
 std::string wrapped(std::string_view text, const std::string& indent, const std::string& later_indent,
@@ -179,13 +190,14 @@ std::string reproducer_of(const CaseKey& key, const std::vector<std::string>& he
       << "// It prints the first wrong element on each rank, and exits with status 1 if there is one.\n";
   for (const char* header : {"mpi.h", "poll.h", "stdint.h", "stdio.h", "stdlib.h", "string.h"})
     out << "#include <" << header << ">\n";
-  out << "\nenum { GUARD_SLOTS = " << guard_slots << " };\nstatic int rank, wrong;\n\n";
+  out << "\nenum { GUARD_SLOTS = " << guard_slots << " };\nstatic int rank, wrong, has_told;\n\n";
   write_element(out, shape);
   write_layouts(out, body);
   for (const Helper& helper : helpers) {
     if (body.find(helper.use) != std::string::npos) out << helper.code;
   }
   if (body.find("MPI_Op_create") != std::string::npos) write_user_op(out, shape);
+  out << "\nstatic void try_case(void) {\n" << body << "}\n";
   out << "\nint main(int argc, char **argv) {\n  static char output[BUFSIZ];\n  int ranks;\n"
          "  MPI_Init(&argc, &argv);\n"
          "  MPI_Comm_rank(MPI_COMM_WORLD, &rank);\n  MPI_Comm_size(MPI_COMM_WORLD, &ranks);\n"
@@ -195,8 +207,7 @@ std::string reproducer_of(const CaseKey& key, const std::vector<std::string>& he
       << (shape.subject->has(Subject::file)
               ? "  MPI_File_set_errhandler(MPI_FILE_NULL, MPI_ERRORS_ARE_FATAL);\n"
               : "")
-      << '\n'
-      << body << "\n  MPI_Finalize();\n  return wrong;\n}\n";
+      << rounds << "  MPI_Finalize();\n  return wrong;\n}\n";
   return out.str();
 }
 
