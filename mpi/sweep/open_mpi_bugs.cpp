@@ -160,6 +160,18 @@ std::vector<KnownBug> open_mpi_bugs() {
        .explains = [](const Evidence& evidence) { return evidence.symptom == Symptom::hang; },
        .is_fatal = true,
        .hangs = true},
+      // The crash comes in a later call, which may be that of the job's next case.
+      {.name = "mpi/late-completion",
+       .summary =
+           "after an access of thousands of separate pieces, a call that follows MPI_Win_free may crash",
+       .reference = "am_rdma_advance in opal/mca/btl/base/btl_base_am_rdma.c",
+       .occurs_in =
+           [](const Shape& shape) {
+             return !is_before(shape, "5") && has_distant_window(shape) &&
+                    (is_padded(shape) || shape.unit() > 1) && shape.count > 256;
+           },
+       .explains = [](const Evidence& evidence) { return evidence.symptom == Symptom::crash; },
+       .is_fatal = true},
       {.name = "mpi/idle-rank",
        .summary = "a nonblocking all-to-all in place hangs if only some ranks have nothing to exchange",
        .reference = "nbc_alltoallw_init in ompi/mca/coll/libnbc/nbc_ialltoallw.c",
