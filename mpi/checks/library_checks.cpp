@@ -15,14 +15,14 @@ namespace wavebench::mpi {
 namespace {
 
 // Libraries change their protocol and their algorithm with the size: one value, a few KiB, and past 256 KiB.
-constexpr std::size_t counts[] = {1, 1001, 40003};
+constexpr std::size_t tried_counts[] = {1, 1001, 40003};
 
 /// With more ranks than cores, each one-sided operation may cost a time slice.
 int turns(const Communicator& world) { return world.is_oversubscribed() ? 3 : 50; }
 
 void check_collective(const Communicator& world, const Communicator& ranks, Operation operation) {
   if (operation == Operation::ping_pong && world.size() < 2) throw Unavailable("it needs at least 2 ranks");
-  for (const std::size_t count : counts) {
+  for (const std::size_t count : tried_counts) {
     CollectiveTrial trial(ranks, operation, count);
     trial.run();
     world.agree([&] { trial.check(); });
