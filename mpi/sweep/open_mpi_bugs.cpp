@@ -46,6 +46,21 @@ bool is_long_and_buffered(const Shape& shape) {
   return (shape.is_of("Bsend") || shape.is_of("Ibsend")) && shape.bytes() > 900;
 }
 
+/// Whether the sender cuts a message at any byte, and not between elements: it does so with what it has
+/// packed already, and with a type that is one block of data and a gap.
+bool is_cut_anywhere(const Shape& shape) {
+  return is_long_and_buffered(shape) ||
+         (has_layout(shape, "resized") && !shape.subject->has(Subject::file) && shape.bytes() > 900);
+}
+
+/// Whether the library adds with the user's operation in a buffer of its own, at an offset that is not 0.
+bool sums_at_an_offset(const Shape& shape) {
+  return shape.op == Op::user_sum && shape.team != TeamKind::inter &&
+         std::ranges::min(shape.send_layout->slots) != 0;
+}
+
+bool is_crash(const Evidence& evidence) { return evidence.symptom == Symptom::crash; }
+
 bool is_wrong_element(const Evidence& evidence) { return evidence.place.starts_with("element "); }
 
 /// An element that the call should have written has a wrong value, so nothing is missing or misplaced.
@@ -170,7 +185,7 @@ std::vector<KnownBug> open_mpi_bugs() {
              return !is_before(shape, "5") && has_distant_window(shape) &&
                     (is_padded(shape) || shape.unit() > 1) && shape.count > 256;
            },
-       .explains = [](const Evidence& evidence) { return evidence.symptom == Symptom::crash; },
+       .explains = is_crash,
        .is_fatal = true},
       {.name = "mpi/idle-rank",
        .summary = "a nonblocking all-to-all in place hangs if only some ranks have nothing to exchange",
@@ -184,15 +199,15 @@ std::vector<KnownBug> open_mpi_bugs() {
        .is_fatal = true,
        .hangs = true},
       {.name = "mpi/wide-elements",
-       .summary = "a receive with a derived type overruns the stack if a buffered message is cut within a "
-                  "long double complex number",
+       .summary = "a receive with a derived type overruns the stack if a message is cut within a long double "
+                  "complex number",
        .reference = "opal_unpack_partial_predefined in opal/datatype/opal_datatype_unpack.c",
        .occurs_in =
            [](const Shape& shape) {
-             return is_long_and_buffered(shape) && shape.element->family == Family::complex &&
+             return is_cut_anywhere(shape) && shape.element->family == Family::complex &&
                     shape.element->size > 16 && shape.receive_layout != &plain_layout();
            },
-       .explains = [](const Evidence& evidence) { return evidence.symptom == Symptom::crash; },
+       .explains = is_crash,
        .is_fatal = true},
       {.name = "mpi/empty-attach",
        .summary = "MPI_Win_detach fails for memory that was attached with a size of 0",
@@ -220,11 +235,19 @@ std::vector<KnownBug> open_mpi_bugs() {
        .summary = "MPI_Allreduce overruns its own buffer if the datatype's data does not start at offset 0",
        .reference = "ompi_coll_base_allreduce_intra_ring in ompi/mca/coll/base/coll_base_allreduce.c",
        .occurs_in =
+           [](const Shape& shape) { return shape.is_of("MPI_Allreduce") && sums_at_an_offset(shape); },
+       .explains = is_crash,
+       .is_fatal = true},
+      {.name = "mpi/ireduce-bounds",
+       .summary =
+           "a long MPI_Ireduce overruns its own buffer if the datatype's data does not start at offset 0",
+       .reference = "red_sched_chain in ompi/mca/coll/libnbc/nbc_ireduce.c",
+       .occurs_in =
            [](const Shape& shape) {
-             return shape.is_of("MPI_Allreduce") && shape.op == Op::user_sum &&
-                    shape.team != TeamKind::inter && std::ranges::min(shape.send_layout->slots) != 0;
+             return shape.subject->name == "MPI_Ireduce" && sums_at_an_offset(shape) &&
+                    shape.bytes() >= 64 << 10;
            },
-       .explains = [](const Evidence& evidence) { return evidence.symptom == Symptom::crash; },
+       .explains = is_crash,
        .is_fatal = true},
   };
 }

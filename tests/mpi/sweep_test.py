@@ -155,7 +155,8 @@ class Sweep(JobCase):
         self.assertEqual((mpi["passed"], mpi["skipped"], list(scratch.iterdir())), (2, [], []))
 
     def test_a_soak_goes_on_with_new_seeds(self):
-        _, mpi, _ = self.sweep([], *only("MPI_Probe"), "--seed", 5, "--soak", "0.05m", status=0)
+        # How far it gets depends on the machine, so its case is one that no seed makes hard for a library.
+        _, mpi, _ = self.sweep([], "--mpi-case", "MPI_Send/0000", "--seed", 5, "--soak", "0.05m", status=0)
         self.assertEqual(mpi["sweep"]["first_seed"], 5)
         self.assertGreater(mpi["sweep"]["last_seed"], 5)
         self.assertGreaterEqual(mpi["sweep"]["seconds"], 3)

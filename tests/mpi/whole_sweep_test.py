@@ -10,17 +10,35 @@ EXPECTED = {
     "Open MPI v5.0.11": {"mpi/swapped-neighbours"},
 }
 
+# Cases that meet a known bug of Open MPI 5.0.11 with arguments which the first seed does not draw.
+RARE = [
+    ("mpi/wide-elements", "MPI_Probe/0056", 194),
+    ("mpi/wide-elements", "MPI_Igather/0303", 12),
+    ("mpi/ireduce-bounds", "MPI_Ireduce/1021", 12),
+]
+
 
 class WholeSweep(JobCase):
-    def test_finds_the_known_bugs_and_nothing_else(self):
+    def sweep(self, *flags):
         out = self.folder / "out.json"
-        command = [WAVEBENCH, "validate", "--mpi", "only", "--out", out, *launcher_flags()]
-        self.call(*command, "--mpi-case", "MPI_Send/0000")
-        library = self.read(out, "validation.schema.json")["mpi"]["library"]
+        self.call(WAVEBENCH, "validate", "--mpi", "only", "--out", out, *launcher_flags(), *flags)
+        return self.read(out, "validation.schema.json")
+
+    def library(self):
+        return self.sweep("--mpi-case", "MPI_Send/0000")["mpi"]["library"]
+
+    def test_knows_a_bug_under_its_rare_arguments(self):
+        if self.library() != "Open MPI v5.0.11":
+            self.skipTest("these are bugs of Open MPI 5.0.11")
+        for bug, case, seed in RARE:
+            with self.subTest(case):
+                self.assertEqual(set(by_name(self.sweep("--mpi-case", case, "--seed", seed)["findings"])), {bug})
+
+    def test_finds_the_known_bugs_and_nothing_else(self):
+        library = self.library()
         if library not in EXPECTED:
             self.skipTest(f"{library} may have bugs of its own, which are no fault of ours")
-        self.call(*command)
-        document = self.read(out, "validation.schema.json")
+        document = self.sweep()
         sweep = document["mpi"]["sweep"]
         self.assertLessEqual(EXPECTED[library], {fault["known_bug"] for fault in sweep["faults"]})
         self.assertLessEqual(EXPECTED[library], set(by_name(document["findings"])))
