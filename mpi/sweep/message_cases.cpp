@@ -17,14 +17,14 @@ struct Message {
         tag(s.shape().adds("large tag", 4) ? largest_tag : 2 + s.shape().pick("tag", 100)),
         out(s.region("send", *s.shape().send_layout, s.shape().count)),
         in(s.region("recv", *s.shape().receive_layout,
-                    s.shape().count + (s.shape().adds("room", 3) ? s.shape().unit() : 0))),
-        status(s.new_status()) {
+                    s.shape().count + (s.shape().adds("room", 3) ? s.shape().unit() : 0))) {
     // Partners' ranks have one sum, which if it is even leaves some ranks to themselves.
     const int sum = 2 * s.shape().pick("partner", team.size()) + (s.shape().adds("self", 8) ? 0 : 1);
     partner = (sum + team.size() - team.me) % team.size();
     const bool is_first = (team.me < partner) == s.shape().has_first_root;
     sends = partner == team.me || is_first;
     receives = partner == team.me || !is_first;
+    if (receives) status = s.new_status();
     s.fill(out, s.data(s.rank()));
   }
 

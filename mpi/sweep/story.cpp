@@ -10,7 +10,6 @@ namespace {
 // Enough ranks to have every role in a case.
 constexpr int ranks_read = 8;
 constexpr std::size_t longest_call = 400;
-constexpr std::array buffer_names{"(send,", "(recv,"};
 
 std::string shortened(const std::string& call) {
   return call.size() <= longest_call
@@ -43,6 +42,7 @@ void add_origins(std::span<const Line> lines, std::size_t index, std::vector<std
 CaseStory story_of(const CaseKey& key, int rank) {
   const Shape shape = shape_of(key);
   CaseStory story{.name = name_of(key)};
+  std::vector<std::string_view> untold_buffers{"(send,", "(recv,"};
   for (int step = 0; step < key.ranks && (step < ranks_read || story.call.empty()); ++step) {
     Script script(shape, (rank + step) % key.ranks, Script::Purpose::outline);
     script.perform();
@@ -52,10 +52,11 @@ CaseStory story_of(const CaseKey& key, int rank) {
       story.functions_called.insert(lines[index].function);
       const bool is_subject = lines[index].function == shape.subject->name;
       // The other end of a message, or the receive that a wait completes.
-      if (!is_subject && step == 0 && std::ranges::any_of(buffer_names, [&](const char* name) {
-            return lines[index].call.find(name) != std::string::npos;
-          })) {
-        story.circumstances.push_back("rank " + std::to_string(rank) + " also calls " +
+      const auto is_given = [&](std::string_view buffer) {
+        return lines[index].call.find(buffer) != buffer.npos;
+      };
+      if (std::erase_if(untold_buffers, is_given) > 0 && !is_subject) {
+        story.circumstances.push_back("rank " + std::to_string(script.rank()) + " also calls " +
                                       shortened(lines[index].call));
         add_origins(lines, index, story.circumstances);
       }

@@ -74,7 +74,10 @@ class Sweep(JobCase):
                 self.assertIn(fault["description"], text)
                 self.assertIn(f"on rank {fault['rank']}: {fault['element']} is ", fault["description"])
                 self.assertTrue(fault["call"].startswith(function + "("))
-        for name in ["zero-sums", "intercomm", "status", "dynamic-window", "file-offset"]:
+        # Both ends of a message are named, whichever rank saw the fault.
+        for call in [r"MPI_Isend\(send, ", r"MPI_Irecv\(recv, "]:
+            self.assertRegex(faults["MPI_Waitany"]["description"], r"rank \d also calls " + call)
+        for name in ["zero-sums", "intercomm", "status", "protocol-switch", "dynamic-window", "file-offset"]:
             with self.subTest(reproducer=name):
                 fault = faults[WRONG_DATA[name][0]]
                 program = self.build(fault["reproducer"])
