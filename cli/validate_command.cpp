@@ -3,6 +3,7 @@
 #include <iostream>
 #include <optional>
 #include <sstream>
+#include <tuple>
 
 #include "cli/commands.h"
 #include "cli/mpi_validation.h"
@@ -53,6 +54,15 @@ std::string fall_back_to_host(std::span<const EngineInfo> engines, EngineOptions
     throw Error("the search for a GPU " + *death);
   if (!why.empty()) options.device = Device::host;
   return why;
+}
+
+/// The engines' turn may come only after hours of --soak. One that crashes here will do so again then.
+void refuse_unknown_variant(std::span<const EngineInfo> engines, ConformanceOptions options,
+                            bool chose_device, double timeout_seconds) {
+  if (options.engine.variant.empty()) return;
+  if (!chose_device) fall_back_to_host(engines, options.engine);
+  std::ignore = run_forked([&](const MessageSink&) { check_variant(engines, options); },
+                           [](const ChildMessage&) {}, timeout_seconds);
 }
 
 std::vector<ConformanceResult> run_with_progress(std::span<const EngineInfo> engines,
@@ -162,7 +172,10 @@ int validate_and_tell(CommandLine& line, const std::function<void()>& begins,
   if (!(timeout.value_or(1) > 0)) throw InputError("--timeout must be above 0 seconds");
   const std::vector<EngineInfo> engines = chosen_engines(names);
   for (const auto& [name, value] : options.engine.settings) check_setting(engines, name, value);
-  if (!mpi.excludes_engines()) check_conformance_options(options);
+  if (!mpi.excludes_engines()) {
+    check_conformance_options(options);
+    refuse_unknown_variant(engines, options, line.given("--device"), timeout.value_or(case_seconds));
+  }
   if (path) {
     check_output_name("--out", *path, "JSON");
     check_writable(*path);

@@ -178,6 +178,10 @@ void check_conformance_options(const ConformanceOptions& options) {
   for (const Precision precision : options.precisions) chosen_cases(precision, options);
 }
 
+void check_variant(std::span<const EngineInfo> engines, const ConformanceOptions& options) {
+  list_candidates(engines, options);
+}
+
 std::vector<ConformanceResult> run_conformance(std::span<const EngineInfo> engines,
                                                const ConformanceOptions& options) {
   // Options that no engine could take are the caller's fault, and must not count against these engines.

@@ -77,6 +77,9 @@ Verdict overall_verdict(std::span<const ConformanceResult> results);
 /// Throws InputError for an impossible thread count, or a filter that matches no case. It runs no engine.
 void check_conformance_options(const ConformanceOptions& options);
 
+/// Throws InputError if the options name a variant that no engine has. An engine may start CUDA to list them.
+void check_variant(std::span<const EngineInfo> engines, const ConformanceOptions& options);
+
 /// A result for each engine, variant and precision, in that order. Whatever an engine throws, but for
 /// Unavailable, fails the case. Throws InputError for bad options or a variant that no engine has, and Error
 /// if the machine has no more threads to give.

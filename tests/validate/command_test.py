@@ -161,6 +161,7 @@ class ValidateCommand(unittest.TestCase):
             (["--variant", "nope"], "variant 'nope'"),
             (["--threads", "-1"], "threads"),
             (["--case", "nope", "--soak", "1h"], "no conformance case"),
+            (["--variant", "nope", "--soak", "1h"], "variant 'nope'"),
             (["--engine", "absent", *QUICK], "nothing was validated"),
             (["--timeout", "0"], "--timeout must be above 0"),
             (["--out", self.out.with_suffix(".html")], "writes JSON, not .html"),
