@@ -192,10 +192,13 @@ class AcceptanceRun {
     const auto take_result = [this] {
       steps_.validation.result =
           page::parse_validation_file(read_result_text(folder_.validation), folder_.validation);
+    };
+    const auto keep_failures = [&] {
+      take_result();
       write_reports();
     };
     call(
-        "validate", [&](CommandLine& line) { return validate_and_tell(line, begin, take_result); }, words);
+        "validate", [&](CommandLine& line) { return validate_and_tell(line, begin, keep_failures); }, words);
     take_result();
   }
 
@@ -267,8 +270,8 @@ int accept_command(CommandLine& line) {
   if (mpi::find_launch().value_or(mpi::Launch{}).size > 1)
     throw InputError("'wavebench accept' starts its own MPI jobs: run it once, with --ranks and --launcher");
   if (const std::optional<std::string> reason = launcher.missing_library()) throw InputError(*reason);
-  if (const std::string program = launcher.command().front(); !mpi::find_program(program))
-    throw InputError(no_launcher_message(program));
+  if (const std::optional<std::string> reason = missing_launcher(launcher.command()))
+    throw InputError(*reason);
   return AcceptanceRun(options, launcher, line.given("--mpi-case")).run();
 }
 

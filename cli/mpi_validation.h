@@ -13,9 +13,9 @@ namespace wavebench {
 /// What a caller is told while the checks run.
 struct MpiValidationEvents {
   /// The flags have been accepted, and no job has started yet.
-  std::function<void()> begins = [] {};
+  std::function<void()> begins;
   /// A signal is about to end the process, and those failures would be lost with it.
-  std::function<void(const PlatformResult&)> is_cut_short = [](const PlatformResult&) {};
+  std::function<void(const PlatformResult&)> is_cut_short;
 };
 
 /// Construct it before line.parse(), and ask it afterwards.

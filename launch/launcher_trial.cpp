@@ -50,12 +50,13 @@ int launcher_trial_main() {
   return exit_ok;
 }
 
-std::string no_launcher_message(const std::string& program) {
-  return "there is no MPI launcher " + quote(program) + ": name one with --launcher";
+std::optional<std::string> missing_launcher(const std::vector<std::string>& command) {
+  if (mpi::find_program(command.front())) return std::nullopt;
+  return "there is no MPI launcher " + quote(command.front()) + ": name one with --launcher";
 }
 
 TriedLauncher try_launcher(const std::vector<std::string>& command, int ranks, double timeout_seconds) {
-  if (!mpi::find_program(command.front())) return {command, no_launcher_message(command.front())};
+  if (std::optional<std::string> reason = missing_launcher(command)) return {command, std::move(reason)};
   std::vector<std::string> used = with_binding(command);
   ProcessOutcome outcome = start_trial(used, timeout_seconds);
   // A system may not allow binding, and a site's script round the launcher may have chosen one already.

@@ -12,7 +12,8 @@ namespace wavebench {
 inline constexpr std::string_view launcher_trial_command = "mpi-trial";
 int launcher_trial_main();
 
-std::string no_launcher_message(const std::string& program);
+/// What to tell the user if the command's program does not exist. It starts no process.
+std::optional<std::string> missing_launcher(const std::vector<std::string>& command);
 
 struct TriedLauncher {
   /// What goes before a program to start it as a job, such as `mpiexec -bind-to core -n 2`.

@@ -133,10 +133,13 @@ void SweepTally::add(Group group) {
   const auto [type, operation] = sweep::type_and_operation_of(key_at(group.position));
   kept.types.insert(type);
   if (!operation.empty()) kept.operations.insert(operation);
-  fault.cases = ++kept.cases;
-  fault.types = kept.types;
-  fault.operations = kept.operations;
-  if (group.weight < place->second.weight) place->second = group;
+  ++kept.cases;
+  if (group.weight < place->second.weight) {
+    fault.cases = kept.cases;
+    fault.types = kept.types;
+    fault.operations = kept.operations;
+    place->second = group;
+  }
   if (!fault.known_bug.empty()) return;
   if (is_new || failed_positions_.size() < cases_compared) failed_positions_.push_back(group.position);
   // A soak may well be cut short.

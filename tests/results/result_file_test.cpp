@@ -97,6 +97,20 @@ TEST(ResultFile, TheContextKeepsTheMostThatAnyBinaryUsed) {
   EXPECT_TRUE(all.context == Context({{"date", "first"}, {"ranks", 4}, {"gpu", "G"}, {"mpi", "M"}}));
 }
 
+TEST(ResultFile, NotesThatALikeJobWasTunedOtherwise) {
+  const auto merged = [](int ranks, const char* variable) {
+    ResultFile all{.context = {{"mpi_hosts", "a"}, {"ranks", 2}, {"mpi_tuning/UCX_TLS", "rc"}}};
+    all.merge({.context = {{"mpi_hosts", "a"}, {"ranks", ranks}, {variable, "rc"}}}, 1);
+    return all.context;
+  };
+  EXPECT_FALSE(merged(2, "mpi_tuning/UCX_TLS").contains("mpi_tuning_changed"));
+  EXPECT_FALSE(merged(4, "mpi_tuning/UCX_OTHER").contains("mpi_tuning_changed"));
+  EXPECT_TRUE(
+      merged(2, "mpi_tuning/UCX_OTHER") ==
+      Context(
+          {{"mpi_hosts", "a"}, {"ranks", 2}, {"mpi_tuning/UCX_TLS", "rc"}, {"mpi_tuning_changed", true}}));
+}
+
 TEST(CaseFilter, SearchesAnchorsAndInverts) {
   const std::string name = "conv/cpu/morlet/f32";
   for (const char* pattern : {"", "all", "cpu", "f32$", "^conv/(cpu|fftw)/", "-f64"}) {
