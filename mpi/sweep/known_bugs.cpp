@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "mpi/job.h"
+#include "mpi/sweep/layouts.h"
 
 namespace wavebench::mpi::sweep {
 
@@ -26,6 +27,11 @@ const KnownBug* fatal_bug_in(const Shape& shape) {
   const auto found = std::ranges::find_if(
       known_bugs(), [&](const KnownBug& bug) { return bug.is_fatal && bug.applies_to(shape); });
   return found == known_bugs().end() ? nullptr : &*found;
+}
+
+bool sums_at_an_offset(const Shape& shape) {
+  return shape.op == Op::user_sum && shape.team != TeamKind::inter &&
+         std::ranges::min(shape.send_layout->slots) != 0;
 }
 
 Value combine_as(std::string_view bug, const Element& element, Op op, const Value& a, const Value& b) {

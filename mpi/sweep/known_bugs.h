@@ -58,6 +58,9 @@ Value combine_as(std::string_view bug, const Element& element, Op op, const Valu
 /// In a neighbourhood collective: whether some rank has more sources than destinations, or fewer.
 bool has_uneven_degrees(const Shape& shape);
 
+/// Whether one group adds with the user's operation, on a datatype whose data does not start at offset 0.
+bool sums_at_an_offset(const Shape& shape);
+
 inline bool is_padded(const Shape& shape) { return shape.element->data_size() != shape.element->size; }
 
 inline bool any_symptom(const Evidence& /*evidence*/) { return true; }

@@ -214,11 +214,22 @@ std::vector<KnownBug> mpich_bugs() {
                     "src/mpid/ch4/shm/posix/release_gather/release_gather.h",
        .occurs_in =
            [](const Shape& shape) {
-             return !is_before(shape, "4.1") && shape.is_of("MPI_Allreduce") && shape.op == Op::user_sum &&
-                    shape.team != TeamKind::inter && std::ranges::min(shape.send_layout->slots) < 0;
+             return !is_before(shape, "4.1") && shape.is_of("MPI_Allreduce") && sums_at_an_offset(shape) &&
+                    std::ranges::min(shape.send_layout->slots) < 0;
            },
        .explains =
            [](const Evidence& evidence) { return evidence.says("crashed in MPI_Allreduce with signal 11"); },
+       .is_fatal = true},
+      {.name = "mpi/reduce-bad-free",
+       .summary = "MPI_Reduce to a root other than 0 frees a wrong address if the datatype's data does not "
+                  "start at offset 0",
+       .reference = "temp_recvbuf in MPICH's src/mpid/ch4/shm/posix/release_gather/release_gather.h",
+       .occurs_in =
+           [](const Shape& shape) {
+             return !is_before(shape, "4.1") && shape.subject->name == "MPI_Reduce" &&
+                    !shape.has_first_root && sums_at_an_offset(shape);
+           },
+       .explains = [](const Evidence& evidence) { return evidence.says("crashed in MPI_Reduce "); },
        .is_fatal = true},
       {.name = "mpi/reduce-scatter-extent",
        .summary = "a reduce-scatter whose operation does not commute mistakes the datatype's true extent for "

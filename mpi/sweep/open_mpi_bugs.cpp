@@ -1,7 +1,5 @@
 // The known bugs of Open MPI. Where no report of one was found, its reference is the place of its cause in
 // Open MPI's source.
-#include <algorithm>
-
 #include "mpi/sweep/known_bugs.h"
 
 namespace wavebench::mpi::sweep {
@@ -51,12 +49,6 @@ bool is_long_and_buffered(const Shape& shape) {
 bool is_cut_anywhere(const Shape& shape) {
   return is_long_and_buffered(shape) ||
          (has_layout(shape, "resized") && !shape.subject->has(Subject::file) && shape.bytes() > 900);
-}
-
-/// Whether the library adds with the user's operation in a buffer of its own, at an offset that is not 0.
-bool sums_at_an_offset(const Shape& shape) {
-  return shape.op == Op::user_sum && shape.team != TeamKind::inter &&
-         std::ranges::min(shape.send_layout->slots) != 0;
 }
 
 bool is_crash(const Evidence& evidence) { return evidence.symptom == Symptom::crash; }
