@@ -1,5 +1,6 @@
 // `wavebench accept` runs the commands validate and run into one folder, holds the times to limits, and
 // reports.
+#include <algorithm>
 #include <filesystem>
 #include <functional>
 #include <iostream>
@@ -13,6 +14,8 @@
 #include "compare/limit_output.h"
 #include "core/error.h"
 #include "core/text.h"
+#include "core/wording.h"
+#include "launch/mpi_binary.h"
 #include "launch/run.h"
 #include "mpi/job.h"
 #include "report/report.h"
@@ -134,6 +137,7 @@ class AcceptanceRun {
   }
 
   int run() {
+    refuse_idle_choices();
     folder_.make(options_.limits);
     // A launcher that forms no job would stop the benchmarks too.
     if (attempt(steps_.validation.trouble, [this] { validate(); }))
@@ -154,6 +158,30 @@ class AcceptanceRun {
   }
 
  private:
+  /// A filter or a limit that is for no case would otherwise show only after hours of --soak.
+  void refuse_idle_choices() const {
+    if (options_.filter.empty() && !limits_) return;
+    BenchmarkBinary binary{.path = binary_,
+                           .arguments = {"--suite=" + to_string(suite_to_run({}, options_.filter))}};
+    list_with_mpi(binary, launcher_);
+    const std::vector<std::string> names = binary.list();
+    const CaseFilter own(options_.filter);
+    if (std::ranges::none_of(names, [&](const std::string& name) { return own.matches(name); }))
+      throw InputError("no MPI case matches the filter " + quote(options_.filter) +
+                       ": 'wavebench run --filter ^mpi/ --list' shows them all");
+    ResultFile planned;
+    for (const std::string& name : names) {
+      if (filter_.matches(name)) planned.skipped.push_back({name, "it has not run yet"});
+    }
+    std::vector<CheckedValue> idle = limit_check_of(planned).values;
+    std::erase_if(idle, [](const CheckedValue& item) { return item.verdict != LimitVerdict::unmatched; });
+    if (idle.empty()) return;
+    throw InputError(
+        "--limits has " + count_text(idle.size(), "limit") + " for no case of this run, such as " +
+        quote(idle.front().name) +
+        ": correct the name, or give the --ranks, --bytes and --filter that they were made with");
+  }
+
   /// A report comes first, so that there is one even if the process is killed. False if the step threw.
   bool attempt(std::string& trouble, const std::function<void()>& step) {
     trouble = "it was interrupted, or is still running";
@@ -210,8 +238,8 @@ class AcceptanceRun {
   }
 
   void measure() {
-    std::vector<std::string> words{"--binary=" + (executable_directory() / "bench_mpi").string(),
-                                   "--filter=" + filter_.text(), "--out=" + folder_.results};
+    std::vector<std::string> words{"--binary=" + binary_.string(), "--filter=" + filter_.text(),
+                                   "--out=" + folder_.results};
     if (options_.filter.empty()) words.emplace_back("--suite=quick");
     if (launcher_.bytes()) words.push_back("--bytes=" + *launcher_.bytes());
     if (options_.launches) words.push_back("--launches=" + std::to_string(*options_.launches));
@@ -226,11 +254,14 @@ class AcceptanceRun {
     throw Error("it stopped early, and gave the cause on standard error");
   }
 
+  /// Without --filter, a limit for a case that was not run is broken.
+  LimitCheck limit_check_of(const ResultFile& results) const {
+    return check_limits(results, limits_.value_or(LimitsFile{}),
+                        {.filter = options_.filter.empty() ? CaseFilter("") : filter_});
+  }
+
   void hold_to_limits() {
-    // Without --filter, a limit for a case that was not run is broken.
-    const LimitCheck check =
-        check_limits(steps_.measurement.result.value_or(ResultFile{}), limits_.value_or(LimitsFile{}),
-                     {.filter = options_.filter.empty() ? CaseFilter("") : filter_});
+    const LimitCheck check = limit_check_of(steps_.measurement.result.value_or(ResultFile{}));
     write_file(folder_.check, check_json(check));
     steps_.limits.result = check;
   }
@@ -248,6 +279,7 @@ class AcceptanceRun {
   const AcceptFlags& options_;
   const LauncherFlags& launcher_;
   AcceptanceFolder folder_;
+  fs::path binary_ = executable_directory() / "bench_mpi";
   CaseFilter filter_;
   std::optional<LimitsFile> limits_;
   AcceptanceSteps steps_;

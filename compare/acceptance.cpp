@@ -56,6 +56,8 @@ Criterion data_criterion(const AcceptanceSteps& steps) {
   item.detail = count_text(library.passed, "check") + " passed, " + std::to_string(library.failed.size()) +
                 " failed and " + std::to_string(library.skipped.size()) + " skipped.";
   if (!validation->findings.empty()) item.detail += " A known fault fails no check.";
+  if (std::ranges::any_of(library.failed, [](const auto& check) { return check.name.starts_with("MPI_"); }))
+    item.detail += " The folder reproducers has a C program for each failed MPI function.";
   if (!library.failed.empty()) {
     lower(item, Standing::failed, "No", count_text(library.failed.size(), "check") + " of the library failed",
           with_reasons(library.failed));

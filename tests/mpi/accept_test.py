@@ -89,7 +89,7 @@ class Accept(JobCase):
             process.terminate()
             process.communicate()
         self.assertEqual(process.returncode, -signal.SIGTERM)
-        self.assertRegex((self.out / "verdict.txt").read_text(), "(?s)MPI_Allreduce: in .*\nFailed: ")
+        self.assertRegex((self.out / "verdict.txt").read_text(), "(?s)reproducers.*MPI_Allreduce: in .*\nFailed: ")
         mpi = self.read(self.out / "validation.json", "validation.schema.json")["mpi"]
         self.assertIn("did not finish", by_name(mpi["skipped"])["mpi"]["reason"])
         self.assertIn(Path(mpi["sweep"]["faults"][0]["reproducer"]).name, self.files())
@@ -102,6 +102,8 @@ class Accept(JobCase):
             (["--ranks=1"], "at least 2"),
             (["--bytes=0"], "--bytes"),
             (["--filter=("], "'('"),
+            (["--filter=latancy"], "no MPI case matches the filter 'latancy'"),
+            (["--filter=all", "--limits", limits], "1 limit for no case of this run, such as 'a'"),
             (["--launches=0"], "--launches"),
             (["--limits", self.folder / "absent"], "absent"),
             (["--limits", limits], "check.json"),
