@@ -115,9 +115,14 @@ void SweepTally::hear(const ChildMessage& message) {
                          .actual = message.word(2),
                          .expected = message.word(3),
                          .known_bug = message.word(4)};
+    const std::string beside =
+        message.word(6).empty()
+            ? ""
+            : " (allowing for " + message.word(6) +
+                  ", which spoils an earlier element, and which a reproducer shows first)";
     add({fault,
          "wrong data on rank " + message.word(0) + ": " + fault.element + " is " + fault.actual +
-             " instead of " + fault.expected,
+             " instead of " + fault.expected + beside,
          *position_, message.number(5)});
   } else if (message.kind == "done") {
     is_done_ = true;

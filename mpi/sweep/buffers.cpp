@@ -73,9 +73,10 @@ std::optional<Mismatch> Buffer::compare(Op op) const {
     if (std::memcmp(actual, expected, size) == 0) continue;
     if (element_.same(op, element_.load(actual), element_.load(expected))) continue;
     const std::int64_t slot = static_cast<std::int64_t>(offset / size) - guard_slots;
-    return Mismatch{"element " + std::to_string(slot) + " of " + name_,
-                    is_junk(actual) ? "unwritten" : element_.text(element_.load(actual)),
-                    is_junk(expected) ? "unwritten" : element_.text(element_.load(expected))};
+    return Mismatch{.what = "element " + std::to_string(slot) + " of " + name_,
+                    .actual = is_junk(actual) ? "unwritten" : element_.text(element_.load(actual)),
+                    .expected = is_junk(expected) ? "unwritten" : element_.text(element_.load(expected)),
+                    .slot = slot};
   }
   return std::nullopt;
 }

@@ -19,6 +19,8 @@ struct Mismatch {
   std::string actual{};
   std::string expected{};
   std::string_view known_bug{};
+  std::string_view follows{};  ///< A known bug that spoils earlier elements, and that `expected` allows for.
+  std::int64_t slot = 0;       ///< The number in `what`, if that is an element.
 };
 
 struct Region;

@@ -167,10 +167,11 @@ class RankLoop {
     if (first == 2 * ranks) return false;
     std::array<char, 1024> line{};
     if (first % ranks == rank_) {
-      const std::int64_t weight = shape.bytes() + (shape.is_plain && shape.count > 0 ? 0 : 1024);
+      const std::int64_t weight = shape.bytes() + (shape.is_plain && shape.count > 0 ? 0 : 1024) +
+                                  (found->follows.empty() ? 0 : 1 << 30);
       ChildMessage{"wrong",
                    {std::to_string(rank_), found->what, found->actual, found->expected,
-                    std::string(found->known_bug), std::to_string(weight)}}
+                    std::string(found->known_bug), std::to_string(weight), std::string(found->follows)}}
           .line()
           .copy(line.data(), line.size() - 1);
     }

@@ -92,6 +92,8 @@ static void load(const char *path, char *data, size_t size) {
 }
 )"}};
 
+constexpr int alarm_seconds = 60;
+
 constexpr const char* rounds = R"(
   /* A fault may depend on earlier calls, since libraries change their algorithms and rotate their buffers. */
   for (int round = 0; round < 16; ++round) {
@@ -187,8 +189,10 @@ std::string reproducer_of(const CaseKey& key, const std::vector<std::string>& he
     out << wrapped(escape_controls(paragraph), "// ", "// ", " ") << "//\n";
   }
   out << "// mpicc THIS_FILE.c && mpiexec -n " << key.ranks << " ./a.out\n"
-      << "// It prints the first wrong element on each rank, and exits with status 1 if there is one.\n";
-  for (const char* header : {"mpi.h", "poll.h", "stdint.h", "stdio.h", "stdlib.h", "string.h"})
+      << "// It prints the first wrong element on each rank, and exits with status 1 if there is one.\n"
+      << "// The fault may also crash it, or make it hang: SIGALRM then ends it after " << alarm_seconds
+      << " s.\n";
+  for (const char* header : {"mpi.h", "poll.h", "stdint.h", "stdio.h", "stdlib.h", "string.h", "unistd.h"})
     out << "#include <" << header << ">\n";
   out << "\nenum { GUARD_SLOTS = " << guard_slots << " };\nstatic int rank, wrong, has_told;\n\n";
   write_element(out, shape);
@@ -203,6 +207,7 @@ std::string reproducer_of(const CaseKey& key, const std::vector<std::string>& he
          "  MPI_Comm_rank(MPI_COMM_WORLD, &rank);\n  MPI_Comm_size(MPI_COMM_WORLD, &ranks);\n"
       << "  if (ranks != " << key.ranks << ") printf(\"this needs " << key.ranks
       << " ranks\\n\"), MPI_Abort(MPI_COMM_WORLD, 2);\n"
+      << "  alarm(" << alarm_seconds << ");\n"
       << "  setvbuf(stdout, output, _IOLBF, sizeof output);\n"
       << (shape.subject->has(Subject::file)
               ? "  MPI_File_set_errhandler(MPI_FILE_NULL, MPI_ERRORS_ARE_FATAL);\n"

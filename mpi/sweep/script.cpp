@@ -245,16 +245,22 @@ void Script::verify(const std::function<void()>& model, std::vector<Buffer*> buf
   if (!is_live_ || (mismatch_ && mismatch_->known_bug.empty())) return;
   std::optional<Mismatch> found = compare_buffers();
   if (!found) return;
+  std::optional<Mismatch> unexplained;
   for (const KnownBug& bug : known_bugs()) {
     if (!bug.applies_to(shape_)) continue;
     imitated_ = bug.name;
     if (model) model();
-    if (bug.explains != nullptr ? bug.explains({.place = found->what, .text = found->actual})
-                                : !compare_buffers()) {
+    const std::optional<Mismatch> rest = bug.explains != nullptr ? found : compare_buffers();
+    if (!rest || (bug.explains != nullptr && bug.explains({.place = found->what, .text = found->actual}))) {
       found->known_bug = bug.name;
       break;
     }
+    if (rest->slot > found->slot) {
+      unexplained = rest;
+      unexplained->follows = bug.name;
+    }
   }
+  if (unexplained && found->known_bug.empty()) found = unexplained;
   imitated_ = {};
   if (!mismatch_ || found->known_bug.empty()) mismatch_ = found;
 }

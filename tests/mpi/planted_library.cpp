@@ -81,7 +81,7 @@ int MPI_Allreduce(const void* in, void* out, int count, MPI_Datatype type, MPI_O
   if ((planted("zero-sums") && op == MPI_SUM && (type == MPI_FLOAT || type == MPI_DOUBLE)) ||
       (planted("zero-max") && has_known_bug))
     std::memset(out, 0, static_cast<std::size_t>(count) * static_cast<std::size_t>(size_of(type)));
-  return code;
+  return spoil(code, planted("last-max") && has_known_bug && count > 30, out, count - 1, type);
 }
 
 int MPI_Iallreduce(const void* in, void* out, int count, MPI_Datatype type, MPI_Op op, MPI_Comm comm,

@@ -135,6 +135,13 @@ class Sweep(JobCase):
         faults, _, _ = self.sweep(["zero-max"], *flags)
         self.assertRegex(faults["MPI_Allreduce"]["call"], "MPI_(UNSIGNED|OFFSET), MPI_MAX")
 
+    def test_a_fault_behind_a_known_bug_is_named_by_its_own_element(self):
+        faults, _, _ = self.sweep(["known-order", "last-max"], *only("MPI_Allreduce"))
+        fault = faults["MPI_Allreduce"]
+        count = int(fault["call"].split(", ")[2])
+        self.assertEqual(fault["element"], f"element {count - 1} of recv")
+        self.assertRegex(fault["description"], r"allowing for mpi/(unsigned|offset)-order")
+
     def test_a_bug_that_the_ranks_release_has_fixed_is_a_fault(self):
         _, mpi, _ = self.sweep([], "--mpi-case", "MPI_Send/0000", status=0)
         if not mpi["library"].startswith("MPICH "):
