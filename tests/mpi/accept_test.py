@@ -89,7 +89,9 @@ class Accept(JobCase):
             process.terminate()
             process.communicate()
         self.assertEqual(process.returncode, -signal.SIGTERM)
-        self.assertRegex((self.out / "verdict.txt").read_text(), "(?s)reproducers.*MPI_Allreduce: in .*\nFailed: ")
+        self.assertRegex(
+            (self.out / "verdict.txt").read_text(), "(?s)reproducers.*MPI_Allreduce: in .*\nFailed: "
+        )
         mpi = self.read(self.out / "validation.json", "validation.schema.json")["mpi"]
         self.assertIn("did not finish", by_name(mpi["skipped"])["mpi"]["reason"])
         self.assertIn(Path(mpi["sweep"]["faults"][0]["reproducer"]).name, self.files())

@@ -32,7 +32,9 @@ class WholeSweep(JobCase):
             self.skipTest("these are bugs of Open MPI 5.0.11")
         for bug, case, seed in RARE:
             with self.subTest(case):
-                self.assertEqual(set(by_name(self.sweep("--mpi-case", case, "--seed", seed)["findings"])), {bug})
+                self.assertEqual(
+                    set(by_name(self.sweep("--mpi-case", case, "--seed", seed)["findings"])), {bug}
+                )
 
     def test_finds_the_known_bugs_and_nothing_else(self):
         library = self.library()
