@@ -250,15 +250,15 @@ void Script::verify(const std::function<void()>& model, std::vector<Buffer*> buf
     if (!bug.applies_to(shape_)) continue;
     imitated_ = bug.name;
     if (model) model();
-    const std::optional<Mismatch> rest = bug.explains != nullptr ? found : compare_buffers();
-    if (!rest || (bug.explains != nullptr && bug.explains({.place = found->what, .text = found->actual}))) {
+    if (bug.explains != nullptr) {
+      if (bug.explains({.place = found->what, .text = found->actual})) found->known_bug = bug.name;
+    } else if (const std::optional<Mismatch> rest = compare_buffers(); !rest) {
       found->known_bug = bug.name;
-      break;
-    }
-    if (rest->slot > found->slot) {
+    } else if (rest->slot > found->slot) {
       unexplained = rest;
       unexplained->follows = bug.name;
     }
+    if (!found->known_bug.empty()) break;
   }
   if (unexplained && found->known_bug.empty()) found = unexplained;
   imitated_ = {};
