@@ -8,6 +8,7 @@
 #include "core/text.h"
 #include "flags/mask_flags.h"
 #include "flags/output_name.h"
+#include "flags/reduction_flags.h"
 #include "flags/signal_flags.h"
 #include "io/npy_rows.h"
 #include "reference/direct_engine.h"
@@ -32,6 +33,7 @@ struct AgainstFlags {
   double tolerance = 1;
   int threads = 0;
   SignalOptions signal;
+  Reduction reduction;
 };
 
 void declare_options(CommandLine& line, AgainstFlags& options) {
@@ -53,6 +55,7 @@ void declare_options(CommandLine& line, AgainstFlags& options) {
   line.option("--tolerance", "FACTOR", options.tolerance, "Multiplies the limits; the verdict records it");
   line.option("--threads", "N", options.threads, "CPU threads").shows_default("all");
   line.option("--out", "FILE.json", options.out, "Write the verdict here too");
+  add_reduction_flags(line, options.reduction);
   add_signal_flags(line, options.signal);
   line.footer(
       "Example:\n"
@@ -91,25 +94,36 @@ std::string shape_advice(const std::vector<std::int64_t>& shape, const MaskBank&
   if (shape == std::vector{masks * samples}) return "it is flat, so reshape it";
   if (shape == std::vector<std::int64_t>{masks, samples, 2})
     return "if the last axis is real and imaginary, save it as complex";
-  if (shape.empty() || shape.size() > 2) return "save a 2-D array with one row a mask";
+  if (shape.empty() || shape.size() > 2) return "save a 2-D array with one row a mask, or give --channel all";
   if (shape.back() == samples) return "give the --scales or --mask-file that it was made with";
   if (shape.back() == samples + bank.max_length() - 1)
     return "that is mode='full', and mode='same' is wanted";
   if (shape.back() == samples - bank.max_length() + 1)
     return "that is mode='valid', and mode='same' is wanted";
-  return "each row must be as long as the signal";
+  return "each row must be as long as the signal, or give the --hop that it was made with";
 }
 
-void check_shape(const NpyRows& result, const MaskBank& bank, std::int64_t samples) {
+void check_shape(const NpyRows& result, const AgainstFlags& options, const MaskBank& bank,
+                 const SignalFile& signal) {
   const std::vector<std::int64_t>& shape = result.header().shape;
-  const std::vector wanted{bank.size(), samples};
-  if (shape != wanted && !(bank.size() == 1 && shape == std::vector{samples})) {
+  const std::int64_t columns = options.reduction.columns_before(std::ssize(signal.samples) / signal.channels);
+  std::vector wanted{bank.size(), columns};
+  if (options.signal.all_channels) wanted.insert(wanted.begin(), signal.channels);
+  if (shape != wanted && !(bank.size() * signal.channels == 1 && shape == std::vector{columns})) {
     result.file().refuse("has the shape " + shape_text(shape) + ", but these masks and this signal give " +
-                         shape_text(wanted) + ": " + shape_advice(shape, bank, samples));
+                         shape_text(wanted) + ": " +
+                         (options.signal.all_channels
+                              ? "its axes must be channels, masks and columns, with the same --hop"
+                              : shape_advice(shape, bank, columns)));
   }
-  if (bank.is_complex() && !result.header().is_complex())
+  const OutputKind output = options.reduction.output;
+  if (output != OutputKind::coefficients && result.header().is_complex())
+    result.file().refuse("is complex, but a " + std::string(to_string(output)) +
+                         " is real: leave out --output");
+  if (output == OutputKind::coefficients && bank.is_complex() && !result.header().is_complex())
     result.file().refuse(
-        "is real, but the masks are complex: save the complex result, not a part or modulus");
+        "is real, but the masks are complex: save the complex result, or give --output magnitude or --output "
+        "power");
 }
 
 /// An inverse FFT leaves a complex array even for real masks. Its imaginary parts must then be near zero.
@@ -143,12 +157,12 @@ void round_signal(std::vector<double>& signal, Precision precision) {
 }
 
 CheckResult check_with_progress(StoredOutput output, NpyRows& result) {
-  const std::int64_t total = output.bank.size() * output.range.size();
+  const std::int64_t total = output.signals * output.bank.size() * output.range.size();
   Progress progress("validate", total);
   std::mutex mutex;
   std::int64_t done = 0;
-  output.read = [&](std::int64_t mask, SampleRange part) {
-    std::vector<double> values = result.read(mask, part.begin, part.size());
+  output.read = [&](std::int64_t row, SampleRange part) {
+    std::vector<double> values = result.read(row, part.begin, part.size());
     const std::scoped_lock lock(mutex);
     done += part.size();
     progress.update(std::min(done, total), done > total ? "looking for the cause" : "");
@@ -163,11 +177,13 @@ void print_verdict(std::ostream& out, const AgainstReport& verdict, const Stored
   out << quote(verdict.result_file) << (check.passed() ? " passed" : " FAILED");
   if (verdict.tolerance != 1) out << " with --tolerance " << format_number(verdict.tolerance);
   out << " as " << to_string(output.precision) << (verdict.warning.empty() ? "" : ", with a warning") << ": "
-      << output.bank.size() << " x " << output.range.size() << " samples, error ratio " << check.error_ratio
-      << ", relative L2 error " << check.rel_l2 << '\n';
+      << (output.signals > 1 ? to_string(output.signals) + " x " : "") << output.bank.size() << " x "
+      << output.range.size() << " samples, error ratio " << check.error_ratio << ", relative L2 error "
+      << check.rel_l2 << '\n';
   if (!verdict.warning.empty()) out << "  Warning: " << verdict.warning << '\n';
   if (check.passed()) return;
   out << "  Worst: " << describe(check.worst);
+  if (check.worst.signal) out << " (--channel " << *check.worst.signal + 1 << ")";
   if (!output.scales.empty()) out << " (scale " << format_number(output.scales[check.worst.mask]) << ")";
   if (!check.cause.empty()) out << "\n  Cause: " << check.cause;
   out << "\n  To repeat: " << verdict.command << '\n';
@@ -208,16 +224,18 @@ int against_command(CommandLine& line) {
   const MaskSpec spec = masks.spec_at(signal.sample_rate);
   const MaskBank bank = masks.bank(signal.sample_rate);
   bank.check_fits(precision);
-  check_shape(result, bank, std::ssize(signal.samples));
+  check_shape(result, options, bank, signal);
 
   StoredOutput output{.bank = as_stored(bank, result.header().is_complex()),
                       .signal = signal.samples,
                       .precision = precision,
-                      .range = {0, std::ssize(signal.samples)},
+                      .range = {0, result.header().shape.back()},
                       .read = {},
                       .zero_mean_noise = options.is_noise,
                       .threads = result.has_contiguous_rows() ? options.threads : 1,
-                      .tolerance = options.tolerance};
+                      .tolerance = options.tolerance,
+                      .reduction = options.reduction,
+                      .signals = signal.channels};
   if (masks.file().empty()) {
     for (const Scale& scale : spec.scales) output.scales.push_back(scale.value());
     output.other_banks = other_tables(spec, output.bank.is_complex());

@@ -9,6 +9,7 @@
 #include "flags/engine_flags.h"
 #include "flags/mask_flags.h"
 #include "flags/output_name.h"
+#include "flags/reduction_flags.h"
 #include "flags/signal_flags.h"
 #include "mpi/job.h"
 #include "system/progress.h"
@@ -41,9 +42,12 @@ void report_written(const TransformResult& result, const TransformPaths& paths) 
     if (warning) std::cerr << "warning: " << *warning << '\n';
   }
   if (!paths.array.empty()) {
-    const MaskBank& bank = record.plan.bank;
-    std::cerr << "wrote " << quote(paths.array) << ": " << bank.size() << " x " << record.columns()
-              << (bank.is_complex() ? " complex " : " ") << to_string(record.plan.precision)
+    std::vector<std::string> sizes;
+    for (const std::int64_t size : record.shape()) sizes.push_back(std::to_string(size));
+    const OutputKind output = record.reduction.output;
+    std::cerr << "wrote " << quote(paths.array) << ": " << join(sizes, " x ")
+              << (record.is_complex() ? " complex " : " ") << to_string(record.plan.precision)
+              << (output == OutputKind::coefficients ? "" : " " + std::string(to_string(output)))
               << (result.record_path.empty() ? "" : ", described in " + quote(result.record_path)) << '\n';
   }
   if (!paths.picture.empty()) std::cerr << "wrote " << quote(paths.picture) << '\n';
@@ -76,7 +80,7 @@ int transform_command(CommandLine& line) {
   line.option("--out", "FILE", request.paths.array,
               "The result as NPY, one row a scale; - is standard output");
   line.option("--png", "FILE", request.paths.picture, "A scalogram, with or without --out");
-  line.option("--hop", "N", request.hop, "Keeps every Nth column of --out");
+  add_reduction_flags(line, request.reduction);
   line.option("--engine", "NAME", engine_name, "One that 'wavebench info' lists");
   line.option("--precision", "f32|f64", precision, "Of the arithmetic and the result");
   add_engine_flags(line, request.engine_options);
@@ -91,6 +95,7 @@ int transform_command(CommandLine& line) {
       "      --scales log:3:64:100 --out out.npy\n"
       "  wavebench transform voice.wav --masks exact --norm scale --wavelet cmor1.5-1.0 \\\n"
       "      --freqs 50:4000:200 --png voice.png\n"
+      "  wavebench transform epochs.npy --channel all --output power --hop 4 --out power.npy\n"
       "  mpiexec -n 8 wavebench transform long.npy --precision f32 --out out.npy");
 
   const auto body = [&](const mpi::Communicator& world) {

@@ -77,6 +77,8 @@ class Engine {
 
   /// Something that the last run did which may be harmless, but would explain a wrong output. Usually empty.
   virtual std::string suspicion() const { return {}; }
+  /// The floating-point operations of a run over the whole signal, for the roofline. 0: not known.
+  virtual double flops() const { return 0; }
 
  private:
   template <Real T>

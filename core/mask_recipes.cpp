@@ -66,7 +66,15 @@ std::int64_t total_of(const std::vector<std::int64_t>& lengths) {
   return std::accumulate(lengths.begin(), lengths.end(), std::int64_t{0});
 }
 
-/// The bank whose taps, before norm and dither, are raw_tap(scale, length, mask, k).
+/// psi(-t) from psi(t), which saves half of the exponentials and sines. It is the conjugate, negated for an
+/// odd derivative.
+ComplexValue mirrored(const WaveletFormula& wavelet, ComplexValue value) {
+  const bool is_derivative = wavelet.family == WaveletFamily::gaus || wavelet.family == WaveletFamily::cgau;
+  return is_derivative && wavelet.order % 2 == 1 ? ComplexValue{-value.re, value.im}
+                                                 : ComplexValue{value.re, -value.im};
+}
+
+/// The bank whose taps, before norm and dither, are raw_tap(scale, length, mask, k), asked for in order.
 template <class RawTap>
 MaskBank assemble(const MaskSpec& spec, const std::vector<std::int64_t>& lengths, const RawTap& raw_tap) {
   const bool is_complex = spec.wavelet.is_complex();
@@ -151,8 +159,12 @@ MaskBank make_bank(const MaskSpec& spec) {
     });
   }
   if (spec.recipe == Recipe::exact) {
+    const WaveletFormula wavelet = spec.wavelet.formula();
+    std::vector<ComplexValue> first_half;
     return assemble(spec, lengths, [&](const Scale& scale, Index length, Index mask, Index k) {
-      return exact_tap(spec.wavelet.formula(), scale, length, spec.jitter, spec.seed, mask, k);
+      if (k == 0) first_half.clear();
+      if (k > length / 2 && spec.jitter == 0) return mirrored(wavelet, first_half[length - 1 - k]);
+      return first_half.emplace_back(exact_tap(wavelet, scale, length, spec.jitter, spec.seed, mask, k));
     });
   }
   const PywtTable table(spec.wavelet, spec.table_bits.value_or(default_table_bits));

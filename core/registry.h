@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "core/batch_engine.h"
 #include "core/engine.h"
 
 namespace wavebench {
@@ -33,6 +34,11 @@ struct EngineInfo {
   /// In place of `workers`, where they depend on the settings. It is given all of those.
   std::function<std::vector<std::string>(const std::vector<std::int64_t>& lengths, const Settings&)>
       workers_by_settings{};
+  /// For an engine that takes hops, magnitudes, powers or batches faster by itself than through the adapter
+  /// of wavebench::plan_batch. It returns null for a plan that it leaves to the adapter. May be unset.
+  std::function<std::unique_ptr<BatchEngine>(const BatchPlan&)> plan_batch{};
+  /// Whether it is another project's library. Results set each engine against the fastest of those.
+  bool is_peer = false;
 
   /// The engines that work on masks of these lengths, with these settings: usually just this one.
   std::vector<std::string> workers_for(const std::vector<std::int64_t>& lengths, const Settings& given) const;
@@ -48,6 +54,10 @@ std::unique_ptr<Engine> plan_with(const Plan& plan) {
   if (plan.precision == Precision::f32) return std::make_unique<Implementation<float>>(plan);
   return std::make_unique<Implementation<double>>(plan);
 }
+
+/// Plans any engine for a batch: with its own plan_batch if that takes the plan, and otherwise with an
+/// adapter that runs it on one signal at a time and reduces the coefficients.
+std::unique_ptr<BatchEngine> plan_batch(const EngineInfo& engine, const BatchPlan& batch);
 
 /// Adds an engine to this program. Call it before the engines are first listed; it returns true so that it
 /// can initialise a static variable. Throws InputError for a bad name or a missing plan function.

@@ -15,8 +15,9 @@ namespace wavebench {
 using Settings = std::map<std::string, std::int64_t>;
 
 /// These have other meanings in the names of cases, so no setting may be named so.
-inline constexpr std::array<std::string_view, 9> reserved_setting_names{
-    "cache", "device", "input", "masks", "samples", "taps", "threads", "timing", "variant"};
+inline constexpr std::array<std::string_view, 12> reserved_setting_names{
+    "cache",   "device",  "hop",  "input",   "masks",  "output",
+    "samples", "signals", "taps", "threads", "timing", "variant"};
 
 /// One setting, as its engine declares it. Every value that it allows must give right output.
 struct SettingInfo {

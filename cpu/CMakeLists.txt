@@ -3,7 +3,8 @@ find_package(hwy 1.0 REQUIRED)
 
 wavebench_library(
   cpu
-  SOURCES block_filter.cpp cpu_engine.cpp fft_tables.cpp fir_filter.cpp kernels.cpp mask_support.cpp planner.cpp
+  SOURCES block_filter.cpp cpu_engine.cpp dot_filter.cpp fft_tables.cpp fir_filter.cpp folded_filter.cpp interpolation.cpp
+          kernels.cpp mask_spectrum.cpp mask_support.cpp planner.cpp spectrum_folder.cpp
   PUBLIC wavebench::core
   PRIVATE hwy::hwy OpenMP::OpenMP_CXX)
 

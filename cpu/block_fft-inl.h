@@ -24,10 +24,7 @@
 
 #include <algorithm>
 
-#include "cpu/butterfly-inl.h"
-#include "cpu/held_block-inl.h"
-#include "cpu/kernels.h"
-#include "cpu/shuffle-inl.h"
+#include "cpu/leaves-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace wavebench::cpu::HWY_NAMESPACE {
@@ -36,17 +33,6 @@ template <class T>
 HWY_INLINE Cell<T> row_twiddle(const T* twiddles, std::int64_t row) {
   return {in_register(splat(twiddles[2 * row - 2])), in_register(splat(twiddles[2 * row - 1]))};
 }
-
-/// Inputs of dft: the products of two runs of cells.
-template <class T>
-struct ProductInputs {
-  const T* a;
-  const T* b;
-
-  HWY_INLINE Cell<T> operator()(int j) const {
-    return product(load_cell(a + j * cell_size<T>), load_cell(b + j * cell_size<T>));
-  }
-};
 
 /// Inputs of dft: one column of a pass, times its twiddles.
 template <class T>
@@ -63,48 +49,6 @@ struct ColumnInputs {
     return j == 0 ? cell : product(cell, row_twiddle(twiddles, j));
   }
 };
-
-template <class T>
-HWY_INLINE void apply_leaf_twiddles(const T* twiddles, Cell<T>* x) {
-  WAVEBENCH_UNROLL
-  for (int l = 1; l < lanes<T>; ++l) x[l] = product(x[l], load_cell(twiddles + l * cell_size<T>));
-}
-
-/// `earlier` is what the work area holds, as in held_block-inl.h.
-template <class T, class Held>
-HWY_NOINLINE void inverse_leaves(const T* HWY_RESTRICT signal, const T* HWY_RESTRICT mask,
-                                 const T* HWY_RESTRICT twiddles, T* HWY_RESTRICT work, std::int64_t cells,
-                                 Held earlier) {
-  constexpr int count = lanes<T>;
-  for (std::int64_t at = 0; at < cells * cell_size<T>; at += count * cell_size<T>) {
-    earlier.from(at / 2).stream_leaf(work + at);
-    Cell<T> x[count];
-    Cell<T> y[count];
-    dft<count>(ProductInputs<T>{signal + at, mask + at}, x);
-    apply_leaf_twiddles(twiddles + at, x);
-    transpose(x);
-    dft<count>(HeldInputs<T>{x}, y);
-    WAVEBENCH_UNROLL
-    for (int j = 0; j < count; ++j) store_cell(y[j], work + at + j * cell_size<T>);
-  }
-}
-
-template <class T>
-HWY_NOINLINE void forward_leaves(const T* HWY_RESTRICT work, const T* HWY_RESTRICT twiddles,
-                                 T* HWY_RESTRICT spectrum, std::int64_t cells) {
-  constexpr int count = lanes<T>;
-  for (std::int64_t at = 0; at < cells * cell_size<T>; at += count * cell_size<T>) {
-    Cell<T> x[count];
-    WAVEBENCH_UNROLL
-    for (int j = 0; j < count; ++j) x[j] = load_cell(work + at + j * cell_size<T>);
-    transposed_dft<count>(x);
-    transpose(x);
-    apply_leaf_twiddles(twiddles + at, x);
-    transposed_dft<count>(x);
-    WAVEBENCH_UNROLL
-    for (int j = 0; j < count; ++j) store_cell<T>({x[j].im, x[j].re}, spectrum + at + j * cell_size<T>);
-  }
-}
 
 struct InversePass {
   template <int Radix, class T>
@@ -140,8 +84,11 @@ struct ForwardPass {
   }
 };
 
+/// What the last pass stores: coefficients of either kind, or else magnitudes or powers.
+enum class Stored { real, complex, reduced };
+
 /// The last inverse pass. The overlap is at most half a block, so only the upper rows can fall within it.
-template <bool IsComplex, bool Streaming>
+template <Stored What, bool Streaming>
 struct OutputPass {
   template <class T>
   static HWY_INLINE void put(Vector<T> values, T* to) {
@@ -153,7 +100,9 @@ struct OutputPass {
   }
 
   template <int Radix, class T>
-  static HWY_NOINLINE void run(const FftPass<T>& pass, const T* work, T* output, std::int64_t overlap) {
+  static HWY_NOINLINE void run(const FftPass<T>& pass, const T* work, BlockOutput<T> to) {
+    T* output = to.values;
+    const std::int64_t overlap = to.overlap;
     const std::int64_t pitch = pass.pitch * cell_size<T>;
     const std::int64_t row_points = pass.columns * lanes<T>;
     const T* twiddles = pass.twiddles.data();
@@ -171,16 +120,22 @@ struct OutputPass {
       for (int row = 0; row < Radix; ++row) {
         const std::int64_t point = top + row * row_points;
         if (row < Radix / 2 && point < 0) continue;
-        if constexpr (IsComplex) {
+        if constexpr (What == Stored::complex) {
           for (std::int64_t i = 0; i < batch; ++i) {
             const Cell<T> pairs = interleaved(x[i][row]);
             put(pairs.re, output + 2 * point + i * cell_size<T>);
             put(pairs.im, output + 2 * point + i * cell_size<T> + lanes<T>);
           }
+        } else if (What == Stored::reduced && to.is_complex) {
+          for (std::int64_t i = 0; i < batch; ++i)
+            put(reduced_complex(x[i][row], to.kind), output + point + i * lanes<T>);
         } else {
+          const OutputKind kind = What == Stored::real ? OutputKind::coefficients : to.kind;
           T* second_block = output + Radix * row_points - overlap;
-          for (std::int64_t i = 0; i < batch; ++i) put(x[i][row].re, output + point + i * lanes<T>);
-          for (std::int64_t i = 0; i < batch; ++i) put(x[i][row].im, second_block + point + i * lanes<T>);
+          for (std::int64_t i = 0; i < batch; ++i)
+            put(reduced_real(x[i][row].re, kind), output + point + i * lanes<T>);
+          for (std::int64_t i = 0; i < batch; ++i)
+            put(reduced_real(x[i][row].im, kind), second_block + point + i * lanes<T>);
         }
       }
     }
@@ -196,19 +151,17 @@ HWY_INLINE void run_pass(const FftPass<T>& pass, Arguments... arguments) {
 
 /// Makes the rows that pass `level` joins, from the spectra's values at `at`.
 template <class T, class Held>
-void inverse_rows(const FftTables<T>& tables, std::size_t level, const T* signal, const T* mask,
-                  std::int64_t at, T* work, const Held& earlier) {
+void inverse_rows(const FftTables<T>& tables, std::size_t level, const Product<T>& from, std::int64_t at,
+                  T* work, const Held& earlier) {
   const FftPass<T>& pass = tables.passes[level];
-  const T* twiddles = tables.leaf_twiddles.data();
   if (level == 0 && pass.pitch == pass.columns) {
-    return inverse_leaves(signal + at, mask + at, twiddles + at, work, pass.radix * pass.columns,
-                          earlier.from(at / 2));
+    return inverse_leaves(from, at, work, pass.radix * pass.columns, earlier);
   }
   for (int row = 0; row < pass.radix; ++row) {
     if (level == 0) {
-      inverse_leaves(signal + at, mask + at, twiddles + at, work, pass.columns, earlier.from(at / 2));
+      inverse_leaves(from, at, work, pass.columns, earlier);
     } else {
-      inverse_rows(tables, level - 1, signal, mask, at, work, earlier);
+      inverse_rows(tables, level - 1, from, at, work, earlier);
       run_pass<InversePass>(tables.passes[level - 1], work);
     }
     at += pass.columns * cell_size<T>;
@@ -216,23 +169,25 @@ void inverse_rows(const FftTables<T>& tables, std::size_t level, const T* signal
   }
 }
 
-template <class T>
-void inverse(const FftTables<T>& tables, const T* signal, const T* mask, T* work, BlockOutput<T> output) {
-  inverse_rows(tables, tables.passes.size() - 1, signal, mask, 0, work, NothingHeld{});
-  const FftPass<T>& last = tables.passes.back();
-  if (output.is_complex) {
-    if (output.streaming) return run_pass<OutputPass<true, true>>(last, work, output.values, output.overlap);
-    return run_pass<OutputPass<true, false>>(last, work, output.values, output.overlap);
-  }
-  if (output.streaming) return run_pass<OutputPass<false, true>>(last, work, output.values, output.overlap);
-  run_pass<OutputPass<false, false>>(last, work, output.values, output.overlap);
+template <Stored What, class T>
+HWY_INLINE void run_output_pass(const FftPass<T>& pass, const T* work, BlockOutput<T> output) {
+  if (output.streaming) return run_pass<OutputPass<What, true>>(pass, work, output);
+  run_pass<OutputPass<What, false>>(pass, work, output);
 }
 
 template <class T>
-void inverse_and_hold(const FftTables<T>& tables, const T* signal, const T* mask, T* work,
-                      BlockOutput<T> earlier) {
+void inverse(const FftTables<T>& tables, const Product<T>& from, T* work, BlockOutput<T> output) {
+  inverse_rows(tables, tables.passes.size() - 1, from, 0, work, NothingHeld{});
+  const FftPass<T>& last = tables.passes.back();
+  if (output.kind != OutputKind::coefficients) return run_output_pass<Stored::reduced>(last, work, output);
+  if (output.is_complex) return run_output_pass<Stored::complex>(last, work, output);
+  run_output_pass<Stored::real>(last, work, output);
+}
+
+template <class T>
+void inverse_and_hold(const FftTables<T>& tables, const Product<T>& from, T* work, BlockOutput<T> earlier) {
   const auto make_rows = [&](const auto& held) HWY_ATTR {
-    inverse_rows(tables, tables.passes.size() - 1, signal, mask, 0, work, held);
+    inverse_rows(tables, tables.passes.size() - 1, from, 0, work, held);
   };
   if (earlier.values == nullptr) {
     make_rows(NothingHeld{});

@@ -44,6 +44,14 @@ HWY_INLINE V in_register(V vector) {
   return vector;
 }
 
+/// Hides what an array holds. The compiler otherwise picks lanes out of the vector that was stored there,
+/// with shuffles that cost more than loads.
+template <class T>
+HWY_INLINE const T* in_memory(const T* values) {
+  asm("" : "+r"(values) : : "memory");
+  return values;
+}
+
 template <class T>
 HWY_INLINE Vector<T> splat(T value) {
   return hn::Set(Tag<T>(), value);

@@ -22,6 +22,6 @@ struct Tuning {
 std::unique_ptr<Engine> plan_engine(const Plan& plan, const Tuning& tuning = {});
 
 /// The `cpu` engine. Its variants are the vector targets that this processor can run.
-EngineInfo cpu_engine();
+EngineInfo cpu_engine(const Tuning& tuning = {});
 
 }  // namespace wavebench::cpu

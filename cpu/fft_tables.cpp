@@ -85,4 +85,35 @@ FftTables<T>::FftTables(std::int64_t block, int lanes) : points(block), leaf_twi
 template struct FftTables<float>;
 template struct FftTables<double>;
 
+template <Real T>
+const T* TableCache<T>::share_twiddles(std::int64_t block, std::int64_t share) {
+  Buffer<T>& table = share_twiddles_[{block, share}];
+  if (table.size() > 0) return table.data();
+  table = Buffer<T>(2 * block);
+  const RootsOfUnity roots(block);
+  const std::int64_t cells = block / lanes_;
+  for (std::int64_t position = 0; position < cells; ++position) {
+    const std::int64_t frequency = bit_reversed(position, cells) + cells * bit_reversed(share, lanes_);
+    T* cell = &table[position * 2 * lanes_];
+    for (int lane = 0; lane < lanes_; ++lane) roots.get(frequency * lane, cell[lane], cell[lanes_ + lane]);
+  }
+  return table.data();
+}
+
+template <Real T>
+const T* TableCache<T>::turn_between(std::int64_t share, std::int64_t other) {
+  Buffer<T>& cell = turns_[{share, other}];
+  if (cell.size() > 0) return cell.data();
+  cell = Buffer<T>(std::int64_t{2} * lanes_);
+  constexpr std::int64_t circle = 16;  // No vector has more lanes.
+  const RootsOfUnity roots(circle);
+  const std::int64_t step =
+      circle + (bit_reversed(other, lanes_) - bit_reversed(share, lanes_)) * circle / lanes_;
+  for (int lane = 0; lane < lanes_; ++lane) roots.get(step * lane, cell[lane], cell[lanes_ + lane]);
+  return cell.data();
+}
+
+template class TableCache<float>;
+template class TableCache<double>;
+
 }  // namespace wavebench::cpu

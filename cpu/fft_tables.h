@@ -3,6 +3,8 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <map>
+#include <utility>
 #include <vector>
 
 #include "core/buffer.h"
@@ -44,6 +46,30 @@ struct FftTables {
   Buffer<T> leaf_twiddles;
   /// In the order of the inverse transform.
   std::vector<FftPass<T>> passes;
+};
+
+/// The tables of one plan. Each is made when it is first asked for, and lasts as long as the cache.
+template <Real T>
+class TableCache {
+ public:
+  explicit TableCache(int lanes) : lanes_(lanes) {}
+
+  const FftTables<T>& tables(std::int64_t block) {
+    return tables_.try_emplace(block, block, lanes_).first->second;
+  }
+  /// For each frequency f of a share, a cell whose lane l is exp(2 pi i f l / block). A share is named by its
+  /// cell in a leaf.
+  const T* share_twiddles(std::int64_t block, std::int64_t share);
+  /// The cell that turns one share's twiddles into another's.
+  const T* turn_between(std::int64_t share, std::int64_t other);
+
+ private:
+  using Key = std::pair<std::int64_t, std::int64_t>;
+
+  int lanes_;
+  std::map<std::int64_t, FftTables<T>> tables_;
+  std::map<Key, Buffer<T>> share_twiddles_;
+  std::map<Key, Buffer<T>> turns_;
 };
 
 }  // namespace wavebench::cpu

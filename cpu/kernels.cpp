@@ -21,6 +21,7 @@
 
 #include "cpu/block_fft-inl.h"
 #include "cpu/fir-inl.h"
+#include "cpu/interpolate-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace wavebench::cpu::HWY_NAMESPACE {
@@ -38,8 +39,8 @@ void stream_copy(const T* from, std::int64_t count, T* to) {
 }
 
 template <class T>
-constexpr Kernels<T> kernels{lanes<T>,        &forward<T>, &inverse<T>,    &inverse_and_hold<T>,
-                             &stream_held<T>, &fir<T>,     &stream_copy<T>};
+constexpr Kernels<T> kernels{lanes<T>, &forward<T>, &inverse<T>,     &inverse_and_hold<T>, &stream_held<T>,
+                             &fir<T>,  &dots<T>,    &interpolate<T>, &add_powers<T>,       &stream_copy<T>};
 
 const void* kernel_table(Precision precision) {
   if (precision == Precision::f32) return &kernels<float>;

@@ -6,15 +6,22 @@
 namespace wavebench::cpu {
 namespace {
 
-/// sqrt(sum of squares), or a lower bound on it where the squares would overflow or vanish.
-double norm_at_least(std::span<const double> values) {
+struct Norms {
+  double l1 = 0;
+  double l2 = 0;
+};
+
+/// Lower bounds on a mask's norms, also where the squares would overflow or vanish.
+Norms norms_at_least(std::span<const double> values, int components) {
+  double magnitudes = 0;
   double squares = 0;
   double largest = 0;
   for (const double value : values) {
+    magnitudes += std::abs(value);
     squares += value * value;
     largest = std::max(largest, std::abs(value));
   }
-  return std::isnormal(squares) ? std::sqrt(squares) : largest;
+  return {magnitudes / std::sqrt(components), std::isnormal(squares) ? std::sqrt(squares) : largest};
 }
 
 }  // namespace
@@ -30,8 +37,10 @@ MaskSupport find_support(const Plan& plan, std::int64_t mask) {
   const auto size = [&](std::int64_t k) {
     return components == 1 ? std::abs(values[k]) : std::abs(values[2 * k]) + std::abs(values[2 * k + 1]);
   };
-  double allowance = epsilon(plan.precision) *
-                     norm_at_least({values + first * components, values + (last + 1) * components});
+  const Norms norms =
+      norms_at_least({values + first * components, values + (last + 1) * components}, components);
+  const double limit = (8 + std::sqrt(plan.bank.length(mask))) * epsilon(plan.precision) * norms.l1;
+  double allowance = epsilon(plan.precision) * norms.l2;
   while (first < last) {
     const bool front =
         size(first) < size(last) || (size(first) == size(last) && centre - first > last - centre);
@@ -43,7 +52,11 @@ MaskSupport find_support(const Plan& plan, std::int64_t mask) {
       --last;
     }
   }
-  return {.mask = mask, .first = first, .count = last - first + 1, .lead = centre - first};
+  return {.mask = mask,
+          .first = first,
+          .count = last - first + 1,
+          .lead = centre - first,
+          .slack = std::isnormal(limit) ? limit / 2 : 0};
 }
 
 }  // namespace wavebench::cpu

@@ -14,6 +14,9 @@ struct MaskSupport {
   std::int64_t count = 1;
   /// Tap `first` meets sample n + lead in output n, the next tap the sample before that, and so on.
   std::int64_t lead = 0;
+  /// How far the shortcuts in its spectrum may move an output, for a signal that peaks at 1: half of the
+  /// accuracy rule's limit, or 0 if that is beyond a double's range.
+  double slack = 0;
 
   /// How far from n the samples of output n lie, at most.
   std::int64_t reach() const { return std::max(lead, count - 1 - lead); }

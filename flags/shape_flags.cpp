@@ -33,6 +33,9 @@ ShapeFlags::ShapeFlags(CommandLine& line) : input_(line), masks_(line) {
     if (trim(text).empty()) throw InputError("--variant needs a value");
     for (const std::string_view item : split(text, ',')) add_once(variants_, std::string(trim(item)));
   };
+  const auto set_outputs = [this](Text text) {
+    for (const std::string_view item : split(text, ',')) add_once(outputs_, parse_output(trim(item)));
+  };
   const auto set_max_gmac = [this](Text text) {
     max_gmac_ = parse_number(text).value_or(-1);
     if (!(*max_gmac_ >= 0)) throw InputError("--max-gmac takes a number from 0, or inf, not " + quote(text));
@@ -42,6 +45,9 @@ ShapeFlags::ShapeFlags(CommandLine& line) : input_(line), masks_(line) {
   add_counts("--samples", 1, max_samples, samples_, "", "Signal lengths, such as 4096,1e6,2^24");
   add_counts("--taps", 1, max_recipe_mask_taps, taps_, "", "Sweeps random masks of these lengths");
   add_counts("--mask-count", 1, max_scale_count, mask_counts_, "16", "The masks in a sweep");
+  add_counts("--signals", 1, max_samples, signals_, "", "Signals in a batch, which share one plan");
+  add_counts("--hop", 1, max_samples, hops_, "", "Computes every Nth column");
+  add("--output", "KIND,...", set_outputs, "coefficients, magnitude or power").is_repeatable = true;
   add_counts("--threads", 0, max_threads, threads_, "0", "Thread counts; 0 is all");
   add("--variant", "NAME,...", set_variants, "Engines' code paths, such as avx2; or best, or all")
       .shows_default("best")

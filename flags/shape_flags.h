@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "core/reduction.h"
 #include "flags/mask_flags.h"
 #include "flags/signal_flags.h"
 
@@ -29,13 +30,19 @@ class ShapeFlags {
   const std::vector<std::int64_t>& samples() const { return samples_; }
   const std::vector<std::int64_t>& taps() const { return taps_; }
   const std::vector<std::int64_t>& mask_counts() const { return mask_counts_; }
+  const std::vector<std::int64_t>& signals() const { return signals_; }
+  const std::vector<std::int64_t>& hops() const { return hops_; }
+  const std::vector<OutputKind>& outputs() const { return outputs_; }
   /// 0 stands for all that OpenMP offers.
   const std::vector<std::int64_t>& threads() const { return threads_; }
   const std::vector<std::string>& variants() const { return variants_; }
   std::optional<double> max_gmac() const { return max_gmac_; }
 
+  bool has_own_batch() const { return !signals_.empty() || !hops_.empty() || !outputs_.empty(); }
   /// Whether the user chose a bank or a signal, as against how the standard ones are run.
-  bool has_own_shape() const { return has_own_bank() || !samples_.empty() || !input_.path().empty(); }
+  bool has_own_shape() const {
+    return has_own_bank() || !samples_.empty() || !input_.path().empty() || has_own_batch();
+  }
   /// What no output may replace. Those not given are empty.
   std::vector<std::string> input_files() const { return {input_.path(), masks_.file()}; }
 
@@ -50,6 +57,9 @@ class ShapeFlags {
   std::vector<std::int64_t> samples_;
   std::vector<std::int64_t> taps_;
   std::vector<std::int64_t> mask_counts_;
+  std::vector<std::int64_t> signals_;
+  std::vector<std::int64_t> hops_;
+  std::vector<OutputKind> outputs_;
   std::vector<std::int64_t> threads_;
   std::vector<std::string> variants_;
   std::optional<double> max_gmac_;

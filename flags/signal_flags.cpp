@@ -40,8 +40,13 @@ void add_signal_flags(CommandLine& line, SignalOptions& options) {
   using Text = const std::string&;
   line.group("Signal");
   line.option("--column", "NAME|NUMBER", options.column, "The column of values, by name or counting from 1");
-  line.option("--channel", "NUMBER", options.channel,
-              "The channel of WAV or FLAC, or the row of NPY, counting from 1");
+  const auto set_channel = [&options](Text text) {
+    options.all_channels = text == "all";
+    options.channel.reset();
+    if (!options.all_channels) detail::read_value("--channel", text, options.channel);
+  };
+  line.option_with("--channel", "NUMBER|all", set_channel,
+                   "The channel of WAV or FLAC, or the row of NPY, counting from 1");
   line.option_with(
       "--fill", "linear|zero", [&options](Text text) { options.fill = parse_fill(text); },
       "Fills missing samples, which are otherwise refused");
@@ -94,10 +99,11 @@ std::vector<std::string> InputFlags::arguments() const {
   if (!copy_) {
     copy_.emplace(scratch_path(temporary_folder()) + ".npy");
     OutputFile file(copy_->path());
-    NpyWriter<double> writer(file, 1, std::ssize(input->samples), false);
+    NpyWriter<double> writer(file, input->channels, std::ssize(input->samples) / input->channels, false);
     writer.write(0, 0, input->samples);
     writer.commit();
   }
+  if (input->channels > 1) return {"--input=" + copy_->path(), "--channel=all"};
   return {"--input=" + copy_->path()};
 }
 

@@ -107,8 +107,7 @@ int channel_index(std::optional<int> channel, int channels, const InputFile& fil
 
 bool is_audio(InputFile& file) { return is_wav(file) || is_flac(file); }
 
-SignalFile read_audio_signal(InputFile& file, std::optional<int> channel) {
-  SignalFile signal;
+SignalFile read_audio_signal(InputFile& file, const SignalOptions& options) {
   const bool has_chunks = is_wav(file);
   const bool is_pipe = !file.remaining();
   const std::int64_t size = file.allow_read_at();
@@ -116,15 +115,23 @@ SignalFile read_audio_signal(InputFile& file, std::optional<int> channel) {
 
   SoundFile sound(file, size);
   const SF_INFO& info = sound.info();
-  const int index = channel_index(channel, info.channels, file);
-  signal.sample_rate = info.samplerate;
-  signal.samples.reserve(static_cast<std::size_t>(
-      std::clamp<std::int64_t>(info.frames, 0, size * usual_samples_per_byte / info.channels)));
+  const int first = options.all_channels ? 0 : channel_index(options.channel, info.channels, file);
+  std::vector<std::vector<double>> channels(options.all_channels ? info.channels : 1);
+  for (std::vector<double>& channel : channels) {
+    channel.reserve(static_cast<std::size_t>(
+        std::clamp<std::int64_t>(info.frames, 0, size * usual_samples_per_byte / info.channels)));
+  }
   std::vector<double> values(static_cast<std::size_t>(chunk_values));
   while (const std::int64_t frames = sound.read_frames(values)) {
-    for (std::int64_t i = 0; i < frames; ++i)
-      signal.samples.push_back(values[static_cast<std::size_t>(i * info.channels + index)]);
+    for (int index = first; std::vector<double> & channel : channels) {
+      for (std::int64_t i = 0; i < frames; ++i)
+        channel.push_back(values[static_cast<std::size_t>(i * info.channels + index)]);
+      ++index;
+    }
   }
+  const std::int64_t length = std::ssize(channels.front());
+  SignalFile signal = join_channels(std::move(channels));
+  signal.sample_rate = info.samplerate;
 
   // libsndfile itself reads on past some headers that promise nothing.
   if (wav.stray_bytes > 0 && (!wav.promises_none || signal.samples.empty())) {
@@ -136,9 +143,9 @@ SignalFile read_audio_signal(InputFile& file, std::optional<int> channel) {
   }
   if (wav.is_open || info.frames == SF_COUNT_MAX) {
     signal.notes.emplace_back("the header gives no length, so a missing end would not be noticed");
-  } else if (std::ssize(signal.samples) < info.frames) {
+  } else if (length < info.frames) {
     file.refuse("is truncated: its header promises " + std::to_string(info.frames) + " samples, and it has " +
-                std::to_string(signal.samples.size()));
+                std::to_string(length));
   }
   return signal;
 }

@@ -9,6 +9,6 @@ bool is_audio(InputFile& file);
 
 /// One channel, with integers scaled so that full scale is 1. `channel` counts from 1; a mono file needs
 /// none.
-SignalFile read_audio_signal(InputFile& file, std::optional<int> channel);
+SignalFile read_audio_signal(InputFile& file, const SignalOptions& options);
 
 }  // namespace wavebench

@@ -5,7 +5,9 @@
 #include <bit>
 #include <cmath>
 #include <cstring>
+#include <functional>
 #include <limits>
+#include <numeric>
 
 namespace wavebench {
 namespace {
@@ -85,11 +87,15 @@ std::vector<double> read_npy_items(InputFile& file, const NpyHeader& header, std
 
 template <Real T>
 NpyWriter<T>::NpyWriter(OutputFile& file, std::int64_t rows, std::int64_t columns, bool is_complex)
+    : NpyWriter(file, {rows, columns}, is_complex) {}
+
+template <Real T>
+NpyWriter<T>::NpyWriter(OutputFile& file, const std::vector<std::int64_t>& shape, bool is_complex)
     : file_(file),
-      header_(npy_header_bytes(precision_of<T>, is_complex, {rows, columns})),
-      columns_(columns),
+      header_(npy_header_bytes(precision_of<T>, is_complex, shape)),
+      columns_(shape.back()),
       item_size_(std::int64_t{sizeof(T)} * (is_complex ? 2 : 1)) {
-  file_.reserve(std::ssize(header_) + rows * columns * item_size_);
+  file_.reserve(std::ssize(header_) + std::reduce(shape.begin(), shape.end(), item_size_, std::multiplies{}));
 }
 
 template <Real T>

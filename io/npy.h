@@ -16,12 +16,14 @@ namespace wavebench {
 std::vector<double> read_npy_items(InputFile& file, const NpyHeader& header, std::int64_t first,
                                    std::int64_t stride, std::int64_t count);
 
-/// Writes a 2-D array piece by piece, in any order, so that it never has to fit in memory.
+/// Writes an array piece by piece, in any order, so that it never has to fit in memory.
 template <Real T>
 class NpyWriter {
  public:
   /// Throws InputError if the disk cannot hold the array.
   NpyWriter(OutputFile& file, std::int64_t rows, std::int64_t columns, bool is_complex);
+  /// The last axis counts the columns, and the others together the rows.
+  NpyWriter(OutputFile& file, const std::vector<std::int64_t>& shape, bool is_complex);
 
   /// Writes from that item on. A complex item is two values.
   void write(std::int64_t row, std::int64_t column, std::span<const T> values);

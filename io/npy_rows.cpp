@@ -9,7 +9,7 @@ namespace wavebench {
 NpyRows::NpyRows(const std::string& path, std::int64_t band_bytes)
     : file_(path),
       header_(read_npy_header(file_)),
-      rows_(header_.shape.size() > 1 ? header_.shape[0] : 1),
+      rows_(header_.shape.size() > 1 ? header_.items() / std::max<std::int64_t>(header_.shape.back(), 1) : 1),
       columns_(rows_ > 0 ? header_.items() / rows_ : 0),
       band_rows_(
           std::max<std::int64_t>(1, band_bytes / header_.item_size / std::max<std::int64_t>(1, columns_))) {
@@ -48,6 +48,8 @@ void NpyRows::gather_band(std::int64_t first_row) {
 }
 
 std::string NpyRows::gathered_items(std::int64_t row, std::int64_t first, std::int64_t count) {
+  // In Fortran order, the first axis varies fastest.
+  if (header_.shape.size() == 3) row = row % header_.shape[1] * header_.shape[0] + row / header_.shape[1];
   const std::scoped_lock lock(band_mutex_);
   if (const std::int64_t start = row - row % band_rows_; start != band_start_) gather_band(start);
   return band_.substr(((row - band_start_) * columns_ + first) * header_.item_size,

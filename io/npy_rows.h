@@ -11,7 +11,8 @@
 namespace wavebench {
 
 /// Reads pieces of the rows of an NPY array, so that it never has to fit in memory, unless it comes through a
-/// pipe. The first axis counts the rows, and an array of one axis is one row. Every failure is an InputError.
+/// pipe. The last axis counts the columns, and of up to two others the later varies faster. Every failure is
+/// an InputError.
 class NpyRows {
  public:
   /// Rows in Fortran order are gathered a band at a time, each in one pass over the file.

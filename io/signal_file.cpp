@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
+#include <span>
 
+#include "core/error.h"
 #include "core/text.h"
 #include "io/audio_signal.h"
 #include "io/npy.h"
@@ -20,6 +22,18 @@ std::vector<double> npy_line(InputFile& file, const NpyHeader& header, bool is_r
   return header.fortran_order != is_row
              ? read_npy_items(file, header, index * length, 1, length)
              : read_npy_items(file, header, index, header.items() / length, length);
+}
+
+SignalFile read_npy_rows(InputFile& file, const NpyHeader& header) {
+  const std::int64_t rows = header.shape[0];
+  const std::int64_t length = header.shape[1];
+  SignalFile signal{.samples = read_npy_items(file, header, 0, 1, header.items()), .channels = rows};
+  if (header.fortran_order) {
+    const std::vector<double> stored = signal.samples;
+    for (std::int64_t i = 0; i < rows * length; ++i)
+      signal.samples[i] = stored[i % length * rows + i / length];
+  }
+  return signal;
 }
 
 SignalFile read_npy_signal(InputFile& file, const SignalOptions& options) {
@@ -39,6 +53,7 @@ SignalFile read_npy_signal(InputFile& file, const SignalOptions& options) {
   }
   if (header.shape.size() != 2)
     file.refuse(shape + ": a signal is a 1-D array, or a row or column of a 2-D one");
+  if (options.all_channels) return read_npy_rows(file, header);
 
   const std::string rows = "a row with --channel 1 to " + std::to_string(header.shape[0]);
   const std::string columns = "a column with --column 1 to " + std::to_string(header.shape[1]);
@@ -56,7 +71,7 @@ SignalFile read_npy_signal(InputFile& file, const SignalOptions& options) {
 }
 
 /// A gap at either end takes the nearest sample. At least one sample is finite.
-void interpolate_gaps(std::vector<double>& samples) {
+void interpolate_gaps(std::span<double> samples) {
   auto gap = samples.begin();
   while ((gap = std::find_if_not(gap, samples.end(), is_finite)) != samples.end()) {
     const auto after = std::find_if(gap, samples.end(), is_finite);
@@ -73,22 +88,32 @@ void fill_gaps(SignalFile& signal, Fill fill, const InputFile& file) {
   std::vector<double>& samples = signal.samples;
   const auto first = std::find_if_not(samples.begin(), samples.end(), is_finite);
   if (first == samples.end()) return;
+  const std::int64_t length = std::ssize(samples) / signal.channels;
+  const auto in_channel = [&](std::int64_t index) {
+    return signal.channels > 1 ? " in channel " + std::to_string(index / length + 1) : "";
+  };
   if (fill == Fill::refuse) {
-    file.refuse("has " + format_number(*first) + " at index " + std::to_string(first - samples.begin()) +
-                ": fix it, or give --fill linear or --fill zero");
+    const std::int64_t index = first - samples.begin();
+    file.refuse("has " + format_number(*first) + " at index " + std::to_string(index % length) +
+                in_channel(index) + ": fix it, or give --fill linear or --fill zero");
   }
-  const auto good = std::count_if(samples.begin(), samples.end(), is_finite);
-  if (good == 0) file.refuse("has no samples: every value is missing");
-  signal.notes.push_back("filled " + std::to_string(std::ssize(samples) - good) + " of " +
-                         std::to_string(samples.size()) + " samples");
-  if (fill == Fill::linear) return interpolate_gaps(samples);
-  std::replace_if(first, samples.end(), std::not_fn(is_finite), 0.0);
+  signal.notes.push_back("filled " + std::to_string(std::ranges::count_if(samples, std::not_fn(is_finite))) +
+                         " of " + std::to_string(samples.size()) + " samples");
+  for (std::int64_t start = 0; start < std::ssize(samples); start += length) {
+    const std::span<double> channel = std::span(samples).subspan(start, length);
+    if (std::ranges::none_of(channel, is_finite))
+      file.refuse("has no samples" + in_channel(start) + ": every value is missing");
+    if (fill == Fill::linear) interpolate_gaps(channel);
+    if (fill == Fill::zero) std::ranges::replace_if(channel, std::not_fn(is_finite), 0.0);
+  }
 }
 
 SignalFile read_any_format(InputFile& file, const SignalOptions& options) {
+  if (options.all_channels && !options.column.empty())
+    throw InputError("--channel all takes every column of values: leave out --column");
   if (is_audio(file)) {
     if (!options.column.empty()) file.refuse("is audio, which has no columns: give --channel NUMBER");
-    return read_audio_signal(file, options.channel);
+    return read_audio_signal(file, options);
   }
   if (is_npy(file)) return read_npy_signal(file, options);
   if (options.channel) file.refuse("is not WAV, FLAC or NPY, so it has no channels: give --column instead");
@@ -97,9 +122,24 @@ SignalFile read_any_format(InputFile& file, const SignalOptions& options) {
 
 }  // namespace
 
+SignalFile join_channels(std::vector<std::vector<double>> channels) {
+  SignalFile signal{.samples = std::move(channels.front()), .channels = std::ssize(channels)};
+  signal.samples.reserve(signal.samples.size() * channels.size());
+  for (std::vector<double>& channel : std::span(channels).subspan(1)) {
+    const std::vector<double> moved = std::move(channel);
+    signal.samples.insert(signal.samples.end(), moved.begin(), moved.end());
+  }
+  return signal;
+}
+
 SignalFile read_signal(InputFile& file, const SignalOptions& options) {
   SignalFile signal = read_any_format(file, options);
   if (signal.samples.empty()) file.refuse("has no samples: the signal is empty");
+  if (const std::int64_t length = std::ssize(signal.samples) / signal.channels; length < signal.channels) {
+    signal.notes.push_back("that is " + std::to_string(signal.channels) + " channels of " +
+                           std::to_string(length) +
+                           " samples: if it should be the other way round, save the file transposed");
+  }
   fill_gaps(signal, options.fill, file);
   return signal;
 }

@@ -1,6 +1,7 @@
 // Reads a signal from a file as people have it. docs/transform.md lists what is understood.
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
@@ -19,6 +20,8 @@ struct SignalOptions {
   std::optional<char> decimal{};    ///< '.' or ','.
   std::optional<int> channel{};     ///< Of audio, or a row of a 2-D NPY array, from 1.
   std::string encoding{};           ///< Of text, by any name that ICU knows. Empty: detected.
+  /// In place of `channel` or `column`: every channel, row of NPY, or column of values in text.
+  bool all_channels = false;
 
   friend bool operator==(const SignalOptions&, const SignalOptions&) = default;
 };
@@ -28,7 +31,11 @@ struct SignalFile {
   /// What the user should hear of: a column chosen among several, samples filled, rows passed over.
   std::vector<std::string> notes{};
   std::optional<double> sample_rate{};  ///< In hertz, if the file states one.
+  std::int64_t channels = 1;            ///< They lie end to end in `samples`, and are equally long.
 };
+
+/// From one channel or more, which are equally long.
+SignalFile join_channels(std::vector<std::vector<double>> channels);
 
 /// Text, NPY, WAV or FLAC, told by content. "-" is standard input. Throws InputError, with the line where
 /// there is one.

@@ -5,12 +5,14 @@ include(CMakePackageConfigHelpers)
 
 # Whatever these declare must keep working in every later release, so the list stays short.
 set(public_headers
+    core/batch_engine.h
     core/engine.h
     core/error.h
     core/host_device.h
     core/mask_bank.h
     core/mask_recipes.h
     core/precision.h
+    core/reduction.h
     core/registry.h
     core/rounding.h
     core/scales.h

@@ -10,7 +10,8 @@ wavebench_library(
   SOURCES chart_table.cpp contests.cpp doubts.cpp figures.cpp markdown_page.cpp report.cpp run.cpp
           html/axis_scale.cpp html/chart_marks.cpp html/html.cpp html/html_page.cpp html/html_plot.cpp
           html/html_row_chart.cpp html/html_table.cpp sections/case_sections.cpp sections/check_sections.cpp
-          sections/comparison_section.cpp sections/engine_sections.cpp sections/gpu_section.cpp
+          sections/comparison_section.cpp sections/cpu_roofline_section.cpp
+          sections/engine_sections.cpp sections/gpu_section.cpp
           sections/mpi_charts.cpp sections/mpi_sections.cpp sections/sweep_section.cpp sections/trend_section.cpp
           sections/history_answer.cpp sections/kernels_section.cpp sections/roofline_section.cpp
           html/html_matrix.cpp sections/links_section.cpp

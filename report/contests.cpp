@@ -8,7 +8,7 @@ namespace wavebench::page {
 namespace {
 
 /// The settings that say what is computed. The rest say how.
-const CaseId::Keys job_settings{"taps", "masks", "samples", "input"};
+const CaseId::Keys job_settings{"taps", "masks", "samples", "signals", "input", "hop", "output"};
 
 bool competes(const Run& run, const CaseId& id) {
   return id.kind == "conv" && !id.workload.empty() && !has_hot_cache(id) && !run.is_tuned(id);

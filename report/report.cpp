@@ -202,6 +202,7 @@ Document make_report(const ReportInput& input) {
   append(sections, engines_section(run, contests, styles));
   append(sections, sweep_section(run, styles));
   append(sections, accuracy_section(contests, styles));
+  append(sections, cpu_roofline_section(run));
   append(sections, gpu_section(run, styles));
   append(sections, roofline_section(run, styles));
   append(sections, kernels_section(run));

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 
 #include "core/settings.h"
 #include "core/text.h"
@@ -20,7 +21,14 @@ bool has_key(const CaseId::Keys& keys, const CaseId::Setting& setting) {
   return std::ranges::find(keys, setting.key) != keys.end();
 }
 
-CaseId::Keys reserved_keys() { return {reserved_setting_names.begin(), reserved_setting_names.end()}; }
+/// A pinned output is a way to run a GPU engine. Any other output is part of the job.
+bool is_pinned_output(const CaseId::Setting& setting) {
+  return setting == CaseId::Setting{"output", "pinned"};
+}
+
+bool is_tuning(const CaseId::Setting& setting) {
+  return std::ranges::count(reserved_setting_names, setting.key) == 0 || is_pinned_output(setting);
+}
 
 }  // namespace
 
@@ -82,10 +90,16 @@ std::vector<CaseId::Setting> CaseId::settings_among(const Keys& keys) const {
   return chosen;
 }
 
-std::vector<CaseId::Setting> CaseId::tuning() const { return without(reserved_keys()).settings; }
+std::vector<CaseId::Setting> CaseId::tuning() const {
+  std::vector<Setting> chosen = settings;
+  std::erase_if(chosen, std::not_fn(is_tuning));
+  return chosen;
+}
 
 CaseId CaseId::untuned() const {
-  return {kind, subject, workload, precision, settings_among(reserved_keys())};
+  CaseId id = *this;
+  std::erase_if(id.settings, is_tuning);
+  return id;
 }
 
 }  // namespace wavebench

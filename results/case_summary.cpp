@@ -6,6 +6,7 @@
 
 #include "core/median.h"
 #include "core/text.h"
+#include "results/case_id.h"
 #include "results/groups.h"
 
 namespace wavebench {
@@ -13,10 +14,11 @@ namespace {
 
 using Entries = std::vector<const Entry*>;
 
-std::optional<double> floor_ratio(const Entries& entries, const Entries& floor) {
+/// The median of their times over those of `base` in the same launches.
+std::optional<double> launch_ratio(const Entries& entries, const Entries& base) {
   std::vector<double> ratios;
   for (const Entry* entry : entries) {
-    for (const Entry* limit : floor) {
+    for (const Entry* limit : base) {
       if (limit->launch == entry->launch && limit->repetition == entry->repetition &&
           limit->real_seconds > 0) {
         ratios.push_back(entry->real_seconds / limit->real_seconds);
@@ -63,6 +65,20 @@ CaseSummary summarise_case(const Entries& entries) {
   return summary;
 }
 
+/// Cases with one floor do one job, on one number of threads.
+void add_best_peers(std::vector<CaseSummary>& summaries, const Groups<Entries>& cases) {
+  for (const CaseSummary& peer : summaries) {
+    if (!peer.labels.contains("peer") || !peer.labels.contains("floor") || peer.is_far_below_floor())
+      continue;
+    for (CaseSummary& own : summaries) {
+      if (own.labels.contains("peer") || find_in(own.labels, "floor") != peer.labels.at("floor")) continue;
+      const std::optional<double> speed = launch_ratio(*cases.find(peer.name), *cases.find(own.name));
+      if (speed && (!own.best_peer || *speed < own.best_peer->speed))
+        own.best_peer = {CaseId::parse(peer.name).subject, *speed};
+    }
+  }
+}
+
 }  // namespace
 
 std::vector<std::string> CaseSummary::gpu_notes() const {
@@ -83,8 +99,9 @@ std::vector<CaseSummary> summarise(const ResultFile& results) {
     CaseSummary& summary = summaries.emplace_back(summarise_case(entries));
     const auto label = find_in(summary.labels, "floor");
     if (const Entries* floor = label ? cases.find(*label) : nullptr)
-      summary.floor_ratio = floor_ratio(entries, *floor);
+      summary.floor_ratio = launch_ratio(entries, *floor);
   }
+  add_best_peers(summaries, cases);
   return summaries;
 }
 

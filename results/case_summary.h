@@ -22,6 +22,12 @@ inline bool is_throttled(const Entry& entry) { return entry.labels.contains("thr
 /// The label of a time that `wavebench run` took from a plain Google Benchmark program.
 inline constexpr const char* unchecked_label = "unchecked";
 
+/// The fastest other project's library that did a case's job, on as many threads.
+struct BestPeer {
+  std::string engine;
+  double speed = 0;  ///< The median over launches of its time over the case's.
+};
+
 struct CaseSummary {
   std::string name;
   std::int64_t samples = 0;
@@ -37,7 +43,8 @@ struct CaseSummary {
   /// The standard deviation over the mean, if the file holds only a summary of the samples. The three times
   /// above are then all that mean.
   std::optional<double> relative_deviation{};
-  double cpu_seconds = 0;  ///< The median. 0 if the file has no CPU times.
+  double cpu_seconds = 0;               ///< The median. 0 if the file has no CPU times.
+  std::optional<BestPeer> best_peer{};  ///< Unset for the peers themselves.
 
   /// Whether the case was too fast to have written its output. The floor itself can move twofold.
   bool is_far_below_floor() const { return floor_ratio.value_or(1) < 0.25; }

@@ -8,6 +8,7 @@
 #include "core/wording.h"
 #include "results/case_id.h"
 #include "results/case_summary.h"
+#include "results/cpu_roofline.h"
 #include "results/device_shares.h"
 #include "results/groups.h"
 #include "results/host_check.h"
@@ -45,7 +46,8 @@ std::string error_cell(const CaseSummary& summary, std::string_view key) {
 bool is_marked_unchecked(const CaseSummary& summary) { return summary.labels.contains(unchecked_label); }
 
 /// What a time alone does not say.
-std::string notes_cell(const CaseSummary& summary, const DeviceShares& shares) {
+std::string notes_cell(const CaseSummary& summary, const DeviceShares& shares,
+                       const std::optional<CpuRoofline>& roofline) {
   std::vector<std::string> notes;
   if (is_marked_unchecked(summary)) notes.emplace_back("not checked");
   if (summary.relative_deviation) notes.push_back("mean of " + std::to_string(summary.samples));
@@ -55,6 +57,10 @@ std::string notes_cell(const CaseSummary& summary, const DeviceShares& shares) {
   if (summary.labels.contains("oversubscribed")) notes.emplace_back("oversubscribed");
   if (shares.bandwidth) notes.push_back(printed("%.0f%% of bandwidth", 100 * shares.bandwidth->part()));
   if (shares.arithmetic) notes.push_back(printed("%.0f%% of FMA peak", 100 * shares.arithmetic->part()));
+  if (roofline && roofline->is_arithmetic_bound)
+    notes.push_back(three_digits(roofline->ratio) + " x roofline");
+  if (const auto& peer = summary.best_peer)
+    notes.push_back(three_digits(peer->speed) + " x the speed of " + plain_text(peer->engine));
   for (const std::string& note : summary.gpu_notes()) notes.push_back(plain_text(note));
   for (const char* key : {"fairness", "speedup", "raw_ratio"}) {
     if (const auto value = find_in(summary.counters, key)) notes.push_back(key + printed(" %.2f", *value));
@@ -74,7 +80,7 @@ std::string spread_figure(const CaseSummary& summary) {
   return printed("%.0f%%", 100 * (summary.max_seconds - summary.min_seconds) / summary.median_seconds);
 }
 
-Row case_row(const CaseSummary& summary, const DeviceShares& shares) {
+Row case_row(const CaseSummary& summary, bool is_on_gpu, const FindCase& find) {
   return {plain_text(summary.name),
           format_seconds(summary.median_seconds),
           spread_figure(summary),
@@ -82,7 +88,8 @@ Row case_row(const CaseSummary& summary, const DeviceShares& shares) {
           rate_cell(summary),
           error_cell(summary, "error_ratio"),
           error_cell(summary, "rel_l2"),
-          notes_cell(summary, shares)};
+          is_on_gpu ? notes_cell(summary, device_shares(summary, find), {})
+                    : notes_cell(summary, {}, cpu_roofline(summary, find))};
 }
 
 bool times_single_calls(const CaseSummary& summary) {
@@ -100,7 +107,7 @@ std::string single_calls_table(const std::vector<CaseSummary>& summaries) {
       const auto seconds = find_in(summary.counters, key);
       row.push_back(seconds ? format_seconds(*seconds) : "");
     }
-    row.push_back(notes_cell(summary, {}));
+    row.push_back(notes_cell(summary, {}, {}));
   }
   if (rows.size() == 1) return "";
   return "\n" + align_columns(rows) +
@@ -157,7 +164,7 @@ std::string result_table(const ResultFile& results) {
     for (const CaseSummary& summary : summaries) {
       if (times_single_calls(summary)) continue;
       const bool is_on_gpu = results.gpu_engines.contains(CaseId::parse(summary.name).subject);
-      rows.push_back(case_row(summary, is_on_gpu ? device_shares(summary, find) : DeviceShares{}));
+      rows.push_back(case_row(summary, is_on_gpu, find));
     }
     if (unchecked == summaries.size()) drop_blank_columns(rows);
     text += "\n" + align_columns(rows) +

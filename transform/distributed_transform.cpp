@@ -9,9 +9,10 @@
 namespace wavebench::mpi {
 namespace {
 
-TileGrid grid_for(const Communicator& ranks, const Plan& plan, std::optional<TileGrid> given) {
+TileGrid grid_for(const Communicator& ranks, const BatchPlan& batch, std::optional<TileGrid> given) {
   if (given) return std::move(*given);
-  return TileGrid::choose(plan, ranks.size(), ranks.allreduce(plan.options.threads, Reduce::min));
+  return TileGrid::choose_for_batch(batch, ranks.size(),
+                                    ranks.allreduce(batch.plan.options.threads, Reduce::min));
 }
 
 template <Real T>
@@ -23,14 +24,17 @@ bool is_finite(std::span<const T> values) {
 
 /// Blames the input if it is large enough to overflow anywhere in an FFT, and otherwise the engine.
 template <Real T>
-[[noreturn]] void refuse_row(std::int64_t mask, std::span<const T> signal, const Engine& engine,
+[[noreturn]] void refuse_row(std::int64_t mask, std::span<const T> signal, const BatchEngine& engine,
                              const std::string& name) {
   const auto size_of = [](const auto& values) {
     return std::accumulate(values.begin(), values.end(), 1.0,
                            [](double sum, double value) { return sum + std::abs(value); });
   };
   constexpr double largest_fft = 0x1p32;
-  if (size_of(signal) * size_of(engine.plan().bank.values()) * largest_fft < std::numeric_limits<T>::max()) {
+  const double size = size_of(signal) * size_of(engine.batch().plan.bank.values());
+  const double growth =
+      engine.batch().reduction.output == OutputKind::power ? std::max(size, largest_fft) : largest_fft;
+  if (size * growth < std::numeric_limits<T>::max()) {
     throw Error(name + " is at fault: row " + std::to_string(mask) +
                 " of its result has a NaN or an infinity" +
                 (engine.suspicion().empty() ? "" : "; " + engine.suspicion()) +
@@ -47,12 +51,13 @@ template <Real T>
 DistributedTransform<T>::DistributedTransform(const Communicator& ranks, EngineInfo engine, Plan plan,
                                               Distribution how)
     : engine_(std::move(engine)),
-      plan_(std::move(plan)),
+      batch_{std::move(plan), how.reduction, how.signals},
       keeps_plans_(how.keeps_plans),
-      grid_(grid_for(ranks, plan_, std::move(how.grid))),
+      grid_(grid_for(ranks, batch_, std::move(how.grid))),
       dealer_(ranks, how.schedule) {
-  on_each_rank(
-      ranks, [&] { rows_ = Buffer<T>(grid_.most_masks() * grid_.most_samples() * plan_.bank.components()); });
+  on_each_rank(ranks, [&] {
+    rows_ = Buffer<T>(grid_.most_signals() * grid_.most_masks() * grid_.most_samples() * batch_.components());
+  });
 }
 
 template <Real T>
@@ -63,28 +68,37 @@ void DistributedTransform<T>::run(std::span<const T> signal, const RowSink<T>& s
     const Tile tile = grid_[index];
     std::span<const T> rows;
     dealer_.while_serving([&] { rows = compute(signal, tile); });
-    const std::size_t length = rows.size() / static_cast<std::size_t>(tile.masks);
-    for (std::int64_t mask = tile.first_mask; !rows.empty(); ++mask, rows = rows.subspan(length)) {
+    const auto length = static_cast<std::size_t>(tile.range.size() * batch_.components());
+    for (std::int64_t row = 0; !rows.empty(); ++row, rows = rows.subspan(length)) {
+      const std::int64_t mask = tile.first_mask + row % tile.masks;
       dealer_.while_serving([&] {
         if (!is_finite(rows.first(length)))
           refuse_row(mask, signal, *planned_[tile.first_mask], engine_.name);
       });
-      sink(mask, tile.range, rows.first(length));
+      sink((tile.first_signal + row / tile.masks) * batch_.plan.bank.size() + mask, tile.range,
+           rows.first(length));
     }
   });
 }
 
 template <Real T>
 std::span<const T> DistributedTransform<T>::compute(std::span<const T> signal, const Tile& tile) {
+  const Plan& plan = batch_.plan;
+  if (std::ssize(signal) != batch_.signals * plan.samples) {
+    throw InputError("the transform was planned for " + std::to_string(batch_.signals * plan.samples) +
+                     " samples and given " + std::to_string(signal.size()));
+  }
   if (!planned_.contains(tile.first_mask)) {
     if (!keeps_plans_) planned_.clear();
-    Plan band = plan_;
-    if (tile.masks < plan_.bank.size()) band.bank = plan_.bank.slice(tile.first_mask, tile.masks);
-    planned_[tile.first_mask] = engine_.plan(band);
+    BatchPlan band{plan, batch_.reduction, grid_.most_signals()};
+    if (tile.masks < plan.bank.size()) band.plan.bank = plan.bank.slice(tile.first_mask, tile.masks);
+    planned_[tile.first_mask] = plan_batch(engine_, band);
   }
-  const std::int64_t stride = tile.range.size() * plan_.bank.components();
-  const std::span<T> rows = rows_.span().first(static_cast<std::size_t>(tile.masks * stride));
-  planned_[tile.first_mask]->run(signal, tile.range, rows, stride);
+  const std::int64_t stride = tile.range.size() * batch_.components();
+  const std::span<T> rows = rows_.span().first(static_cast<std::size_t>(tile.signals * tile.masks * stride));
+  planned_[tile.first_mask]->run(
+      signal.subspan(tile.first_signal * plan.samples, tile.signals * plan.samples), tile.range, rows,
+      stride);
   return rows;
 }
 

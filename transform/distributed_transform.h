@@ -11,7 +11,8 @@
 
 namespace wavebench {
 
-/// Takes part of one row of the output. A complex sample is two values.
+/// Takes part of one row of the output. A complex sample is two values. In a batch, the range is of columns,
+/// and the rows of a later signal are numbered on from the last mask.
 template <Real T>
 using RowSink = std::function<void(std::int64_t mask, SampleRange range, std::span<const T> values)>;
 
@@ -25,6 +26,9 @@ struct Distribution {
   std::optional<TileGrid> grid{};
   /// Whether a band's engine stays planned for later runs. Otherwise a rank holds one at a time.
   bool keeps_plans = false;
+  /// As in a BatchPlan. The signals lie end to end, and a grid must have been made for that batch.
+  Reduction reduction{};
+  std::int64_t signals = 1;
 };
 
 /// Making, running and destroying it are collective, and every rank throws any rank's error.
@@ -50,11 +54,11 @@ class DistributedTransform {
 
  private:
   EngineInfo engine_;
-  Plan plan_;
+  BatchPlan batch_;
   bool keeps_plans_;
   TileGrid grid_;
   TileDealer dealer_;
-  std::map<std::int64_t, std::unique_ptr<Engine>> planned_;  // By the band's first mask.
+  std::map<std::int64_t, std::unique_ptr<BatchEngine>> planned_;  // By the band's first mask.
   Buffer<T> rows_;
   std::vector<std::int64_t> own_tiles_;
 };

@@ -4,6 +4,8 @@
 
 #include <cerrno>
 #include <filesystem>
+#include <functional>
+#include <numeric>
 
 #include "core/text.h"
 #include "io/npy_header.h"
@@ -13,10 +15,15 @@ namespace wavebench::mpi {
 template <Real T>
 ParallelNpyWriter<T>::ParallelNpyWriter(const Communicator& ranks, OutputFile* file, std::int64_t rows,
                                         std::int64_t columns, bool is_complex)
+    : ParallelNpyWriter(ranks, file, {rows, columns}, is_complex) {}
+
+template <Real T>
+ParallelNpyWriter<T>::ParallelNpyWriter(const Communicator& ranks, OutputFile* file,
+                                        const std::vector<std::int64_t>& shape, bool is_complex)
     : ranks_(ranks),
       output_(file),
-      header_(npy_header_bytes(precision_of<T>, is_complex, {rows, columns})),
-      columns_(columns),
+      header_(npy_header_bytes(precision_of<T>, is_complex, shape)),
+      columns_(shape.back()),
       item_size_(std::int64_t{sizeof(T)} * (is_complex ? 2 : 1)) {
   std::string path;
   ranks.on_root([&] {
@@ -24,7 +31,8 @@ ParallelNpyWriter<T>::ParallelNpyWriter(const Communicator& ranks, OutputFile* f
       throw InputError(
           "several ranks cannot write to a pipe or a device: name a file that all of them reach");
     }
-    file->reserve(std::ssize(header_) + rows * columns * item_size_);
+    file->reserve(std::ssize(header_) +
+                  std::reduce(shape.begin(), shape.end(), item_size_, std::multiplies{}));
     path = std::filesystem::absolute(file->unfinished_path()).string();
     name_ = file->target();
   });

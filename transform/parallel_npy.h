@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <vector>
 
 #include "core/precision.h"
 #include "mpi/communicator.h"
@@ -8,7 +9,7 @@
 
 namespace wavebench::mpi {
 
-/// One 2-D NPY file that every rank writes pieces of, through MPI-IO. The pieces go to rank 0's hidden
+/// One NPY file that every rank writes pieces of, through MPI-IO. The pieces go to rank 0's hidden
 /// unfinished file, which has no header until finish(): a job that dies leaves nothing that looks complete.
 template <Real T>
 class ParallelNpyWriter {
@@ -16,6 +17,9 @@ class ParallelNpyWriter {
   /// Collective. Rank 0 gives `file`, and the others null. Every rank throws InputError unless it is a
   /// regular file, with room enough, that all of them can reach.
   ParallelNpyWriter(const Communicator& ranks, OutputFile* file, std::int64_t rows, std::int64_t columns,
+                    bool is_complex);
+  /// The last axis counts the columns, and the others together the rows.
+  ParallelNpyWriter(const Communicator& ranks, OutputFile* file, const std::vector<std::int64_t>& shape,
                     bool is_complex);
 
   /// Writes from that item on. A complex item is two values.

@@ -44,13 +44,15 @@ TransformRecord share_record(const mpi::Communicator& ranks, const EngineInfo& e
                              const SignalFile& signal) {
   const std::optional<double> sample_rate = ranks.broadcast(signal.sample_rate);
   const bool on_host = engine.uses_gpu && request.engine_options.device == Device::host;
-  return {.plan = {mpi::broadcast_bank(ranks, bank), ranks.broadcast(std::ssize(signal.samples)),
-                   request.precision, request.engine_options},
+  return {.plan = {mpi::broadcast_bank(ranks, bank),
+                   ranks.broadcast(std::ssize(signal.samples) / signal.channels), request.precision,
+                   request.engine_options},
           .spec = spec_of(request, sample_rate),
           .mask_file = request.mask_file,
           .sample_rate = sample_rate,
           .oversample = request.oversample,
-          .hop = request.hop,
+          .reduction = request.reduction,
+          .channels = ranks.broadcast(signal.channels),
           .chosen_frequencies = request.frequencies,
           .engine = engine.name + (on_host ? "/device:host" : ""),
           .input = request.input,
@@ -69,22 +71,23 @@ void write_transform(const mpi::Communicator& ranks, const EngineInfo& engine,
   samples = std::vector<double>();  // The tiles can use that memory.
 
   Plan plan = record.plan;
-  mpi::Distribution how;
   std::optional<mpi::SharedArray<T>> shared;
-  if (ranks.size() == 1) {
-    how.grid = mpi::TileGrid::of_bytes(plan, single_process_tile_bytes);
-  } else {
+  if (ranks.size() > 1) {
     plan.options = place_engine(ranks, plan.options);
-    shared.emplace(ranks, plan.samples, request.private_signal ? mpi::Sharing::none : mpi::Sharing::node);
+    shared.emplace(ranks, record.channels * plan.samples,
+                   request.private_signal ? mpi::Sharing::none : mpi::Sharing::node);
     shared->broadcast(std::exchange(own, {}));
   }
 
   TransformSink<T> sink(ranks, request.paths, files, record);
+  mpi::Distribution how{.reduction = sink.wanted(), .signals = record.channels};
+  if (!shared)
+    how.grid = mpi::TileGrid::of_batch_bytes({plan, how.reduction, how.signals}, single_process_tile_bytes);
   mpi::DistributedTransform<T> tiles(ranks, engine, plan, how);
   on_first_rank(ranks, [&] { observer.progress(0, tiles.grid().size()); });
   tiles.run(shared ? shared->values() : std::span<const T>(own),
-            [&](std::int64_t mask, SampleRange range, std::span<const T> values) {
-              sink.add(mask, range, values);
+            [&](std::int64_t row, SampleRange range, std::span<const T> values) {
+              sink.add(row, range, values);
               if (ranks.is_root()) observer.progress(tiles.current_tile() + 1, tiles.grid().size());
             });
   sink.commit();

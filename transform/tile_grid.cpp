@@ -28,24 +28,41 @@ std::int64_t even_step(std::int64_t total, std::int64_t most) {
 }  // namespace
 
 TileGrid TileGrid::choose(const Plan& plan, int ranks, int threads) {
-  return of_bytes(plan, tile_bytes_per_thread * std::max(1, threads), ranks);
+  return choose_for_batch({plan}, ranks, threads);
 }
 
 TileGrid TileGrid::of_bytes(const Plan& plan, std::int64_t tile_bytes, int ranks) {
-  const MaskBank& bank = plan.bank;
-  const std::int64_t item = std::int64_t{plan.precision == Precision::f32 ? 4 : 8} * bank.components();
+  return of_batch_bytes({plan}, tile_bytes, ranks);
+}
+
+TileGrid TileGrid::choose_for_batch(const BatchPlan& batch, int ranks, int threads) {
+  return of_batch_bytes(batch, tile_bytes_per_thread * std::max(1, threads), ranks);
+}
+
+TileGrid TileGrid::of_batch_bytes(const BatchPlan& batch, std::int64_t tile_bytes, int ranks) {
+  const MaskBank& bank = batch.plan.bank;
+  const std::int64_t columns = batch.columns();
+  const std::int64_t item = std::int64_t{batch.plan.precision == Precision::f32 ? 4 : 8} * batch.components();
   const std::int64_t capacity = tile_bytes / item;
-  std::int64_t width = std::max({usual_width, width_in_masks * bank.max_length(), capacity / bank.size()});
-  width = std::clamp<std::int64_t>(plan.samples, 1, width);
+  const std::int64_t least_samples = std::max(usual_width, width_in_masks * bank.max_length());
+  std::int64_t width = std::max(batch.reduction.columns_before(least_samples), capacity / bank.size());
+  width = std::clamp<std::int64_t>(columns, 1, width);
   std::int64_t masks = std::clamp<std::int64_t>(capacity / width, 1, bank.size());
+  std::int64_t signals = std::clamp<std::int64_t>(capacity / width / masks, 1, batch.signals);
 
   const auto is_coarse = [&] {
     return ranks > 1 &&
-           divide_up(bank.size(), masks) * divide_up(plan.samples, width) < tiles_per_rank * ranks;
+           divide_up(batch.signals, signals) * divide_up(bank.size(), masks) * divide_up(columns, width) <
+               tiles_per_rank * ranks;
   };
+  while (is_coarse() && signals > 1) signals = divide_up(signals, 2);
   while (is_coarse() && masks > 1) masks = divide_up(masks, 2);
   while (is_coarse() && width >= 2 * least_width) width = divide_up(width, 2);
-  return {plan, masks, width};
+  TileGrid grid({bank, columns}, masks, width);
+  grid.all_signals_ = batch.signals;
+  grid.signals_ = even_step(batch.signals, signals);
+  grid.runs_ = divide_up(batch.signals, grid.signals_);
+  return grid;
 }
 
 TileGrid::TileGrid(const Plan& plan, std::int64_t masks, std::int64_t samples)
@@ -63,9 +80,14 @@ TileGrid::TileGrid(const Plan& plan, std::int64_t masks, std::int64_t samples)
 }
 
 Tile TileGrid::operator[](std::int64_t index) const {
-  const std::int64_t first = first_masks_[static_cast<std::size_t>(index / slices_)];
+  const std::int64_t first = first_masks_[static_cast<std::size_t>(index / slices_ / runs_)];
   const std::int64_t begin = index % slices_ * samples_;
-  return {first, std::min(masks_, all_masks_ - first), {begin, std::min(begin + samples_, all_samples_)}};
+  const std::int64_t signal = index / slices_ % runs_ * signals_;
+  return {first,
+          std::min(masks_, all_masks_ - first),
+          {begin, std::min(begin + samples_, all_samples_)},
+          signal,
+          std::min(signals_, all_signals_ - signal)};
 }
 
 }  // namespace wavebench::mpi

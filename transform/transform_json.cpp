@@ -18,9 +18,9 @@ Json or_null(const std::optional<T>& value) {
 Json or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
 Json or_null(std::optional<char> c) { return c ? Json(std::string(1, *c)) : Json(); }
 
-const char* numpy_type(const Plan& plan) {
-  if (plan.precision == Precision::f32) return plan.bank.is_complex() ? "complex64" : "float32";
-  return plan.bank.is_complex() ? "complex128" : "float64";
+const char* numpy_type(const TransformRecord& record) {
+  if (record.plan.precision == Precision::f32) return record.is_complex() ? "complex64" : "float32";
+  return record.is_complex() ? "complex128" : "float64";
 }
 
 Json input_json(const TransformRecord& record) {
@@ -29,7 +29,7 @@ Json input_json(const TransformRecord& record) {
   Json json{{"file", record.input},
             {"samples", record.plan.samples / record.oversample},
             {"column", or_null(options.column)},
-            {"channel", or_null(options.channel)},
+            {"channel", options.all_channels ? Json("all") : or_null(options.channel)},
             {"fill", options.fill == Fill::refuse ? Json() : Json(fill)},
             {"delimiter", or_null(options.delimiter)},
             {"decimal", or_null(options.decimal)},
@@ -66,17 +66,18 @@ std::string to_json(const TransformRecord& record) {
             {"wavebench_version", WAVEBENCH_VERSION},
             {"arguments", record.arguments},
             {"input", input_json(record)},
-            {"shape", {plan.bank.size(), record.columns()}},
-            {"dtype", numpy_type(plan)},
+            {"shape", record.shape()},
+            {"dtype", numpy_type(record)},
+            {"output", to_string(record.reduction.output)},
             {"precision", to_string(plan.precision)},
             {"engine", record.engine},
             {"variant", or_null(plan.options.variant)},
             {"threads", plan.options.threads},
             {"fs", or_null(record.sample_rate)},
             {"oversample", record.oversample},
-            {"hop", record.hop},
+            {"hop", record.reduction.hop},
             {"time_unit", record.sample_rate ? "s" : "samples"},
-            {"time_step", static_cast<double>(record.hop) / record.rate()}};
+            {"time_step", static_cast<double>(record.reduction.hop) / record.rate()}};
   if (!plan.options.settings.empty()) json["settings"] = plan.options.settings;
   if (record.spec) {
     add_recipe(*record.spec, json);

@@ -55,27 +55,26 @@ TransformSink<T>::TransformSink(const mpi::Communicator& ranks, const TransformP
     : ranks_(ranks), files_(files), record_(record) {
   if (!paths.picture.empty()) scalogram_.emplace(record);
   if (paths.array.empty()) return;
-  const MaskBank& bank = record.plan.bank;
   if (ranks.size() == 1) {
-    own_array_.emplace(*files->array(), bank.size(), record.columns(), bank.is_complex());
+    own_array_.emplace(*files->array(), record.shape(), record.is_complex());
   } else {
-    shared_array_.emplace(ranks, ranks.is_root() ? files->array() : nullptr, bank.size(), record.columns(),
-                          bank.is_complex());
+    shared_array_.emplace(ranks, ranks.is_root() ? files->array() : nullptr, record.shape(),
+                          record.is_complex());
   }
 }
 
 template <Real T>
-void TransformSink<T>::add(std::int64_t mask, SampleRange range, std::span<const T> values) {
-  if (scalogram_) scalogram_->add(mask, range, values);
+void TransformSink<T>::add(std::int64_t row, SampleRange range, std::span<const T> values) {
+  if (scalogram_) scalogram_->add(row, range, values);
   if (!own_array_ && !shared_array_) return;
   std::int64_t column = range.begin;
-  if (record_.hop > 1) {
-    column = keep_columns(values, range, record_.hop, kept_);
+  if (wanted() != record_.reduction) {
+    column = keep_columns(values, range, record_.reduction.hop, kept_);
     values = kept_;
   }
   if (values.empty()) return;
-  if (own_array_) own_array_->write(mask, column, values);
-  if (shared_array_) shared_array_->write(mask, column, values);
+  if (own_array_) own_array_->write(row, column, values);
+  if (shared_array_) shared_array_->write(row, column, values);
 }
 
 template <Real T>
@@ -89,16 +88,14 @@ void TransformSink<T>::commit() {
 template <Real T>
 std::int64_t keep_columns(std::span<const T> values, SampleRange range, std::int64_t hop,
                           std::vector<T>& kept) {
-  const auto columns_before = [hop](std::int64_t sample) {
-    return sample / hop + (sample % hop != 0 ? 1 : 0);
-  };
-  const std::int64_t components = std::ssize(values) / range.size();
-  kept.clear();
-  for (std::int64_t column = columns_before(range.begin); column < columns_before(range.end); ++column) {
-    const T* sample = values.data() + (column * hop - range.begin) * components;
-    for (std::int64_t part = 0; part < components; ++part) kept.push_back(sample[part]);
-  }
-  return columns_before(range.begin);
+  const Reduction reduction{hop};
+  const auto components = static_cast<int>(std::ssize(values) / range.size());
+  const SampleRange columns{reduction.columns_before(range.begin), reduction.columns_before(range.end)};
+  kept.resize(static_cast<std::size_t>(columns.size() * components));
+  if (!kept.empty())
+    reduce_samples(reduction, components, &values[(columns.begin * hop - range.begin) * components],
+                   columns.size(), kept.data());
+  return columns.begin;
 }
 
 template class TransformSink<float>;

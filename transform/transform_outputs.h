@@ -42,8 +42,10 @@ class TransformSink {
   TransformSink(const mpi::Communicator& ranks, const TransformPaths& paths, TransformFiles* files,
                 const TransformRecord& record);
 
+  /// What it must be given. A picture shows every sample, so the hop is then taken here.
+  Reduction wanted() const { return {scalogram_ ? 1 : record_.reduction.hop, record_.reduction.output}; }
   /// As a RowSink.
-  void add(std::int64_t mask, SampleRange range, std::span<const T> values);
+  void add(std::int64_t row, SampleRange range, std::span<const T> values);
   void commit();
 
  private:

@@ -21,6 +21,12 @@ double least_clean_scale(const Wavelet& wavelet) { return 2 * highest_frequency(
 
 }  // namespace
 
+std::vector<std::int64_t> TransformRecord::shape() const {
+  const std::int64_t columns = reduction.columns_before(plan.samples);
+  if (signal_options.all_channels) return {channels, plan.bank.size(), columns};
+  return {plan.bank.size(), columns};
+}
+
 std::vector<double> TransformRecord::frequencies() const {
   if (!spec || !chosen_frequencies.empty()) return chosen_frequencies;
   const double at_scale_one = centre_frequency(spec->wavelet) * rate();

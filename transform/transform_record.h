@@ -9,6 +9,7 @@
 
 #include "core/engine.h"
 #include "core/mask_recipes.h"
+#include "core/reduction.h"
 #include "io/signal_file.h"
 
 namespace wavebench {
@@ -19,7 +20,8 @@ struct TransformRecord {
   std::string mask_file{};
   std::optional<double> sample_rate{};  ///< The input's, in hertz.
   std::int64_t oversample = 1;
-  std::int64_t hop = 1;
+  Reduction reduction{};
+  std::int64_t channels = 1;
   /// Those that the user asked for, in hertz, if the scales came from them.
   std::vector<double> chosen_frequencies{};
   std::string engine{};
@@ -28,7 +30,9 @@ struct TransformRecord {
   std::vector<std::string> notes{};
   std::vector<std::string> arguments{};
 
-  std::int64_t columns() const { return (plan.samples - 1) / hop + 1; }
+  /// Of the array: masks by columns, after an axis of channels if all were asked for.
+  std::vector<std::int64_t> shape() const;
+  bool is_complex() const { return reduction.components(plan.bank.components()) == 2; }
   /// The samples that the masks see in a second or, without a sample rate, in one sample of the input.
   double rate() const { return sample_rate.value_or(1) * static_cast<double>(oversample); }
   /// Of each row, in hertz or else in cycles a sample of the input. Empty for ready masks.

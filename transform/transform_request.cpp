@@ -32,7 +32,10 @@ void check_paths(const TransformPaths& paths, const std::vector<std::string>& in
 void check_request(const EngineInfo& engine, const TransformRequest& request) {
   check_variant(engine, request.engine_options);
   complete_settings(engine.name, engine.settings, request.engine_options.settings);
-  if (request.hop < 1) throw InputError("--hop must be 1 or more, not " + std::to_string(request.hop));
+  if (request.reduction.hop < 1)
+    throw InputError("--hop must be 1 or more, not " + std::to_string(request.reduction.hop));
+  if (request.signal_options.all_channels && !request.paths.picture.empty())
+    throw InputError("--png draws one channel: choose it with --channel NUMBER, or leave out --png");
   oversample({}, request.oversample);
   if (request.sample_rate && !is_hertz(*request.sample_rate))
     throw InputError("--fs needs a sample rate in hertz, above zero, not " +

@@ -36,7 +36,7 @@ struct TransformRequest {
   bool private_signal = false;  ///< On several ranks: a copy of the signal for each rank, not for each node.
 
   TransformPaths paths{};
-  std::int64_t hop = 1;                  ///< The array keeps every hop-th column.
+  Reduction reduction{};                 ///< Of the array.
   std::vector<std::string> arguments{};  ///< The command line, if there was one, for the record.
 };
 

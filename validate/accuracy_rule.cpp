@@ -1,6 +1,7 @@
 #include "validate/accuracy_rule.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <iterator>
 #include <limits>
@@ -49,7 +50,8 @@ std::string format_sample(std::complex<double> value) {
 }  // namespace
 
 std::string describe(const WorstSample& worst) {
-  return "mask " + std::to_string(worst.mask) + ", sample " + std::to_string(worst.sample) + ": expected " +
+  return (worst.signal ? "signal " + std::to_string(*worst.signal) + ", " : "") + "mask " +
+         std::to_string(worst.mask) + ", sample " + std::to_string(worst.sample) + ": expected " +
          format_sample(worst.expected) + ", got " + format_sample(worst.actual);
 }
 
@@ -72,6 +74,16 @@ AccuracyRule::AccuracyRule(std::span<const double> signal, bool zero_mean_noise)
 }
 
 RowLimits AccuracyRule::limits(const MaskBank& bank, std::int64_t mask, Precision precision) const {
+  return limits(unit_limits(bank, mask, precision));
+}
+
+RowLimits AccuracyRule::limits(const RowLimits& unit) const {
+  RowLimits scaled{.max_error = unit.max_error * largest_};
+  if (zero_mean_noise_) scaled.rms_error = unit.rms_error * rms_;
+  return scaled;
+}
+
+RowLimits AccuracyRule::unit_limits(const MaskBank& bank, std::int64_t mask, Precision precision) {
   long double magnitudes = 0;
   long double squares = 0;
   for (std::int64_t k = 0; k < bank.length(mask); ++k) {
@@ -81,16 +93,19 @@ RowLimits AccuracyRule::limits(const MaskBank& bank, std::int64_t mask, Precisio
   }
   const long double factor =
       (8 + std::sqrt(static_cast<long double>(bank.length(mask)))) * epsilon(precision);
-  RowLimits limits{.max_error = factor * magnitudes * largest_};
-  if (zero_mean_noise_) limits.rms_error = factor * std::sqrt(squares) * rms_;
-  return limits;
+  return {factor * magnitudes, factor * std::sqrt(squares)};
 }
 
-RowErrors::RowErrors(RowLimits limits, std::int64_t mask, int components)
-    : limits_(limits), components_(components), scale_(scale_for(limits.max_error)), worst_{.mask = mask} {}
+RowErrors::RowErrors(RowLimits limits, std::int64_t mask, int components, Reduction reduction,
+                     std::optional<std::int64_t> signal)
+    : limits_(limits),
+      reduction_(reduction),
+      components_(reduction.components(components)),
+      scale_(scale_for(limits.max_error)),
+      worst_{.mask = mask, .signal = signal} {}
 
 template <int components, Real T>
-void RowErrors::add_chunk(std::int64_t first_sample, std::int64_t samples, const double* expected,
+void RowErrors::add_chunk(std::int64_t first_column, std::int64_t samples, const double* expected,
                           const T* actual) {
   const double scale = scale_;
   double errors = 0;
@@ -113,8 +128,8 @@ void RowErrors::add_chunk(std::int64_t first_sample, std::int64_t samples, const
       if (std::isnan(square)) square = HUGE_VAL;
       if (square <= largest_square_ && samples_ + i > 0) continue;
       largest_square_ = square;
-      worst_ = {worst_.mask, first_sample + i, sample_at<components>(expected, i),
-                sample_at<components>(actual, i)};
+      worst_ = {worst_.mask, (first_column + i) * reduction_.hop, sample_at<components>(expected, i),
+                sample_at<components>(actual, i), worst_.signal};
     }
   }
   error_squares_ += errors;
@@ -123,14 +138,20 @@ void RowErrors::add_chunk(std::int64_t first_sample, std::int64_t samples, const
 }
 
 template <Real T>
-void RowErrors::add(std::int64_t first_sample, std::span<const double> expected, const T* actual) {
+void RowErrors::add(std::int64_t first_column, std::span<const double> expected, const T* actual) {
   const std::int64_t samples = std::ssize(expected) / components_;
   for (std::int64_t i = 0; i < samples; i += chunk_samples) {
     const std::int64_t count = std::min(chunk_samples, samples - i);
-    if (components_ == 1) {
-      add_chunk<1>(first_sample + i, count, expected.data() + i, actual + i);
+    if (reduction_.output == OutputKind::power) {
+      std::array<double, chunk_samples> roots{};
+      // A negative power has a negative root, which is far from any magnitude.
+      std::transform(actual + i, actual + i + count, roots.begin(),
+                     [](double power) { return std::copysign(std::sqrt(std::abs(power)), power); });
+      add_chunk<1>(first_column + i, count, expected.data() + i, roots.data());
+    } else if (components_ == 1) {
+      add_chunk<1>(first_column + i, count, expected.data() + i, actual + i);
     } else {
-      add_chunk<2>(first_sample + i, count, expected.data() + 2 * i, actual + 2 * i);
+      add_chunk<2>(first_column + i, count, expected.data() + 2 * i, actual + 2 * i);
     }
   }
 }
@@ -156,6 +177,9 @@ CheckResult RowErrors::verdict(std::span<const RowErrors> rows) {
     if (&row == rows.data() || row.error_ratio() > result.error_ratio) {
       result.error_ratio = row.error_ratio();
       result.worst = row.worst_;
+      if (row.reduction_.output != OutputKind::power) continue;
+      for (auto* root : {&result.worst.expected, &result.worst.actual})
+        *root = root->real() * std::abs(root->real());
     }
   }
   result.rel_l2 = ratio(std::sqrt(errors), std::sqrt(squares));

@@ -2,18 +2,24 @@
 //
 //     max|y - truth| <= (8 + sqrt M) eps sum|h| max|x|
 //     rms(y - truth) <= (8 + sqrt M) eps sqrt(sum|h|^2) rms(x)      on zero-mean noise only
+//
+// A magnitude is held to the same limits against |truth|, and so is the square root of a power.
 #pragma once
 
 #include <complex>
 #include <cstdint>
 #include <limits>
+#include <optional>
 #include <span>
 #include <string>
 
 #include "core/mask_bank.h"
-#include "core/precision.h"
+#include "core/reduction.h"
 
 namespace wavebench {
+
+/// The rms limit bounds a mean. Over fewer samples than this, sound code can exceed it by chance.
+inline constexpr std::int64_t least_rms_samples = 16;
 
 /// One output sample beside its true value. The imaginary parts are zero for a real bank.
 struct WorstSample {
@@ -21,6 +27,7 @@ struct WorstSample {
   std::int64_t sample = 0;  ///< Counted from the start of the signal.
   std::complex<double> expected{};
   std::complex<double> actual{};
+  std::optional<std::int64_t> signal{};  ///< Set if there were several.
 };
 
 struct CheckResult {
@@ -59,6 +66,9 @@ class AccuracyRule {
   AccuracyRule(std::span<const double> signal, bool zero_mean_noise);
 
   RowLimits limits(const MaskBank& bank, std::int64_t mask, Precision precision) const;
+  /// The same, from the limits that a signal whose peak and rms are 1 would have.
+  RowLimits limits(const RowLimits& unit) const;
+  static RowLimits unit_limits(const MaskBank& bank, std::int64_t mask, Precision precision);
 
  private:
   long double largest_ = 0;
@@ -70,11 +80,14 @@ class AccuracyRule {
 class RowErrors {
  public:
   RowErrors() = default;
-  RowErrors(RowLimits limits, std::int64_t mask, int components);
+  /// `components` are the mask's.
+  RowErrors(RowLimits limits, std::int64_t mask, int components, Reduction reduction = {},
+            std::optional<std::int64_t> signal = {});
 
-  /// Compares the values in `expected` with as many at `actual`. Both begin at sample `first_sample`.
+  /// Compares the values in `expected`, as from true_columns, with as many at `actual`. Both begin at that
+  /// column.
   template <Real T>
-  void add(std::int64_t first_sample, std::span<const double> expected, const T* actual);
+  void add(std::int64_t first_column, std::span<const double> expected, const T* actual);
 
   double error_ratio() const;
 
@@ -83,9 +96,10 @@ class RowErrors {
 
  private:
   template <int components, Real T>
-  void add_chunk(std::int64_t first_sample, std::int64_t samples, const double* expected, const T* actual);
+  void add_chunk(std::int64_t first_column, std::int64_t samples, const double* expected, const T* actual);
 
   RowLimits limits_;
+  Reduction reduction_;
   int components_ = 1;
   double scale_ = 1;  ///< A power of two that brings the row near 1. The squares below are of scaled values.
   double largest_square_ = 0;

@@ -8,11 +8,10 @@
 
 #include "core/counter_random.h"
 #include "core/error.h"
-#include "reference/truth.h"
-#include "validate/diagnosis.h"
+#include "core/parallel_rows.h"
 #include "validate/guarded_rows.h"
 #include "validate/output_check.h"
-#include "validate/parallel_rows.h"
+#include "validate/true_columns.h"
 #include "validate/untouched_inputs.h"
 
 namespace wavebench {
@@ -20,12 +19,10 @@ namespace {
 
 using std::to_string;
 
-// The rms limit bounds a mean. Over fewer samples than this, sound code can exceed it by chance.
-constexpr std::int64_t least_rms_samples = 16;
-
-std::string describe_run(const ConformanceRun& run, std::size_t index) {
-  return "run " + to_string(index + 1) + " (samples " + to_string(run.range.begin) + ".." +
-         to_string(run.range.end - 1) + (run.aligned ? ", aligned)" : ", unaligned)");
+std::string describe_run(const ConformanceRun& run, std::size_t index, std::int64_t hop) {
+  return "run " + to_string(index + 1) + (hop == 1 ? " (samples " : " (columns ") +
+         to_string(run.range.begin) + ".." + to_string(run.range.end - 1) +
+         (run.aligned ? ", aligned)" : ", unaligned)");
 }
 
 }  // namespace
@@ -36,13 +33,22 @@ CaseTrial<T>::Input::Input(const ConformanceCase& conformance_case)
       is_noise(conformance_case.signal_kind == SignalKind::noise) {
   if (conformance_case.is_large) return;
   const MaskBank bank = conformance_case.bank.rounded(precision_of<T>);
-  const AccuracyRule rule(signal, is_noise);
-  truth.resize(bank.size());
-  limits.resize(bank.size());
-  for_each_row(bank.size(), 0, [&](std::int64_t mask) {
-    truth[mask] = true_row(bank, mask, signal, conformance_case.runs.front().range);
-    limits[mask] = rule.limits(bank, mask, precision_of<T>);
+  const std::int64_t samples = conformance_case.samples;
+  truth.resize(conformance_case.signals * bank.size());
+  limits.resize(truth.size());
+  for_each_row(std::ssize(truth), 0, [&](std::int64_t row) {
+    const auto own = std::span<const double>(signal).subspan(row / bank.size() * samples, samples);
+    const std::int64_t mask = row % bank.size();
+    truth[row] =
+        true_columns(bank, mask, own, conformance_case.reduction, conformance_case.runs.front().range);
+    limits[row] = AccuracyRule(own, is_noise).limits(bank, mask, precision_of<T>);
   });
+}
+
+template <Real T>
+BatchPlan CaseTrial<T>::batch_of(const EngineOptions& options) const {
+  return {
+      {private_copy(case_.bank), case_.samples, precision_of<T>, options}, case_.reduction, case_.signals};
 }
 
 template <Real T>
@@ -53,14 +59,13 @@ template <Real T>
 TrialOutcome CaseTrial<T>::run(const EngineInfo& engine, const EngineOptions& options) const {
   // Each serves several runs, so that new samples arrive at an old address. The aligned one has no guards,
   // which would hide a stray read from AddressSanitizer.
-  Buffer<T> aligned_signal(case_.samples);
-  GuardedRows<T> unaligned_signal(1, case_.samples, false);
+  Buffer<T> aligned_signal(std::ssize(own_.signal));
+  GuardedRows<T> unaligned_signal(1, std::ssize(own_.signal), false);
   std::vector<T> signal(own_.signal.size());
   std::optional<GuardedRows<T>> output;
   // After the buffers, so that a thread of its own ends before they go.
-  const Plan plan{private_copy(case_.bank), case_.samples, precision_of<T>, options};
-  const std::unique_ptr<Engine> planned = engine.plan(plan);
-  if (!planned) throw Error("its plan function returned no engine");
+  const BatchPlan batch = batch_of(options);
+  const std::unique_ptr<BatchEngine> planned = plan_batch(engine, batch);
 
   TrialOutcome outcome;
   for (std::size_t index = 0; index < case_.runs.size() && outcome.failure.empty(); ++index) {
@@ -70,7 +75,8 @@ TrialOutcome CaseTrial<T>::run(const EngineInfo& engine, const EngineOptions& op
                            [&](double x) { return static_cast<T>(x * run.gain); });
     std::ranges::copy(signal, given.begin());
     const std::span<T> rows =
-        output.emplace(case_.bank.size(), run.range.size() * case_.bank.components(), run.aligned).values();
+        output.emplace(case_.signals * case_.bank.size(), run.range.size() * batch.components(), run.aligned)
+            .values();
     if (run.starts_as_junk) fill_with_junk(run, rows, output->stride());
 
     planned->run(given, run.range, rows, output->stride());
@@ -80,7 +86,7 @@ TrialOutcome CaseTrial<T>::run(const EngineInfo& engine, const EngineOptions& op
     outcome.error_ratio = std::max(outcome.error_ratio, result.error_ratio);
     if (!result.passed()) std::this_thread::sleep_for(late_work_patience);
     std::optional<std::string> fault = modified_signal<T>(signal, given);
-    if (!fault) fault = modified_masks(case_.bank, plan.bank);
+    if (!fault) fault = modified_masks(case_.bank, batch.plan.bank);
     if (!fault && std::memcmp(on_return.data(), rows.data(), rows.size_bytes()) != 0) fault = late_work;
     outcome.has_cause = fault.has_value();
     if (const auto guard = output->damaged_guard(); guard && !fault) {
@@ -92,7 +98,7 @@ TrialOutcome CaseTrial<T>::run(const EngineInfo& engine, const EngineOptions& op
       outcome.has_cause = !result.cause.empty();
       outcome.shows_period = result.shows_period;
     }
-    if (fault) outcome.failure = describe_run(run, index) + ": " + *fault;
+    if (fault) outcome.failure = describe_run(run, index, case_.reduction.hop) + ": " + *fault;
   }
   return outcome;
 }
@@ -101,12 +107,14 @@ TrialOutcome CaseTrial<T>::run(const EngineInfo& engine, const EngineOptions& op
 template <Real T>
 void CaseTrial<T>::fill_with_junk(const ConformanceRun& run, std::span<T> output,
                                   std::int64_t row_stride) const {
-  for (std::int64_t mask = 0; mask < case_.bank.size(); ++mask) {
+  const std::int64_t values = run.range.size() * case_.reduction.components(case_.bank.components());
+  for (std::int64_t row = 0; row < case_.signals * case_.bank.size(); ++row) {
     double size = 0;
-    for (const double tap : case_.bank.mask(mask)) size += std::abs(tap * case_.amplitude * run.gain);
-    const CounterRandom random(case_.seed, RandomStream::positions, mask);
-    for (std::int64_t i = 0; i < run.range.size() * case_.bank.components(); ++i) {
-      output[mask * row_stride + i] = static_cast<T>((size > 0 ? size : 1) * random.symmetric(i));
+    for (const double tap : case_.bank.mask(row % case_.bank.size()))
+      size += std::abs(tap * case_.amplitude * run.gain);
+    const CounterRandom random(case_.seed, RandomStream::positions, row);
+    for (std::int64_t i = 0; i < values; ++i) {
+      output[row * row_stride + i] = static_cast<T>((size > 0 ? size : 1) * random.symmetric(i));
     }
   }
 }
@@ -115,30 +123,30 @@ template <Real T>
 CheckResult CaseTrial<T>::judge(const ConformanceRun& run, std::span<const T> signal,
                                 std::span<const T> output, std::int64_t row_stride) const {
   const Input& input = input_of(run);
-  if (case_.is_large) {
-    return check_output(case_.bank, signal, output, {run.range, row_stride, input.is_noise});
-  }
-  const int components = case_.bank.components();
+  const bool limits_rms = input.is_noise && run.range.size() >= least_rms_samples;
+  const auto check_fully = [&] {
+    return check_output(case_.bank, signal, output,
+                        {run.range, row_stride, limits_rms, 0, case_.reduction, case_.signals});
+  };
+  if (case_.is_large) return check_fully();
+  const int components = case_.reduction.components(case_.bank.components());
+  const double gain = case_.reduction.output == OutputKind::coefficients ? run.gain : std::abs(run.gain);
   const std::int64_t skipped = (run.range.begin - case_.runs.front().range.begin) * components;
   std::vector<double> expected(static_cast<std::size_t>(run.range.size() * components));
   std::vector<RowErrors> rows;
-  for (std::int64_t mask = 0; mask < case_.bank.size(); ++mask) {
-    std::ranges::transform(std::span(input.truth[mask]).subspan(skipped, expected.size()), expected.begin(),
-                           [&](double y) { return y * run.gain; });
-    RowLimits limits{.max_error = input.limits[mask].max_error * std::abs(run.gain)};
-    if (run.range.size() >= least_rms_samples)
-      limits.rms_error = input.limits[mask].rms_error * std::abs(run.gain);
-    rows.emplace_back(limits, mask, components).add(run.range.begin, expected, &output[mask * row_stride]);
+  for (std::int64_t row = 0; row < std::ssize(input.truth); ++row) {
+    std::ranges::transform(std::span(input.truth[row]).subspan(skipped, expected.size()), expected.begin(),
+                           [&](double y) { return y * gain; });
+    RowLimits limits{.max_error = input.limits[row].max_error * std::abs(gain)};
+    if (limits_rms) limits.rms_error = input.limits[row].rms_error * std::abs(gain);
+    rows.emplace_back(limits, row, case_.bank.components(), case_.reduction)
+        .add(run.range.begin, expected, &output[row * row_stride]);
   }
   CheckResult result = RowErrors::verdict(rows);
-  if (!result.passed()) {
-    const std::vector<double> samples(signal.begin(), signal.end());
-    diagnose({case_.bank, samples, precision_of<T>, run.range,
-              rows_in_memory(output, run.range, row_stride, components),
-              input.is_noise && run.range.size() >= least_rms_samples},
-             result);
-  }
-  return result;
+  if (result.passed()) return result;
+  // That check is slower, and finds the cause.
+  const CheckResult explained = check_fully();
+  return explained.passed() ? result : explained;
 }
 
 template class CaseTrial<float>;

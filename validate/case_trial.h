@@ -39,6 +39,7 @@ class CaseTrial {
     std::vector<RowLimits> limits;
   };
 
+  BatchPlan batch_of(const EngineOptions& options) const;
   const Input& input_of(const ConformanceRun& run) const { return run.has_other_signal ? other_ : own_; }
   void fill_with_junk(const ConformanceRun& run, std::span<T> output, std::int64_t row_stride) const;
   CheckResult judge(const ConformanceRun& run, std::span<const T> signal, std::span<const T> output,

@@ -93,12 +93,10 @@ class CaseList {
   }
 
   void add_signal_kinds() {
-    const MaskBank wavelets = make_bank({.recipe = Recipe::exact,
-                                         .wavelet = Wavelet(is_complex_ ? "cmor1.5-1.0" : "morl"),
-                                         .scales = parse_scales("7,3/2,25,7")});
+    const MaskBank bank = wavelets("7,3/2,25,7");
     const auto add_kind = [&](const std::string& name, SignalKind kind) {
       add(name, mixed_masks(), mixed_samples).signal_kind = kind;
-      add(name + "-wavelets", wavelets, mixed_samples).signal_kind = kind;
+      add(name + "-wavelets", bank, mixed_samples).signal_kind = kind;
     };
     add_kind("impulses", SignalKind::impulses);
     add_kind("chirp", SignalKind::chirp);
@@ -131,8 +129,54 @@ class CaseList {
     add_large("large-output", lengths, (1 << 18) + 5);
   }
 
+  /// Masks whose spectra are nearly all zero, which an engine may leave out. The longest could run at a far
+  /// lower rate. A tone or an offset outside a band is the worst signal for that.
+  void add_narrow_bands() {
+    const MaskBank bank = wavelets("4,9,20,45,380");
+    const auto add_kind = [&](const std::string& name, SignalKind kind) -> ConformanceCase& {
+      ConformanceCase& added = add(name, bank, 3301);
+      added.signal_kind = kind;
+      added.runs = runs_over({3021, 3301});
+      return added;
+    };
+    add_kind("narrow-bands", SignalKind::noise);
+    add_kind("narrow-bands-chirp", SignalKind::chirp);
+    reduce(add_kind("narrow-bands-offset-magnitude", SignalKind::offset_noise), {1, OutputKind::magnitude},
+           3021);
+    reduce(add_kind("narrow-bands-hop:8", SignalKind::noise), {8}, 3021);
+  }
+
+  /// Hops of each kind: a power of two, odd, neither, and longer than the signal.
+  void add_reductions(Precision precision) {
+    for (const std::int64_t hop : {2, 3, 20, 5000}) {
+      reduce(add("hop:" + to_string(hop), masks({31, 1, 450, 2, 120, 451, 452}), mixed_samples), {hop});
+    }
+    reduce(add("magnitude", mixed_masks(), mixed_samples), {1, OutputKind::magnitude});
+    reduce(add("power", mixed_masks(), mixed_samples), {1, OutputKind::power});
+    // The squares of these magnitudes overflow or underflow.
+    const double big = precision == Precision::f32 ? 0x1p80 : 0x1p640;
+    reduce(add("magnitude-uneven-rows", amplified(masks({9, 9, 9, 300, 300, 300}), {big, 1 / big, 0}), 700),
+           {1, OutputKind::magnitude});
+    add("batch", masks({31, 2, 120}), 301).signals = 5;
+    reduce(add("batch-hop:4-power", masks({3, 200, 77, 201}), 301), {4, OutputKind::power}).signals = 5;
+  }
+
  private:
   static constexpr std::int64_t mixed_samples = 1201;
+
+  /// Its runs then cover the columns from that sample on.
+  static ConformanceCase& reduce(ConformanceCase& added, const Reduction& reduction,
+                                 std::int64_t first_sample = 0) {
+    added.reduction = reduction;
+    added.runs = runs_over({reduction.columns_before(first_sample), reduction.columns_before(added.samples)});
+    return added;
+  }
+
+  MaskBank wavelets(std::string_view scales) const {
+    return make_bank({.recipe = Recipe::exact,
+                      .wavelet = Wavelet(is_complex_ ? "cmor1.5-1.0" : "morl"),
+                      .scales = parse_scales(scales)});
+  }
 
   std::uint64_t next_seed() { return seeds_.bits(draws_++); }
 
@@ -188,9 +232,10 @@ double sample_of(SignalKind kind, std::int64_t n, std::int64_t samples, const Co
 
 std::vector<double> ConformanceCase::signal(Precision precision) const {
   const CounterRandom random(seed, RandomStream::signal);
-  std::vector<double> values(static_cast<std::size_t>(samples));
-  for (std::int64_t n = 0; n < samples; ++n) {
-    const double value = amplitude * sample_of(signal_kind, n, samples, random);
+  std::vector<double> values(static_cast<std::size_t>(signals * samples));
+  for (std::int64_t n = 0; n < signals * samples; ++n) {
+    const double value =
+        amplitude * (n / samples % 2 == 0 ? 1 : 0x1p-20) * sample_of(signal_kind, n, samples, random);
     values[n] = precision == Precision::f32 ? round_to_f32(value) : value;
   }
   return values;
@@ -205,7 +250,8 @@ ConformanceCase ConformanceCase::on_other_signal() const {
 
 double ConformanceCase::multiply_adds() const {
   std::int64_t outputs = 0;
-  for (const ConformanceRun& run : runs) outputs += run.range.size();
+  for (const ConformanceRun& run : runs)
+    outputs += signals * std::min(run.range.size() * reduction.hop, samples);
   return static_cast<double>(outputs) * static_cast<double>(bank.values().size());
 }
 
@@ -224,6 +270,8 @@ std::vector<ConformanceCase> conformance_cases(Precision precision, std::uint64_
     list.add_signal_kinds();
     list.add_amplitudes(precision);
     list.add_large_outputs();
+    list.add_narrow_bands();
+    list.add_reductions(precision);
   }
   return cases;
 }

@@ -5,15 +5,15 @@
 #include <string>
 #include <vector>
 
-#include "core/engine.h"
+#include "core/batch_engine.h"
 
 namespace wavebench {
 
 enum class SignalKind { noise, offset_noise, impulses, chirp, zeros };
 
-/// One call of Engine::run.
+/// One call of the engine.
 struct ConformanceRun {
-  SampleRange range;
+  SampleRange range;  ///< Of columns.
   /// Multiplies the case's signal, so that no run has the input of the one before. It is plus or minus a
   /// power of two, which scales the truth exactly.
   double gain = 1;
@@ -38,8 +38,11 @@ struct ConformanceCase {
   std::vector<ConformanceRun> runs{};
   /// Megabytes of output: too much to keep the truth of, or to repeat for each thread count.
   bool is_large = false;
+  Reduction reduction{};
+  /// Every second one is far fainter, which shows rounding errors that pass from one to another.
+  std::int64_t signals = 1;
 
-  /// The signal, rounded to `precision`.
+  /// The signals end to end, rounded to `precision`.
   std::vector<double> signal(Precision precision) const;
   /// The same case on the signal of the runs that have another.
   ConformanceCase on_other_signal() const;

@@ -4,9 +4,9 @@
 #include <cmath>
 #include <optional>
 
+#include "core/parallel_rows.h"
 #include "core/text.h"
 #include "validate/fault_catalogue.h"
-#include "validate/parallel_rows.h"
 #include "validate/suspect_row.h"
 #include "validate/tile_fault.h"
 

@@ -4,13 +4,15 @@
 #include <iterator>
 #include <vector>
 
+#include "core/batch_engine.h"
 #include "core/buffer.h"
 #include "core/counter_random.h"
 #include "core/error.h"
+#include "core/parallel_rows.h"
 #include "reference/fftw_engine.h"
 #include "reference/truth.h"
 #include "validate/diagnosis.h"
-#include "validate/parallel_rows.h"
+#include "validate/true_columns.h"
 
 namespace wavebench {
 namespace {
@@ -41,123 +43,172 @@ std::vector<std::int64_t> spot_positions(SampleRange range, std::int64_t mask) {
   return positions;
 }
 
-/// Adds to a row's errors those of the samples from `first` on, as many as are expected.
-using Compare = std::function<void(RowErrors& errors, std::int64_t mask, std::int64_t first,
+/// Adds to a row's errors those of the columns from `first` on, as many as are expected.
+using Compare = std::function<void(RowErrors& errors, std::int64_t row, std::int64_t first,
                                    std::span<const double> expected)>;
 
-/// What an engine should have made, a row at a time.
+Compare compare_with_reader(const StoredOutput& output) {
+  return [&output](RowErrors& errors, std::int64_t row, std::int64_t first,
+                   std::span<const double> expected) {
+    const std::int64_t columns = std::ssize(expected) / output.reduction.components(output.bank.components());
+    errors.add(first, expected, output.read(row, {first, first + columns}).data());
+  };
+}
+
+/// What an engine should have made, a mask at a time.
 class RowChecker {
  public:
   RowChecker(const StoredOutput& output, Compare compare)
-      : bank_(output.bank.rounded(output.precision)),
-        signal_(output.signal),
-        range_(output.range),
-        precision_(output.precision),
-        rule_(output.signal, output.zero_mean_noise),
-        tolerance_(output.tolerance),
-        compare_(std::move(compare)) {}
-
-  RowErrors against_truth(std::int64_t mask) const {
-    RowErrors errors = no_errors(mask, precision_, tolerance_);
-    for (std::int64_t first = range_.begin; first < range_.end; first += least_tile) {
-      compare_(errors, mask, first,
-               true_row(bank_, mask, signal_, {first, std::min(first + least_tile, range_.end)}));
+      : output_(output),
+        bank_(output.bank.rounded(output.precision)),
+        compare_(std::move(compare)),
+        rows_(static_cast<std::size_t>(output.signals * bank_.size())) {
+    for (std::int64_t signal = 0; signal < output.signals; ++signal) {
+      rules_.emplace_back(output.signal_at(signal), output.zero_mean_noise);
     }
-    return errors;
   }
 
-  RowErrors against_fftw(std::int64_t mask) const {
+  CheckResult check() {
+    const bool small = is_small();
+    for_each_row(bank_.size(), output_.threads, [&](std::int64_t mask) {
+      const RowLimits unit =
+          AccuracyRule::unit_limits(bank_, mask, output_.precision).times(output_.tolerance);
+      for (std::int64_t signal = 0; signal < output_.signals; ++signal) {
+        rows_[row_of(signal, mask)] = {rules_[signal].limits(unit), mask, bank_.components(),
+                                       output_.reduction,
+                                       output_.signals > 1 ? std::optional(signal) : std::nullopt};
+      }
+      const bool too_short = output_.precision == Precision::f64 && bank_.length(mask) < fewest_fftw_taps;
+      small || too_short ? against_truth(mask) : against_fftw(mask);
+    });
+    return RowErrors::verdict(rows_);
+  }
+
+ private:
+  std::int64_t row_of(std::int64_t signal, std::int64_t mask) const { return signal * bank_.size() + mask; }
+  std::int64_t samples() const { return std::ssize(output_.signal_at(0)); }
+
+  bool is_small() const {
+    double per_column = 0;
+    for (std::int64_t mask = 0; mask < bank_.size(); ++mask) {
+      per_column += static_cast<double>(std::min(bank_.length(mask), samples()));
+    }
+    const std::int64_t values = output_.signals * output_.range.size() * bank_.components();
+    return per_column * static_cast<double>(values) <= truth_budget;
+  }
+
+  void compare(std::int64_t row, std::int64_t first, std::span<const double> expected) {
+    if (!expected.empty()) compare_(rows_[row], row, first, expected);
+  }
+
+  void against_truth(std::int64_t mask) {
+    const SampleRange range = output_.range;
+    for (std::int64_t signal = 0; signal < output_.signals; ++signal) {
+      for (std::int64_t first = range.begin; first < range.end; first += least_tile) {
+        compare(row_of(signal, mask), first,
+                true_columns(bank_, mask, output_.signal_at(signal), output_.reduction,
+                             {first, std::min(first + least_tile, range.end)}));
+      }
+    }
+  }
+
+  void against_fftw(std::int64_t mask) {
     const int components = bank_.components();
-    const auto fftw = fftw_engine().plan({bank_.slice(mask, 1), std::ssize(signal_), Precision::f64});
+    const Reduction& reduction = output_.reduction;
+    const SampleRange range{output_.range.begin * reduction.hop, (output_.range.end - 1) * reduction.hop + 1};
+    const auto fftw = fftw_engine().plan({bank_.slice(mask, 1), samples(), Precision::f64});
     const std::int64_t tile_samples = std::max(least_tile, masks_per_tile * bank_.length(mask));
-    Buffer<double> tile(std::min(tile_samples, range_.size()) * components);
-    const std::vector<std::int64_t> spots = spot_positions(range_, mask);
+    Buffer<double> tile(std::min(tile_samples, range.size()) * components);
+    const std::vector<std::int64_t> spots = spot_positions(range, mask);
     auto spot = spots.begin();
 
-    RowErrors errors = no_errors(mask, precision_, tolerance_);
-    RowErrors fftw_errors = no_errors(mask, Precision::f64, 1);
-    // The short first tile moves the blocks, so that `fftw` is never compared with its own rounding errors.
-    SampleRange part{range_.begin, std::min(range_.begin + end_samples - 1, range_.end)};
-    for (; part.size() > 0; part = {part.end, std::min(part.end + tile_samples, range_.end)}) {
-      const std::span<double> expected = tile.span().first(part.size() * components);
-      fftw->run(signal_, part, expected, std::ssize(expected));
-      for (; spot != spots.end() && *spot < part.end; ++spot) {
-        fftw_errors.add(*spot, true_row(bank_, mask, signal_, {*spot, *spot + 1}),
-                        &expected[(*spot - part.begin) * components]);
+    RowErrors fftw_errors(rules_.front().limits(bank_, mask, Precision::f64), mask, components);
+    for (std::int64_t signal = 0; signal < output_.signals; ++signal) {
+      const std::span<const double> input = output_.signal_at(signal);
+      // On the first signal, which has the spots, a short first tile moves the blocks. So `fftw` is not
+      // compared only with its own rounding errors.
+      const std::int64_t first_tile = signal == 0 ? end_samples - 1 : tile_samples;
+      SampleRange part{range.begin, std::min(range.begin + first_tile, range.end)};
+      for (; part.size() > 0; part = {part.end, std::min(part.end + tile_samples, range.end)}) {
+        const std::span<double> expected = tile.span().first(part.size() * components);
+        fftw->run(input, part, expected, std::ssize(expected));
+        for (; spot != spots.end() && *spot < part.end; ++spot) {
+          fftw_errors.add(*spot, true_row(bank_, mask, input, {*spot, *spot + 1}),
+                          &expected[(*spot - part.begin) * components]);
+        }
+        if (reduction.keeps_all()) {
+          compare(row_of(signal, mask), part.begin, expected);
+        } else {
+          compare(row_of(signal, mask), reduction.columns_before(part.begin),
+                  columns_among(expected, part, reduction));
+        }
       }
-      compare_(errors, mask, part.begin, expected);
     }
     if (const CheckResult result = RowErrors::verdict({&fftw_errors, 1}); !result.passed()) {
       throw Error("cannot check the output, because fftw in f64 disagrees with the truth: " +
                   describe(result));
     }
-    return errors;
   }
 
- private:
-  RowErrors no_errors(std::int64_t mask, Precision precision, double tolerance) const {
-    return {rule_.limits(bank_, mask, precision).times(tolerance), mask, bank_.components()};
-  }
-
+  const StoredOutput& output_;
   MaskBank bank_;
-  std::span<const double> signal_;
-  SampleRange range_;
-  Precision precision_;
-  AccuracyRule rule_;
-  double tolerance_;
   Compare compare_;
+  std::vector<AccuracyRule> rules_;  ///< One for each signal.
+  std::vector<RowErrors> rows_;
 };
 
-bool is_small(const MaskBank& bank, std::int64_t samples, SampleRange range) {
-  double per_sample = 0;
-  for (std::int64_t mask = 0; mask < bank.size(); ++mask) {
-    per_sample += static_cast<double>(std::min(bank.length(mask), samples));
+/// The catalogue of faults is for whole rows of coefficients. Of the others, only mixing up two kinds is
+/// known.
+void explain(const StoredOutput& output, CheckResult& result) {
+  StoredOutput worst = output.only(result.worst.signal.value_or(0));
+  if (output.reduction.keeps_all()) return diagnose(worst, result);
+  for (const OutputKind other : {OutputKind::coefficients, OutputKind::magnitude, OutputKind::power}) {
+    worst.reduction.output = other;
+    const int components = output.bank.components();
+    if (other == output.reduction.output ||
+        worst.reduction.components(components) != output.reduction.components(components))
+      continue;
+    if (RowChecker(worst, compare_with_reader(worst)).check().passed())
+      result.cause = "right for --output " + std::string(to_string(other));
   }
-  return per_sample * static_cast<double>(range.size() * bank.components()) <= truth_budget;
 }
 
 CheckResult check_rows(const StoredOutput& output, const Compare& compare) {
-  const RowChecker checker(output, compare);
-  const bool small = is_small(output.bank, std::ssize(output.signal), output.range);
-  std::vector<RowErrors> rows(static_cast<std::size_t>(output.bank.size()));
-  for_each_row(output.bank.size(), output.threads, [&](std::int64_t mask) {
-    const bool too_short = output.precision == Precision::f64 && output.bank.length(mask) < fewest_fftw_taps;
-    rows[mask] = small || too_short ? checker.against_truth(mask) : checker.against_fftw(mask);
-  });
-  CheckResult result = RowErrors::verdict(rows);
-  if (!result.passed()) diagnose(output, result);
+  CheckResult result = RowChecker(output, compare).check();
+  if (!result.passed()) explain(output, result);
   return result;
 }
 
 template <Real T>
 CheckResult check(const MaskBank& bank, std::span<const double> signal, std::span<const T> output,
                   const CheckOptions& options) {
-  const SampleRange range = options.range.value_or(SampleRange{0, std::ssize(signal)});
-  const std::int64_t row_stride = options.row_stride.value_or(range.size() * bank.components());
-  check_output_layout(bank, std::ssize(signal), range, std::ssize(output), row_stride);
-  if (range.size() == 0) throw InputError("there is nothing to check: the signal or the range is empty");
+  const BatchPlan batch{{bank, std::ssize(signal) / options.signals}, options.reduction};
+  const SampleRange range = options.range.value_or(SampleRange{0, batch.columns()});
+  const int components = batch.components();
+  const std::int64_t row_stride = options.row_stride.value_or(range.size() * components);
+  if (batch.plan.samples == 0 || range.size() == 0)
+    throw InputError("there is nothing to check: the signal or the range is empty");
+  check_batch_layout(batch, std::ssize(signal), range, std::ssize(output), row_stride);
 
-  const int components = bank.components();
-  const StoredOutput stored{bank,
-                            signal,
-                            precision_of<T>,
-                            range,
-                            rows_in_memory(output, range, row_stride, components),
-                            options.zero_mean_noise,
-                            options.threads};
+  const StoredOutput stored{.bank = bank,
+                            .signal = signal,
+                            .precision = precision_of<T>,
+                            .range = range,
+                            .read = rows_in_memory(output, range, row_stride, components),
+                            .zero_mean_noise = options.zero_mean_noise,
+                            .threads = options.threads,
+                            .reduction = options.reduction,
+                            .signals = options.signals};
   // In place: a copy of each tile would slow every benchmark's check.
-  return check_rows(stored, [&](RowErrors& errors, std::int64_t mask, std::int64_t first, auto expected) {
-    errors.add(first, expected, output.data() + mask * row_stride + (first - range.begin) * components);
+  return check_rows(stored, [&](RowErrors& errors, std::int64_t row, std::int64_t first, auto expected) {
+    errors.add(first, expected, output.data() + row * row_stride + (first - range.begin) * components);
   });
 }
 
 }  // namespace
 
 CheckResult check_output(const StoredOutput& output) {
-  return check_rows(output, [&](RowErrors& errors, std::int64_t mask, std::int64_t first, auto expected) {
-    const SampleRange part{first, first + std::ssize(expected) / output.bank.components()};
-    errors.add(first, expected, output.read(mask, part).data());
-  });
+  return check_rows(output, compare_with_reader(output));
 }
 
 CheckResult check_output(const MaskBank& bank, std::span<const float> signal, std::span<const float> output,

@@ -12,7 +12,7 @@
 namespace wavebench {
 
 struct CheckOptions {
-  /// The samples that the output holds. Unset: all.
+  /// The columns that the output holds. Unset: all.
   std::optional<SampleRange> range{};
   /// In values, as for Engine::run. Unset: each row follows the last.
   std::optional<std::int64_t> row_stride{};
@@ -21,6 +21,9 @@ struct CheckOptions {
   bool zero_mean_noise = false;
   /// 0: all that OpenMP offers.
   int threads = 0;
+  /// As in a BatchPlan. Each of the signals, which lie end to end, has limits of its own.
+  Reduction reduction{};
+  std::int64_t signals = 1;
 };
 
 /// Checks every element of `output`, which an engine made from `bank` (not yet rounded) and `signal`. A small

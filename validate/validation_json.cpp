@@ -123,6 +123,7 @@ std::string validation_json(const AgainstReport& report) {
                      {"tolerance", report.tolerance},
                      {"warning", report.warning},
                      {"command", report.command}};
+  if (check.worst.signal) file["against"]["signal"] = *check.worst.signal;
   // Nor need a file's name.
   return file.dump(2, ' ', true, Json::error_handler_t::replace) + "\n";
 }

@@ -6,9 +6,9 @@
 
 #include "core/counter_random.h"
 #include "core/median.h"
+#include "core/parallel_rows.h"
 #include "core/text.h"
 #include "reference/truth.h"
-#include "validate/parallel_rows.h"
 #include "validate/row_model.h"
 
 namespace wavebench {
@@ -87,9 +87,8 @@ RowEvidence row_evidence(const StoredOutput& output, const MaskBank& bank, std::
   return row;
 }
 
-}  // namespace
-
-std::string weak_pass_warning(const StoredOutput& output) {
+/// For one signal's coefficients.
+std::string weak_rows_warning(const StoredOutput& output) {
   const MaskBank bank = output.bank.rounded(output.precision);
   const AccuracyRule rule(output.signal, output.zero_mean_noise);
   const SignalSteps steps(output);
@@ -114,6 +113,20 @@ std::string weak_pass_warning(const StoredOutput& output) {
        << (output.precision == Precision::f32 ? "compute in f64, " : "")
        << "or check on zero-mean noise with --noise";
   return text.str();
+}
+
+}  // namespace
+
+std::string weak_pass_warning(const StoredOutput& output) {
+  const std::int64_t hop = output.reduction.hop;
+  for (std::int64_t signal = 0; signal < output.signals; ++signal) {
+    StoredOutput one = output.only(signal);
+    one.range = {output.range.begin * hop, (output.range.end - 1) * hop + 1};
+    const std::string warning = weak_rows_warning(one);
+    if (!warning.empty())
+      return (output.signals > 1 ? "for signal " + std::to_string(signal) + ", " : "") + warning;
+  }
+  return "";
 }
 
 bool is_of_rounding_size(const CheckResult& check, Precision precision, double tolerance) {

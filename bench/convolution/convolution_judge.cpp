@@ -19,8 +19,14 @@ std::string start_of(const Call& call) {
   return call.fill == nan_byte ? "NaN" : "finite junk";
 }
 
-bool proves_little(const MaskBank& bank, std::span<const double> signal, Precision precision) {
-  return !weak_pass_warning({bank, signal, precision, {0, std::ssize(signal)}, {}}).empty();
+bool proves_little(const BatchPlan& batch, std::span<const double> signal) {
+  return !weak_pass_warning({.bank = batch.plan.bank,
+                             .signal = signal,
+                             .precision = batch.plan.precision,
+                             .range = {0, batch.plan.samples},
+                             .read = {},
+                             .signals = batch.signals})
+              .empty();
 }
 
 template <Real T>
@@ -55,23 +61,23 @@ Findings findings_of(const CheckResult& result, const MaskBank& bank, std::int64
 }
 
 template <Real T>
-ConvolutionJudge<T>::ConvolutionJudge(const MaskBank& bank, std::int64_t samples, const OwnSignal& own,
-                                      int threads)
-    : given_bank_(bank),
-      bank_(private_copy(bank)),
-      signal_(samples, own, threads),
-      spot_check_(bank_),
-      proves_little_(own && proves_little(bank_, *own, precision_of<T>)),
-      offsets_(choose_spots(bank.size(), samples, 0).size()) {}
+ConvolutionJudge<T>::ConvolutionJudge(const BatchPlan& batch, const OwnSignal& own, int threads)
+    : given_(batch),
+      bank_(private_copy(batch.plan.bank)),
+      signal_(batch.signals * batch.plan.samples, own, threads),
+      spot_check_(bank_, batch.reduction.output, batch.signals),
+      proves_little_(own && proves_little(batch, *own)),
+      offsets_(choose_spots(batch, 0).size()) {}
 
 template <Real T>
 void ConvolutionJudge<T>::renew(const Call& call) {
   call_ = call;
   signal_.renew(call);
-  const std::int64_t samples = std::ssize(signal_.samples());
-  spots_ = choose_spots(bank_.size(), samples, call.seed);
-  std::ranges::transform(spots_, offsets_.begin(),
-                         [&](Spot spot) { return (spot.mask * samples + spot.sample) * bank_.components(); });
+  spots_ = choose_spots(given_, call.seed);
+  std::ranges::transform(spots_, offsets_.begin(), [&](Spot spot) {
+    const std::int64_t row = spot.signal * bank_.size() + spot.mask;
+    return (row * given_.columns() + spot.sample / given_.reduction.hop) * given_.components();
+  });
 }
 
 template <Real T>
@@ -85,9 +91,12 @@ Findings ConvolutionJudge<T>::check_all(const Evidence& evidence, std::span<cons
                                         const std::function<void()>& refresh) const {
   const std::uint64_t before = digest(output);
   signal_.require_unchanged(evidence.signal);
-  if (const auto change = modified_masks(bank_, given_bank_)) throw WrongResult(*change);
-  CheckResult result =
-      check_output(bank_, signal_.samples(), output, {.zero_mean_noise = signal_.is_noise()});
+  if (const auto change = modified_masks(bank_, given_.plan.bank)) throw WrongResult(*change);
+  CheckResult result = check_output(
+      bank_, signal_.samples(), output,
+      {.zero_mean_noise = signal_.is_noise() && (given_.is_plain() || given_.columns() >= least_rms_samples),
+       .reduction = given_.reduction,
+       .signals = given_.signals});
   if (!result.passed()) std::this_thread::sleep_for(late_work_patience);
   if (refresh) refresh();
   if (digest(output) != before || !has_kept_spots(evidence, output)) throw WrongResult(late_work);
@@ -95,14 +104,14 @@ Findings ConvolutionJudge<T>::check_all(const Evidence& evidence, std::span<cons
   if (result.cause.empty() && !signal_.is_noise() && is_of_rounding_size(result, precision_of<T>))
     result.cause = "the miss is of rounding size, as a long sum of like terms can leave";
   result.cause += (result.cause.empty() ? "" : "; ") + ("the output started as " + start_of(call_));
-  Findings findings = findings_of(result, bank_, std::ssize(signal_.samples()));
+  Findings findings = findings_of(result, bank_, given_.plan.samples);
   if (proves_little_) findings.labels["proves_little"] = "true";
   return findings;
 }
 
 template <Real T>
 bool ConvolutionJudge<T>::has_kept_spots(const Evidence& evidence, std::span<const T> output) const {
-  const auto components = static_cast<std::size_t>(bank_.components());
+  const auto components = static_cast<std::size_t>(given_.components());
   for (std::size_t i = 0; i < offsets_.size(); ++i) {
     if (std::memcmp(&output[offsets_[i]], &evidence.spots[i * components], components * sizeof(T)) != 0)
       return false;

@@ -10,7 +10,7 @@
 
 namespace wavebench {
 
-/// Roughly what check_output takes over whole rows of that length.
+/// Roughly what check_output takes over that many samples of each mask.
 double full_check_seconds(const MaskBank& bank, std::int64_t samples);
 
 /// Throws WrongResult unless the check passed. Otherwise gives its figures and the shape, as counters.
@@ -26,8 +26,8 @@ class ConvolutionJudge {
     std::span<const T> spots;   ///< The output at spot_offsets(), as it was at the moment of return.
   };
 
-  /// `bank` is the one that the engine is planned with, and that must come later.
-  ConvolutionJudge(const MaskBank& bank, std::int64_t samples, const OwnSignal& own, int threads);
+  /// Its bank is the one that the engine is planned with, and that must come later.
+  ConvolutionJudge(const BatchPlan& batch, const OwnSignal& own, int threads);
 
   /// Draws the call's signal and its spots.
   void renew(const Call& call);
@@ -44,7 +44,7 @@ class ConvolutionJudge {
  private:
   bool has_kept_spots(const Evidence& evidence, std::span<const T> output) const;
 
-  MaskBank given_bank_;
+  BatchPlan given_;
   MaskBank bank_;
   FreshSignal<T> signal_;
   SpotCheck<T> spot_check_;

@@ -38,6 +38,14 @@ Workload from_table(std::string name, std::int64_t samples, std::string_view sca
   return from_recipe(std::move(name), samples, {.recipe = Recipe::table, .scales = parse_scales(scales)});
 }
 
+Workload from_cmor(std::string name, std::int64_t samples, std::vector<Scale> scales) {
+  return from_recipe(
+      std::move(name), samples,
+      {.recipe = Recipe::exact, .wavelet = Wavelet("cmor1.5-1.0"), .scales = std::move(scales)});
+}
+
+Workload smooth_workload() { return from_cmor("smooth", standard_samples, log_scales(4, 4096, 64)); }
+
 Workload from_lengths(std::string name, const std::vector<std::int64_t>& lengths) {
   return {.name = std::move(name),
           .description = std::to_string(lengths.size()) + " random masks",
@@ -48,19 +56,40 @@ Workload from_lengths(std::string name, const std::vector<std::int64_t>& lengths
 
 }  // namespace
 
+std::int64_t Workload::output_values() const {
+  return signals * std::ssize(lengths) * reduction.columns_before(samples) *
+         reduction.components(is_complex ? 2 : 1);
+}
+
 double Workload::multiply_adds() const {
   const auto taps = static_cast<double>(std::accumulate(lengths.begin(), lengths.end(), std::int64_t{0}));
-  return taps * static_cast<double>(samples) * (is_complex ? 2 : 1);
+  return taps * static_cast<double>(signals * samples) * (is_complex ? 2 : 1);
 }
 
 CaseId Workload::case_id(const std::string& kind, const std::string& subject, Precision precision) const {
-  return {kind, subject, name, std::string(to_string(precision)), settings};
+  CaseId id{kind, subject, name, std::string(to_string(precision)), settings};
+  if (reduction.hop != 1) id = id.with("hop", std::to_string(reduction.hop));
+  if (reduction.output != OutputKind::coefficients)
+    id = id.with("output", std::string(to_string(reduction.output)));
+  return id;
 }
 
 Workload Workload::with_samples(std::int64_t other_samples) const {
   Workload other = *this;
   other.samples = other_samples;
   if (other_samples != samples) other.settings.push_back({"samples", std::to_string(other_samples)});
+  return other;
+}
+
+Workload Workload::with_signals(std::int64_t count) const {
+  constexpr std::int64_t most_samples = std::int64_t{1} << 36;  // As for one signal.
+  if (count > most_samples / samples) {
+    throw InputError(std::to_string(count) + " signals of " + std::to_string(samples) +
+                     " samples are more than 2^36 in all: lower --signals or --samples");
+  }
+  Workload other = *this;
+  other.signals = count;
+  if (count != signals) other.settings.push_back({"signals", std::to_string(count)});
   return other;
 }
 
@@ -74,8 +103,18 @@ std::vector<Workload> standard_workloads() {
           from_table("short", standard_samples, "1:16"),
           from_table("long", standard_samples, "64:2048:64"),
           from_recipe("complex", std::int64_t{1} << 17, complex),
+          smooth_workload(),
           from_lengths("random", random_lengths),
           from_table("tiny", 1024, "1:32")};
+}
+
+std::vector<Workload> reduced_workloads() {
+  Workload smooth = smooth_workload();
+  smooth.reduction.hop = 16;
+  Workload batch = from_cmor("batch", 1000, log_scales(4, 64, 40));
+  batch.signals = 6400;
+  batch.reduction = {4, OutputKind::power};
+  return {smooth, batch};
 }
 
 Workload custom_workload(const MaskSpec& spec) {
@@ -108,13 +147,14 @@ Workload custom_workload(const MaskBank& bank) {
   return workload;
 }
 
-std::vector<Workload> on_signal(const std::vector<Workload>& workloads, std::vector<double> signal) {
+std::vector<Workload> on_signal(const std::vector<Workload>& workloads, std::vector<double> signal,
+                                std::int64_t channels) {
   const OwnSignal shared = std::make_shared<const std::vector<double>>(std::move(signal));
   const std::string input =
       digest({reinterpret_cast<const char*>(shared->data()), shared->size() * sizeof(double)});
   std::vector<Workload> moved;
   for (const Workload& workload : workloads) {
-    moved.push_back(workload.with_samples(std::ssize(*shared)));
+    moved.push_back(workload.with_samples(std::ssize(*shared) / channels).with_signals(channels));
     moved.back().settings.push_back({"input", input});
     moved.back().signal = shared;
   }

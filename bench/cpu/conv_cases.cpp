@@ -101,7 +101,7 @@ class CaseList {
       for (const EngineSetup& setup : setups_) {
         if (!setup.engine->uses_threads) add_run({workload, precision, setup, threads_.front()});
       }
-      add_plans(workload, precision);
+      if (workload->is_plain()) add_plans(workload, precision);
     }
     add_masks(*workload);
   }
@@ -124,11 +124,8 @@ class CaseList {
     EngineSetup setup;
     std::int64_t threads;
 
-    Plan plan() const {
-      return {workload->bank(),
-              workload->samples,
-              precision,
-              {.threads = static_cast<int>(threads), .variant = setup.variant}};
+    BatchPlan batch() const {
+      return workload->batch(precision, {.threads = static_cast<int>(threads), .variant = setup.variant});
     }
 
     Case named(const std::string& kind) const {
@@ -150,6 +147,7 @@ class CaseList {
   // Checking a large output takes about a second, which is what limits the quick suite: it has the headline
   // workload in both precisions, and the other large ones in f32.
   bool is_quick(const Workload& workload, Precision precision) const {
+    if (!own_bank_ && workload.name == "batch") return false;  // It takes several seconds.
     return own_bank_ || precision == Precision::f32 || workload.name == "morlet" || workload.name == "tiny";
   }
 
@@ -163,7 +161,7 @@ class CaseList {
   void add_run(const Pairing& pairing) {
     Case item = pairing.named("conv");
     item.prepare = [pairing] {
-      return measure_run(*pairing.setup.engine, pairing.plan(), pairing.workload->signal);
+      return measure_run(*pairing.setup.engine, pairing.batch(), pairing.workload->signal);
     };
     item.quick = is_quick(*pairing.workload, pairing.precision);
     item.labels["floor"] = floor_name(*pairing.workload, pairing.precision, pairing.threads);
@@ -181,7 +179,7 @@ class CaseList {
         const Pairing pairing{workload, precision, setup, threads};
         Case item = pairing.named("plan");
         item.prepare = [pairing] {
-          return measure_plan(*pairing.setup.engine, pairing.plan(), pairing.workload->signal);
+          return measure_plan(*pairing.setup.engine, pairing.batch().plan, pairing.workload->signal);
         };
         item.quick = workload->name == "morlet" && precision == Precision::f32;
         cases_.push_back(std::move(item));
@@ -208,13 +206,28 @@ class CaseList {
   std::vector<Case> cases_;
 };
 
+/// Each of them with every hop and output that the flags list.
+std::vector<Workload> with_reductions(const std::vector<Workload>& workloads, const ShapeFlags& shapes) {
+  std::vector<Workload> reduced;
+  for (const Workload& workload : workloads) {
+    for (const std::int64_t hop : or_default(shapes.hops(), workload.reduction.hop)) {
+      for (const OutputKind output : or_default(shapes.outputs(), workload.reduction.output)) {
+        reduced.emplace_back(workload).reduction = {hop, output};
+      }
+    }
+  }
+  return reduced;
+}
+
 }  // namespace
 
 Labels labels_for(const EngineInfo& engine, const Workload& workload, const Settings& settings) {
   Labels labels{{"engine", engine.name}, {"shape", workload.description}};
+  if (workload.signals > 1) labels["shape"] += ", on " + std::to_string(workload.signals) + " signals";
   const std::string ran = join(engine.workers_for(workload.lengths, settings), " + ");
   if (ran != engine.name) labels["ran"] = ran;
   if (engine.uses_gpu) labels["device"] = "gpu";
+  if (engine.is_peer) labels["peer"] = "true";
   return labels;
 }
 
@@ -223,22 +236,34 @@ std::vector<Workload> chosen_workloads(const ShapeFlags& shapes) {
     throw InputError("--mask-count sets the size of a sweep: give --taps as well");
   }
   std::vector<Workload> banks;
-  if (!shapes.has_own_bank()) banks = standard_workloads();
+  if (!shapes.has_own_bank()) {
+    banks = standard_workloads();
+    const bool has_own_signal = !shapes.samples().empty() || shapes.input().signal() != nullptr;
+    for (const Workload& workload : reduced_workloads()) {
+      // The others are standard banks again, which --hop would make into the same cases.
+      const bool is_batch = workload.signals > 1;
+      if (is_batch ? !has_own_signal : shapes.hops().empty()) banks.push_back(workload);
+    }
+  }
   if (shapes.has_own_masks()) banks.push_back(workload_of(shapes));
   for (const std::int64_t masks : or_default(shapes.mask_counts(), standard_sweep_masks)) {
     for (const std::int64_t taps : shapes.taps()) banks.push_back(sweep_workload(taps, masks));
   }
   if (const SignalFile* input = shapes.input().signal()) {
     if (!shapes.samples().empty()) throw InputError("--input has its own length: leave out --samples");
-    return on_signal(banks, oversample(input->samples, shapes.masks().oversample()));
+    if (!shapes.signals().empty()) throw InputError("--input has its own channels: leave out --signals");
+    return with_reductions(
+        on_signal(banks, oversample(input->samples, shapes.masks().oversample()), input->channels), shapes);
   }
   std::vector<Workload> workloads;
   for (const Workload& bank : banks) {
     for (const std::int64_t samples : or_default(shapes.samples(), bank.samples)) {
-      workloads.push_back(bank.with_samples(samples));
+      for (const std::int64_t signals : or_default(shapes.signals(), bank.signals)) {
+        workloads.push_back(bank.with_samples(samples).with_signals(signals));
+      }
     }
   }
-  return workloads;
+  return with_reductions(workloads, shapes);
 }
 
 std::vector<Case> conv_cases(const std::vector<EngineInfo>& engines, const ShapeFlags& shapes, Suite suite) {
@@ -251,7 +276,7 @@ std::vector<Case> conv_cases(const std::vector<EngineInfo>& engines, const Shape
       if (engine.uses_gpu) list.add_misplaced(engine, *shared);
     }
   }
-  if (!shapes.has_own_bank() && shapes.samples().empty() && shapes.input().signal() == nullptr) {
+  if (!shapes.has_own_shape()) {
     for (Workload& point : standard_sweep()) list.add(std::make_shared<const Workload>(std::move(point)));
   }
   return list.take();

@@ -24,34 +24,43 @@ int threads_of(const EngineInfo& engine, const Plan& plan) {
   return engine.uses_threads ? thread_count(plan.options.threads) : 1;
 }
 
-/// The values in `rows_of` samples of each row, once it is known that they, the signal and its private copy
-/// fit.
+/// The values in that many columns of each row, once it is known that they, the signals and their private
+/// copy fit.
 template <Real T>
-std::int64_t output_values(const Plan& plan, std::int64_t rows_of) {
-  const std::int64_t rows = plan.bank.size() * plan.bank.components();
-  require_memory(
-      (static_cast<double>(rows) * static_cast<double>(rows_of) + 2 * static_cast<double>(plan.samples)) *
-      sizeof(T));
-  return rows * rows_of;
+std::int64_t output_values(const BatchPlan& batch, std::int64_t columns) {
+  const std::int64_t rows = batch.signals * batch.plan.bank.size() * batch.components();
+  const auto samples = static_cast<double>(batch.signals * batch.plan.samples);
+  require_memory((static_cast<double>(rows) * static_cast<double>(columns) + 2 * samples) * sizeof(T));
+  return rows * columns;
+}
+
+/// For the roofline of the CPU.
+double flops_of(const EngineInfo& info, const BatchEngine& engine) {
+  const BatchPlan& batch = engine.batch();
+  const double direct =
+      2 * static_cast<double>(batch.plan.bank.values().size()) * static_cast<double>(batch.plan.samples);
+  const double each = engine.flops() == 0 && info.cost_per_tap ? direct : engine.flops();
+  return info.uses_gpu ? 0 : each * static_cast<double>(batch.signals);
 }
 
 template <Real T>
 class RunMeasurement : public CheckedCalls {
  public:
-  RunMeasurement(const EngineInfo& engine, const Plan& plan, const OwnSignal& signal,
+  RunMeasurement(const EngineInfo& engine, const BatchPlan& batch, const OwnSignal& signal,
                  const OutputAllocator& allocate)
-      : CheckedCalls(full_check_seconds(plan.bank, plan.samples)),
-        threads_(threads_of(engine, plan)),
-        masks_(plan.bank.size()),
-        components_(plan.bank.components()),
-        values_(output_values<T>(plan, plan.samples)),
+      : CheckedCalls(full_check_seconds(batch.plan.bank, batch.signals * batch.plan.samples)),
+        threads_(threads_of(engine, batch.plan)),
+        stripes_(batch.signals > 1 ? 1 : batch.plan.bank.size()),
+        components_(batch.components()),
+        values_(output_values<T>(batch, batch.columns())),
         memory_(allocate ? allocate(values_ * std::int64_t{sizeof(T)})
                          : std::shared_ptr<void>(allocate_aligned(values_, sizeof(T)), std::free)),
         output_(static_cast<T*>(memory_.get()), static_cast<std::size_t>(values_)),
-        signal_(plan.samples),
-        judge_(plan.bank, plan.samples, signal, threads_),
+        signal_(batch.signals * batch.plan.samples),
+        judge_(batch, signal, threads_),
         spots_(judge_.spot_offsets().size() * components_) {
-    plan_seconds_ = time_calls(1, [&] { engine_ = engine.plan(plan); });
+    plan_seconds_ = time_calls(1, [&] { engine_ = plan_batch(engine, batch); });
+    flops_ = flops_of(engine, *engine_);
   }
 
  private:
@@ -75,7 +84,8 @@ class RunMeasurement : public CheckedCalls {
 
   Findings check_all() override {
     Findings findings = judge_.check_all({signal_.span(), spots_}, output_);
-    findings.items = static_cast<double>(signal_.size() * masks_);
+    findings.items = static_cast<double>(values_) / components_;
+    findings.flops = flops_;
     findings.labels["item"] = "coef";
     findings.counters["threads"] = threads_;
     findings.counters["plan_seconds"] = plan_seconds_;
@@ -95,7 +105,7 @@ class RunMeasurement : public CheckedCalls {
           });
     }
     constexpr std::int64_t cache_line = 64 / sizeof(T);
-    const std::int64_t stride = values_ / masks_;
+    const std::int64_t stride = values_ / stripes_;
     for_each_slice(stride, cache_line, bytes < least_shared_output_bytes ? 1 : threads_,
                    [&](SampleRange slice) {
                      for (std::int64_t row = 0; row < values_; row += stride) {
@@ -105,7 +115,7 @@ class RunMeasurement : public CheckedCalls {
   }
 
   int threads_;
-  std::int64_t masks_;
+  std::int64_t stripes_;  ///< Threads share out each row, or else whole signals.
   int components_;
   std::int64_t values_;
   std::shared_ptr<void> memory_;
@@ -113,8 +123,9 @@ class RunMeasurement : public CheckedCalls {
   Buffer<T> signal_;
   ConvolutionJudge<T> judge_;
   std::vector<T> spots_;
-  std::unique_ptr<Engine> engine_;  // Last, so that a thread of its own ends before the buffers go.
+  std::unique_ptr<BatchEngine> engine_;  // Last, so that a thread of its own ends before the buffers go.
   double plan_seconds_ = 0;
+  double flops_ = 0;
 };
 
 /// `bank` with each mask under a seeded gain and a slow, even ripple. No mask is then a multiple of an
@@ -150,7 +161,7 @@ class PlanMeasurement : public CheckedCalls {
         workload_bank_(plan.bank),
         bank_(plan.bank),
         retired_bank_(plan.bank),
-        output_(output_values<T>(plan, std::min(full_samples, plan.samples))),
+        output_(output_values<T>({plan}, std::min(full_samples, plan.samples))),
         given_signal_(plan.samples),
         signal_(plan.samples, signal, threads_) {}
 
@@ -216,21 +227,21 @@ class PlanMeasurement : public CheckedCalls {
 };
 
 template <template <class> class Kind>
-std::unique_ptr<Measurement> in_precision(const EngineInfo& engine, const Plan& plan, const auto&... more) {
-  if (plan.precision == Precision::f32) return std::make_unique<Kind<float>>(engine, plan, more...);
-  return std::make_unique<Kind<double>>(engine, plan, more...);
+std::unique_ptr<Measurement> in_precision(Precision precision, const auto&... arguments) {
+  if (precision == Precision::f32) return std::make_unique<Kind<float>>(arguments...);
+  return std::make_unique<Kind<double>>(arguments...);
 }
 
 }  // namespace
 
-std::unique_ptr<Measurement> measure_run(const EngineInfo& engine, const Plan& plan, const OwnSignal& signal,
-                                         const OutputAllocator& allocate) {
-  return in_precision<RunMeasurement>(engine, plan, signal, allocate);
+std::unique_ptr<Measurement> measure_run(const EngineInfo& engine, const BatchPlan& batch,
+                                         const OwnSignal& signal, const OutputAllocator& allocate) {
+  return in_precision<RunMeasurement>(batch.plan.precision, engine, batch, signal, allocate);
 }
 
 std::unique_ptr<Measurement> measure_plan(const EngineInfo& engine, const Plan& plan,
                                           const OwnSignal& signal) {
-  return in_precision<PlanMeasurement>(engine, plan, signal);
+  return in_precision<PlanMeasurement>(plan.precision, engine, plan, signal);
 }
 
 }  // namespace wavebench

@@ -21,7 +21,7 @@ class KernelMeasurement : public CheckedCalls {
         timer_(add_observer(std::make_unique<DeviceTimer>(
             filter_->runtime(), cache,
             UntimedWork{[this] { queue_input(); }, [this] { queue_evidence(); }}))),
-        judge_(bank, workload.samples, workload.signal, thread_count(0)),
+        judge_({{bank, workload.samples, precision_of<T>}}, workload.signal, thread_count(0)),
         staged_signal_(filter_->runtime(), workload.samples),
         spots_(filter_->runtime(), std::ssize(judge_.spot_offsets()) * bank.components()),
         tap_bytes_(std::ssize(bank.values()) * std::int64_t{sizeof(T)}),

@@ -85,8 +85,7 @@ std::unique_ptr<Measurement> prepare_end_to_end(const Subject& subject, const Wo
       return std::shared_ptr<void>(pinned, pinned->data());
     };
   }
-  return measure_run(*subject.engine, {workload.bank(), workload.samples, precision, options},
-                     workload.signal, allocate);
+  return measure_run(*subject.engine, workload.batch(precision, options), workload.signal, allocate);
 }
 
 class CaseList {
@@ -102,8 +101,12 @@ class CaseList {
     for (Workload& workload : chosen_workloads(shapes)) {
       const auto shared = std::make_shared<const Workload>(std::move(workload));
       for (const Precision precision : {Precision::f32, Precision::f64}) {
-        add_floor(*shared, precision);
-        for (const SharedSubject& subject : subjects) add_runs(subject, shared, precision);
+        // Kernels make whole rows of coefficients, which the adapter reduces on the host.
+        if (shared->is_plain()) add_floor(*shared, precision);
+        for (const SharedSubject& subject : subjects) {
+          if (shared->is_plain()) add_kernel_runs(subject, shared, precision);
+          add_end_to_end_runs(subject, shared, precision);
+        }
         add_masks(*shared, precision, BankLayout::padded);
         add_masks(*shared, precision, BankLayout::packed);
       }
@@ -163,7 +166,7 @@ class CaseList {
   }
 
   // Other settings give many cases, so the quick suite has one timing of each: the kernels' if it can.
-  void add_runs(const SharedSubject& subject, const SharedWorkload& workload, Precision precision) {
+  void add_kernel_runs(const SharedSubject& subject, const SharedWorkload& workload, Precision precision) {
     EngineOptions options = options_;
     for (const Settings& settings : subject->kernel_choices) {
       options.settings = settings;
@@ -181,12 +184,17 @@ class CaseList {
         }
       }
     }
+  }
+
+  void add_end_to_end_runs(const SharedSubject& subject, const SharedWorkload& workload,
+                           Precision precision) {
+    EngineOptions options = options_;
     for (const Settings& settings : subject->end_to_end_choices) {
       options.settings = settings;
       const bool has_kernel_case =
           !settings.empty() && std::ranges::count(subject->kernel_choices, settings) > 0;
       for (const bool pinned : {false, true}) {
-        if (pinned && !pins_output_) break;
+        if (pinned && !(pins_output_ && workload->is_plain())) break;
         std::vector<CaseId::Setting> timing{{"timing", "end-to-end"}};
         if (pinned) timing.insert(timing.begin(), {"output", "pinned"});
         Case& item = add_run(*subject->engine, settings, *workload, precision, timing);

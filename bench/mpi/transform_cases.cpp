@@ -151,7 +151,8 @@ class TransformMeasurement final : public RankMeasurement {
 
   bool passes_spot_check() const {
     return std::ranges::all_of(spots_, [&](const std::pair<Spot, float>& seen) {
-      const auto [mask, sample] = seen.first;
+      const std::int64_t mask = seen.first.mask;
+      const std::int64_t sample = seen.first.sample;
       const Window window = window_round({sample, sample + 1}, plan_.bank.length(mask));
       return spot_check_.passes(window.samples, noise_peak, false,
                                 std::array{Spot{mask, sample - window.begin}}, {&seen.second, 1});

@@ -61,7 +61,11 @@ def _parse(arguments: Sequence[str]) -> argparse.Namespace:
         allow_abbrev=False,
     )
     add = parser.add_argument
-    add("--workload", metavar="LIST", help="of morlet (default), short, long, complex, random and tiny")
+    add(
+        "--workload",
+        metavar="LIST",
+        help="of morlet (default), short, long, complex, smooth, random and tiny",
+    )
     add("--scales", help="a bank of your own, such as 1:64 or log:2:64:100")
     add("--wavelet", help="of your own bank (default: morl)")
     add("--masks", metavar="RECIPE", help="of your own bank: table, exact or pywt (default)")

@@ -76,16 +76,8 @@ Indices columns_where(const TextTable& table, const Test& test) {
   return found;
 }
 
-std::string listed(const TextTable& table, const Indices& indices) {
-  constexpr std::size_t most = 12;
-  std::vector<std::string> labels;
-  for (std::size_t i = 0; i < std::min(most, indices.size()); ++i)
-    labels.push_back(column_label(table, indices[i]));
-  return join(labels, ", ") + (indices.size() > most ? ", ... " + column_label(table, indices.back()) : "");
-}
-
 std::string all_columns(const TextTable& table) {
-  return listed(table, columns_where(table, [](const TextColumn&) { return true; }));
+  return column_labels(table, columns_where(table, [](const TextColumn&) { return true; }));
 }
 
 std::size_t wanted_column(const TextTable& table, const std::string& wanted, const InputFile& file) {
@@ -102,7 +94,7 @@ std::size_t wanted_column(const TextTable& table, const std::string& wanted, con
   if (named.size() == 1) return named[0];
   if (named.size() > 1) {
     file.refuse("has several columns named " + quote(wanted) + ": give --column the number of one of " +
-                listed(table, named));
+                column_labels(table, named));
   }
   const double number = parse_number(key).value_or(0);
   if (number >= 1 && number <= static_cast<double>(table.columns.size()) && number == std::floor(number)) {
@@ -151,6 +143,34 @@ std::string column_label(const TextTable& table, std::size_t index) {
   return std::to_string(index + 1) + (names.empty() ? "" : " " + quote_cell(names[0]));
 }
 
+std::string column_labels(const TextTable& table, const Indices& indices) {
+  constexpr std::size_t most = 12;
+  std::vector<std::string> labels;
+  for (std::size_t i = 0; i < std::min(most, indices.size()); ++i)
+    labels.push_back(column_label(table, indices[i]));
+  return join(labels, ", ") + (indices.size() > most ? ", ... " + column_label(table, indices.back()) : "");
+}
+
+// Among many channels, some look like times by chance. So numbers pass for times only if they come before
+// every channel and rise or are whole, as months are, or if they both rise and have the name of a time.
+Indices choose_all_columns(const TextTable& table, const InputFile& file) {
+  Indices channels;
+  for (std::size_t i = 0; i < table.columns.size(); ++i) {
+    const TextColumn& column = table.columns[i];
+    // A named column that starts late is a channel with missing samples.
+    if (column.kind != CellKind::number && (column.kind != CellKind::missing || column.names.empty()))
+      continue;
+    const auto is_whole = [](double number) { return number == std::floor(number); };
+    const bool is_time =
+        column.kind == CellKind::number &&
+        (channels.empty()
+             ? is_time_column(column) && (rises(column) || std::ranges::all_of(numbers_in(column), is_whole))
+             : is_named(column, time_words) && rises(column));
+    if (!is_time) channels.push_back(i);
+  }
+  return channels.empty() ? Indices{choose_column(table, "", file)} : channels;
+}
+
 std::size_t choose_column(const TextTable& table, const std::string& wanted, const InputFile& file) {
   if (!trim_cell(wanted).empty()) return wanted_column(table, wanted, file);
   if (table.columns.size() == 1) return 0;
@@ -166,7 +186,8 @@ std::size_t choose_column(const TextTable& table, const std::string& wanted, con
   }
   if (values.size() == 1 && !has_rival(table, values[0])) return values[0];
   if (values.size() > 1) {
-    file.refuse("has several columns of values: choose one of " + listed(table, values) + " with --column");
+    file.refuse("has several columns of values: choose one of " + column_labels(table, values) +
+                " with --column");
   }
   // The values may be missing or damaged in all the first rows. Reading them says which.
   if (table.columns.size() == 2 && is_time_column(table.columns[0])) return 1;

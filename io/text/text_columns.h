@@ -3,6 +3,7 @@
 
 #include <span>
 #include <string>
+#include <vector>
 
 #include "io/text/text_table.h"
 #include "system/input_file.h"
@@ -12,6 +13,13 @@ namespace wavebench {
 /// The column that `wanted` names or numbers or, if that is empty, the only column of numbers that is not a
 /// time or an index. Otherwise throws InputError, listing the choices.
 std::size_t choose_column(const TextTable& table, const std::string& wanted, const InputFile& file);
+
+/// The columns of numbers that are not clearly times or an index. If there are none, what choose_column
+/// takes.
+std::vector<std::size_t> choose_all_columns(const TextTable& table, const InputFile& file);
+
+/// "2 'sst', 3 'wind'", shortened if there are many.
+std::string column_labels(const TextTable& table, const std::vector<std::size_t>& indices);
 
 /// Whether it holds dates, times or a running index.
 bool is_time_column(const TextColumn& column);

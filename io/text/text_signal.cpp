@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdint>
 #include <limits>
 
 #include "core/text.h"
@@ -85,20 +86,10 @@ class ColumnReader {
         parser_(parser),
         is_timed_(table.anchor != column && is_time_column(table.columns[table.anchor])) {}
 
-  SignalFile read(const Head& head, RowReader& rest) {
-    for (const HeadRow& row : std::span(head.rows).subspan(table_.first_data_row)) {
-      add(row.text, row.line, row.before);
-    }
-    PassedRows passed = head.after;
-    while (const auto row = rest.next()) {
-      if (!passed.take(*row, rest.line())) add(*row, rest.line(), std::exchange(passed, {}));
-    }
-    return finish();
-  }
-
- private:
-  void add(std::string_view row, std::int64_t line, PassedRows before) {
-    split_cells(row, delimiter_, cells_);
+  /// `cells` are those of `row`.
+  void add(std::string_view row, std::span<const std::string_view> cells, std::int64_t line,
+           PassedRows before) {
+    cells_ = cells;
     if (is_label(before.has_blank)) return add_label(row, line);
     if (footer_line_ != 0) refuse_footer();
     if (!signal_.samples.empty()) {
@@ -127,6 +118,7 @@ class ColumnReader {
     return std::move(signal_);
   }
 
+ private:
   /// Words in the samples' own column are a damaged sample, unless a blank row or their shape sets them
   /// apart.
   bool is_label(bool follows_blank) const {
@@ -176,7 +168,7 @@ class ColumnReader {
   SampleParser parser_;
   bool is_timed_;
   TimeSteps times_;
-  Cells cells_;
+  std::span<const std::string_view> cells_;  ///< Of the row being added.
   SignalFile signal_;
   std::int64_t first_blank_ = 0;
   std::int64_t first_comment_ = 0;
@@ -185,6 +177,39 @@ class ColumnReader {
   std::string footer_;
   bool heading_repeated_ = false;
 };
+
+/// A channel for each reader, with each note once. No row may have a number beyond its first `most_cells`.
+SignalFile read_columns(std::vector<ColumnReader>& readers, std::span<const HeadRow> first_rows,
+                        PassedRows passed, RowReader& rest, char delimiter, std::size_t most_cells,
+                        const InputFile& file) {
+  Cells cells;
+  const auto add = [&](std::string_view row, std::int64_t line, PassedRows before) {
+    split_cells(row, delimiter, cells);
+    for (std::size_t i = most_cells; i < cells.size(); ++i) {
+      if (kind_of(cells[i]) != CellKind::number) continue;
+      file.refuse("line " + std::to_string(line) + " has a number in column " + std::to_string(i + 1) +
+                  ", which most rows lack: give every row a cell for each channel");
+    }
+    for (ColumnReader& reader : readers) reader.add(row, cells, line, before);
+  };
+  for (const HeadRow& row : first_rows) add(row.text, row.line, row.before);
+  while (const auto row = rest.next()) {
+    if (!passed.take(*row, rest.line())) add(*row, rest.line(), std::exchange(passed, {}));
+  }
+  std::vector<std::vector<double>> channels;
+  std::vector<std::string> notes;
+  for (ColumnReader& reader : readers) {
+    SignalFile column = reader.finish();
+    channels.push_back(std::move(column.samples));
+    if (channels.back().size() != channels.front().size()) file.refuse("has columns of different lengths");
+    for (const std::string& note : column.notes) {
+      if (std::ranges::count(notes, note) == 0) notes.push_back(note);
+    }
+  }
+  SignalFile signal = join_channels(std::move(channels));
+  signal.notes = std::move(notes);
+  return signal;
+}
 
 /// The column's own cells speak first. Dates such as 1.2 or 01.2020 in other columns must not.
 std::optional<char> decimal_mark(const TextTable& table, std::size_t column) {
@@ -229,6 +254,22 @@ std::optional<std::string> doubt_about_heading(const Head& head, std::span<const
   return place + "was taken for a heading";
 }
 
+/// As the heading that pandas gives to columns without names.
+bool counts_from_zero(const Cells& row) {
+  std::size_t next = 0;
+  return row.size() > 2 &&
+         std::ranges::all_of(row, [&](std::string_view cell) { return cell == std::to_string(next++); });
+}
+
+std::string channels_note(const TextTable& table, const std::vector<std::size_t>& channels) {
+  std::vector<std::size_t> others;
+  for (std::size_t i = 0; i < table.columns.size(); ++i) {
+    if (!std::ranges::binary_search(channels, i)) others.push_back(i);
+  }
+  return "the channels are the columns " + column_labels(table, channels) +
+         (others.empty() ? "" : "; left out as times or not numbers: " + column_labels(table, others));
+}
+
 /// A file that is one row of numbers, as MATLAB writes a row vector.
 SignalFile read_row(const Cells& row, std::int64_t line, SampleParser parser) {
   SignalFile signal;
@@ -268,14 +309,21 @@ SignalFile read_text_signal(InputFile& file, const SignalOptions& options) {
     file.refuse("has no samples: no row from " + quote_cell(texts[0]) + " on holds a number");
   }
   if (delimiter == ',') check_heading(table, file);
-  const std::size_t column = choose_column(table, options.column, file);
-  const auto mark = options.decimal ? options.decimal : decimal_mark(table, column);
-
+  const std::vector<std::size_t> columns = options.all_channels
+                                               ? choose_all_columns(table, file)
+                                               : std::vector{choose_column(table, options.column, file)};
+  const std::size_t column = columns.front();
   const auto doubt = doubt_about_heading(head, above, column, file);
 
-  const bool doubts_points = points_may_group(table.columns[column].cells, delimiter);
-  ColumnReader values(table, column, delimiter, {file, options.fill, doubts_points, mark});
-  SignalFile signal = values.read(head, reader);
+  std::vector<ColumnReader> readers;
+  for (const std::size_t index : columns) {
+    const auto mark = options.decimal ? options.decimal : decimal_mark(table, index);
+    const bool doubts_points = points_may_group(table.columns[index].cells, delimiter);
+    readers.emplace_back(table, index, delimiter, SampleParser(file, options.fill, doubts_points, mark));
+  }
+  SignalFile signal =
+      read_columns(readers, std::span(head.rows).subspan(table.first_data_row), head.after, reader, delimiter,
+                   options.all_channels ? table.columns.size() : SIZE_MAX, file);
   if (doubt) signal.notes.push_back(*doubt);
   if (!guess.empty()) signal.notes.push_back(guess);
   if (table.has_row_labels && !options.column.empty()) {
@@ -283,7 +331,14 @@ SignalFile read_text_signal(InputFile& file, const SignalOptions& options) {
                            "; the heading lacks a name, which was taken to be the first");
   }
   const auto is_numeric = [](const TextColumn& other) { return other.kind == CellKind::number; };
-  if (options.column.empty() && std::count_if(table.columns.begin(), table.columns.end(), is_numeric) > 1) {
+  if (above.empty() && counts_from_zero(rows.front())) {
+    signal.notes.push_back("line " + std::to_string(head.rows.front().line) +
+                           " counts 0, 1, 2 and was read as samples: if it is a heading, start it with #");
+  }
+  if (options.all_channels) {
+    signal.notes.push_back(channels_note(table, columns));
+  } else if (options.column.empty() &&
+             std::count_if(table.columns.begin(), table.columns.end(), is_numeric) > 1) {
     signal.notes.push_back("read column " + column_label(table, column) +
                            "; the other numbers look like times");
   }

@@ -83,7 +83,7 @@ bool holds_settings(Rows rows, std::size_t column) {
 
 }  // namespace
 
-bool TextTable::is_data(const Cells& row) const {
+bool TextTable::is_data(std::span<const std::string_view> row) const {
   if (anchor >= row.size()) return std::any_of(row.begin(), row.end(), is_number);
   const CellKind kind = kind_of(row[anchor]);
   if (kind != CellKind::missing) return kind != CellKind::text;

@@ -28,7 +28,7 @@ struct TextTable {
   /// Whether the first column was taken for the one that the heading leaves out.
   bool has_row_labels = false;
 
-  bool is_data(const Cells& row) const;
+  bool is_data(std::span<const std::string_view> row) const;
 };
 
 /// Leaves the columns without names.

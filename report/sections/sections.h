@@ -46,6 +46,9 @@ Section accuracy_section(Contests contests, EngineStyles& styles);
 // sweep_section.cpp
 Section sweep_section(const Run& run, EngineStyles& styles);
 
+// cpu_roofline_section.cpp
+Section cpu_roofline_section(const Run& run);
+
 // gpu_section.cpp
 Section gpu_section(const Run& run, EngineStyles& styles);
 

@@ -36,6 +36,21 @@ class BenchConvTest(ProgramCase):
         self.assertEqual(results["skipped"], [{"name": "conv/absent/tiny/f32", "reason": "no such device"}])
         self.assertNotRegex(self.done.stdout, r"conv/wrong/tiny/f32 +\d")
 
+    def test_a_batch_with_a_hop_is_timed_beside_its_own_floor_and_checked(self):
+        self.assertLessEqual(
+            {"conv/cpu/smooth/f32/hop:16", "conv/cpu/batch/f64/hop:4/output:power"}, set(self.listed())
+        )
+        flags = ["--signals=3", "--hop=4", "--output=magnitude,power"]
+        results = self.bench(BENCH_FAULTY, "(cpu|write|wrong|once)/tiny/f32", *flags, status=1)
+        shape = "tiny/f32/signals:3/hop:4/output:power"
+        self.assertEqual(len(results["failed"]), 4)
+        entries = {entry["name"]: entry for entry in results["benchmarks"]}
+        run, floor = entries[f"conv/cpu/{shape}"], entries[f"limit/write/{shape}"]
+        self.assertEqual(run["labels"]["floor"], floor["name"])
+        self.assertAlmostEqual(run["items_per_second"] * run["real_time"] / 1e9, 3 * 32 * 256)
+        self.assertAlmostEqual(floor["bytes_per_second"] * floor["real_time"] / 1e9, 4 * 3 * 32 * 256)
+        self.assertGreater(run["flops_per_second"], 0)
+
     def test_a_wrong_plan_gets_no_time(self):
         results = self.bench(BENCH_FAULTY, "plan/wrong/tiny/f64", status=1)
         self.assertEqual(results["benchmarks"], [])

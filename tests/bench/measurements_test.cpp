@@ -23,7 +23,8 @@ TEST(Workloads, HaveTheirDocumentedShapes) {
   EXPECT_EQ(shapes,
             (std::vector<std::string>{"morlet 1048576 x 128, 17..2049", "short 1048576 x 16, 17..257",
                                       "long 1048576 x 32, 1025..32769", "complex 131072 x 512, 33..1025",
-                                      "random 1048576 x 64, 1..4096", "tiny 1024 x 32, 17..513"}));
+                                      "smooth 1048576 x 64, 65..65537", "random 1048576 x 64, 1..4096",
+                                      "tiny 1024 x 32, 17..513"}));
 }
 
 TEST(Workloads, OwnBanksShareANameOnlyIfTheyAreAlike) {

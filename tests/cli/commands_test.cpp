@@ -22,7 +22,7 @@ TEST(Command, BadUsageIsOneLine) {
   EXPECT_TRUE(is_refusal(run_wavebench({"transform", "in.csv"}), "--out is required"));
   EXPECT_TRUE(is_refusal(run_wavebench({"transform", "in.csv", "--out"}), "--out needs a value"));
   EXPECT_TRUE(
-      is_refusal(run_wavebench({"transform", "in.csv", "--output", "x"}), "unknown option '--output'"));
+      is_refusal(run_wavebench({"transform", "in.csv", "--outfile", "x"}), "unknown option '--outfile'"));
 }
 
 TEST(Command, InfoListsEveryEngine) {

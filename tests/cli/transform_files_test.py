@@ -153,11 +153,16 @@ class TransformFilesTest(unittest.TestCase):
         assert_array_equal(named, self.transform(self.saved("plain.csv", b"1\n2\n4\n")))
 
     def test_hop_keeps_every_nth_column(self):
-        for flags in [["--precision", "f32"], MORLET]:
-            whole = self.transform(NINO3, "--scales", "3:6", *flags)
+        for flags in [["--scales=3:6", "--precision", "f32"], ["--scales=3:6", *MORLET]]:
+            whole = self.transform(NINO3, "--engine=direct", *flags)
             for hop in [7, 799, 800, 2**63 - 1]:
                 assert_array_equal(
-                    self.transform(NINO3, "--scales", "3:6", "--hop", hop, *flags), whole[:, ::hop]
+                    self.transform(NINO3, "--engine=direct", "--hop", hop, *flags), whole[:, ::hop]
+                )
+                # cpu computes only those columns, and so rounds in another way.
+                kept = self.transform(NINO3, "--hop", hop, *flags)
+                assert_allclose(
+                    kept, whole[:, ::hop], rtol=0, atol=16 * np.finfo(kept.dtype).eps * abs(whole).max()
                 )
 
     def test_the_record_follows_a_link_and_a_stream_has_none(self):

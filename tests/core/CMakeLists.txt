@@ -1,6 +1,6 @@
 wavebench_test(
   core
-  SOURCES engine_test.cpp masks_test.cpp parsing_test.cpp signal_test.cpp wording_test.cpp
+  SOURCES batch_test.cpp engine_test.cpp masks_test.cpp parsing_test.cpp signal_test.cpp wording_test.cpp
   LIBRARIES wavebench::core)
 
 wavebench_test_program(print_masks SOURCES print_masks.cpp LIBRARIES wavebench::core)

@@ -22,9 +22,8 @@ namespace wavebench::cpu {
 namespace {
 
 void expect_conformance(const Tuning& tuning, int threads, const std::string& case_filter) {
-  EngineInfo engine = cpu_engine();
-  engine.plan = [&](const Plan& plan) { return plan_engine(plan, tuning); };
-  const auto results = run_conformance(engine, {.engine = {.threads = threads}, .case_filter = case_filter});
+  const auto results =
+      run_conformance(cpu_engine(tuning), {.engine = {.threads = threads}, .case_filter = case_filter});
   EXPECT_EQ(results.size(), 2 * vector_targets().size());
   for (const ConformanceResult& result : results) {
     EXPECT_GT(result.passed, 0);

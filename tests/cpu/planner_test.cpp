@@ -54,7 +54,7 @@ TEST(Planner, PlacesEveryMaskOnceInAGroupThatFitsIt) {
   const MaskBank bank = random_bank({4096, 1, 300, 2, 301, 20000, 64, 300, 17}, false, 6);
   for (const int lanes : {1, 4, 16}) {
     std::vector<std::int64_t> placed;
-    for (const MaskGroup& group : plan_groups({bank, long_signal, Precision::f32}, lanes, 0)) {
+    for (const MaskGroup& group : plan_groups({{bank, long_signal, Precision::f32}}, lanes, 0)) {
       for (const MaskSupport& mask : group.masks) {
         placed.push_back(mask.mask);
         if (mask.count <= 2) {
@@ -72,7 +72,7 @@ TEST(Planner, PlacesEveryMaskOnceInAGroupThatFitsIt) {
 
 TEST(Planner, ShortMasksAreSummedDirectlyHoweverManyThereAre) {
   const MaskBank bank = random_bank(std::vector<std::int64_t>(100, 15), false, 9);
-  const auto groups = plan_groups({bank, long_signal, Precision::f32}, 16, 0);
+  const auto groups = plan_groups({{bank, long_signal, Precision::f32}}, 16, 0);
   ASSERT_EQ(groups.size(), 1);
   EXPECT_EQ(groups[0].block, 0);
 }
@@ -80,13 +80,13 @@ TEST(Planner, ShortMasksAreSummedDirectlyHoweverManyThereAre) {
 TEST(Planner, MasksOfSimilarLengthShareASpectrum) {
   std::vector<std::int64_t> lengths(40);
   std::iota(lengths.begin(), lengths.end(), 500);
-  EXPECT_EQ(plan_groups({random_bank(lengths, false, 7), long_signal, Precision::f32}, 16, 0).size(), 1);
+  EXPECT_EQ(plan_groups({{random_bank(lengths, false, 7), long_signal, Precision::f32}}, 16, 0).size(), 1);
 }
 
 TEST(Planner, BlocksDoNotGrowWithTheSignal) {
   const MaskBank bank = random_bank({2049}, false, 8);
   const auto block_for = [&](std::int64_t samples) {
-    return plan_groups({bank, samples, Precision::f32}, 16, 0)[0].block;
+    return plan_groups({{bank, samples, Precision::f32}}, 16, 0)[0].block;
   };
   EXPECT_EQ(block_for(long_signal << 20), block_for(long_signal << 4));
   EXPECT_LE(block_for(long_signal << 20), 32768);

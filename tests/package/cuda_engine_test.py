@@ -19,7 +19,7 @@ class CudaEngine(InstalledCase):
         call(CMAKE, "--build", build)
         mine, wavebench = build / "my_wavebench", self.prefix / "bin/wavebench"
         verdicts = self.as_user(mine, *VALIDATE, "--variant", "shuffled")
-        self.assertRegex(verdicts, r"f32/device:host +142 +0 .* passed\s.*f64/device:host +142 +0 .* passed")
+        self.assertRegex(verdicts, r"f32/device:host +168 +0 .* passed\s.*f64/device:host +168 +0 .* passed")
 
         signal = self.prefix / "share/doc/wavebench/examples/nino3.csv"
         bank = (signal, "--scales", "1:16")

@@ -51,6 +51,28 @@ TEST(DistributedTransform, MeetsTheAccuracyRule) {
   expect_accurate<double>(random_bank({40, 513, 7}, true), 1100, Schedule::round_robin);
 }
 
+// With few signals the tiles are also cut by mask and by column, and with many each holds several signals.
+TEST(DistributedTransform, SharesOutABatchAndItsColumns) {
+  const MaskBank bank = random_bank({40, 3, 129}, true);
+  for (const auto& [signals, samples] : {std::pair{2, 4001}, {150, 50}}) {
+    const BatchPlan batch{{bank, samples, Precision::f64, {.threads = 1}}, {3, OutputKind::power}, signals};
+    const std::vector<double> input = noise<double>(std::int64_t{signals} * samples, 1);
+    std::vector<double> output(static_cast<std::size_t>(signals * bank.size() * batch.columns()));
+    DistributedTransform<double>(world(), cpu::cpu_engine(), batch.plan,
+                                 {.reduction = batch.reduction, .signals = signals})
+        .run(input, [&](std::int64_t row, SampleRange columns, std::span<const double> values) {
+          double* place = output.data() + row * batch.columns() + columns.begin;
+          for (const double value : values) *place++ += value;
+        });
+    world().allreduce(output, output, Reduce::sum);
+    world().on_root([&] {
+      const CheckResult result = check_output(
+          bank, input, output, {.threads = 1, .reduction = batch.reduction, .signals = batch.signals});
+      EXPECT_TRUE(result.passed()) << describe(result);
+    });
+  }
+}
+
 TEST(DistributedTransform, WorksWithMoreRanksThanScalesOrTiles) {
   expect_accurate<double>(random_bank({601}, false), 3001, Schedule::dynamic);
   expect_accurate<float>(random_bank({9}, true), 1, Schedule::dynamic);

@@ -50,7 +50,7 @@ TEST_F(RunTransform, WritesTheFilesOfTheCommandFromAFileOrFromMemoryAndPrintsNot
              .spec = {.recipe = Recipe::exact, .wavelet = Wavelet("cmor1.5-1.0")},
              .frequencies = {2},
              .paths = request.paths,
-             .hop = 3,
+             .reduction = {.hop = 3},
              .arguments = flags};
   testing::internal::CaptureStderr();
   EXPECT_EQ(run_transform(direct, request).record_path, folder.path("out.npy.json"));
@@ -66,7 +66,7 @@ TEST_F(RunTransform, WritesTheFilesOfTheCommandFromAFileOrFromMemoryAndPrintsNot
 TEST_F(RunTransform, GivesWhatTheEngineDoes) {
   Values whole(600);
   direct.plan({make_bank(request.spec), 300})->run(*request.samples, whole);
-  EXPECT_EQ(run_transform(direct, request).record.columns(), 300);
+  EXPECT_EQ(run_transform(direct, request).record.shape().back(), 300);
   EXPECT_EQ(read_npy(request.paths.array).values, whole);
 }
 
@@ -109,7 +109,7 @@ TEST_F(RunTransform, RefusesABadRequestAndLeavesNoFile) {
       {[](Request& r) { r.sample_rate = 1, r.frequencies = {-1}; }, "with --freqs"},
       {[](Request& r) { r.mask_file = "masks.json", r.frequencies = {1}; }, "--freqs does not apply"},
       {[](Request& r) { r.spec.scales.clear(); }, "scale"},
-      {[](Request& r) { r.hop = 0; }, "--hop"},
+      {[](Request& r) { r.reduction.hop = 0; }, "--hop"},
       {[](Request& r) { r.paths = {}; }, "--out is required"},
       {[](Request& r) { r.paths.picture = r.paths.array; }, "both name"}};
   for (const auto& [spoil, cause] : cases) {

@@ -38,7 +38,8 @@ double largest_complex(std::span<const T> values) {
 }  // namespace
 
 Scalogram::Scalogram(const TransformRecord& record)
-    : samples_(record.plan.samples),
+    : takes_powers_(record.reduction.output == OutputKind::power),
+      samples_(record.plan.samples),
       bins_(std::min<std::int64_t>(samples_, width)),
       cells_(static_cast<std::size_t>(bins_ * height)) {
   const std::vector<double> levels = levels_of(record);
@@ -79,7 +80,8 @@ void Scalogram::add(std::int64_t mask, SampleRange range, std::span<const T> val
     const std::int64_t bin = begin * bins_ / samples_;
     const std::int64_t end = std::min(((bin + 1) * samples_ + bins_ - 1) / bins_, range.end);
     const auto count = static_cast<std::size_t>((end - begin) * (is_complex ? 2 : 1));
-    line[bin] = std::max(line[bin], (is_complex ? largest_complex<T> : largest_real<T>)(values.first(count)));
+    const double largest = (is_complex ? largest_complex<T> : largest_real<T>)(values.first(count));
+    line[bin] = std::max(line[bin], takes_powers_ ? std::sqrt(largest) : largest);
     values = values.subspan(count);
     begin = end;
   }

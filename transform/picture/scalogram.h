@@ -17,7 +17,7 @@ class Scalogram {
 
   explicit Scalogram(const TransformRecord& record);
 
-  /// As a RowSink.
+  /// As a RowSink, for the record's kind of output without its hop.
   template <Real T>
   void add(std::int64_t mask, SampleRange range, std::span<const T> values);
 
@@ -39,6 +39,7 @@ class Scalogram {
  private:
   void place_rows(const std::vector<double>& levels);
 
+  bool takes_powers_;
   std::int64_t samples_;
   std::int64_t bins_;  ///< In time: one for each column of pixels, or for each sample if they are fewer.
   double top_ = 0;
