@@ -7,6 +7,7 @@ project(
 
 option(WAVEBENCH_CUDA "Build for CUDA devices if a toolkit is found" ON)
 option(WAVEBENCH_CUFFTDX "Build the peer gpu-cufftdx, on NVIDIA's proprietary cuFFTDx" OFF)
+set(WAVEBENCH_INTEL_PEERS "" CACHE PATH "Build peers on the proprietary IPP and oneMKL that lie under this prefix")
 option(WAVEBENCH_MPI "Build with MPI if a library is found" ON)
 option(WAVEBENCH_TESTS "Build the tests" ON)
 option(WAVEBENCH_WERROR "Treat warnings as errors" OFF)

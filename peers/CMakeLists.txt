@@ -2,6 +2,10 @@
 wavebench_library(block_convolution SOURCES block_convolution.cpp PUBLIC wavebench::gpu)
 set_target_properties(wavebench_block_convolution PROPERTIES EXCLUDE_FROM_ALL ON)
 
+if(WAVEBENCH_INTEL_PEERS)
+  add_subdirectory(intel)
+endif()
+
 if(NOT WAVEBENCH_CUFFTDX)
   return()
 endif()
