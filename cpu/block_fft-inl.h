@@ -20,8 +20,6 @@
 #define WAVEBENCH_CPU_BLOCK_FFT_INL_H_
 #endif
 
-#include <hwy/cache_control.h>
-
 #include <algorithm>
 
 #include "cpu/leaves-inl.h"
@@ -34,18 +32,18 @@ HWY_INLINE Cell<T> row_twiddle(const T* twiddles, std::int64_t row) {
   return {in_register(splat(twiddles[2 * row - 2])), in_register(splat(twiddles[2 * row - 1]))};
 }
 
-/// Inputs of dft: one column of a pass, times its twiddles.
+/// Inputs of dft: one column of a pass, times its twiddles. The rows must be asked for in order.
 template <class T>
 struct ColumnInputs {
-  const T* top;
+  mutable const T* row;
   std::int64_t pitch;
   const T* twiddles;
 
   HWY_INLINE Cell<T> operator()(int j) const {
+    row = opaque(j == 0 ? row : row + pitch);
     // A pass has more rows than the hardware's prefetchers follow.
-    hwy::Prefetch(top + j * pitch + cell_size<T>);
-    if constexpr (cell_size<T> * sizeof(T) > cache_line_bytes) hwy::Prefetch(top + j * pitch + 3 * lanes<T>);
-    const Cell<T> cell = load_cell(top + j * pitch);
+    prefetch_cell(row + cell_size<T>);
+    const Cell<T> cell = load_cell(row);
     return j == 0 ? cell : product(cell, row_twiddle(twiddles, j));
   }
 };
@@ -93,7 +91,7 @@ struct OutputPass {
   template <class T>
   static HWY_INLINE void put(Vector<T> values, T* to) {
     if constexpr (Streaming) {
-      hn::Stream(values, Tag<T>(), to);
+      stream(values, to);
     } else {
       hn::StoreU(values, Tag<T>(), to);
     }
@@ -116,9 +114,10 @@ struct OutputPass {
         work += cell_size<T>;
         twiddles += std::int64_t{2} * (Radix - 1);
       }
+      std::int64_t point = top;
       WAVEBENCH_UNROLL
       for (int row = 0; row < Radix; ++row) {
-        const std::int64_t point = top + row * row_points;
+        point = opaque(row == 0 ? point : point + row_points);
         if (row < Radix / 2 && point < 0) continue;
         if constexpr (What == Stored::complex) {
           for (std::int64_t i = 0; i < batch; ++i) {

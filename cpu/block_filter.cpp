@@ -122,9 +122,12 @@ class BlockFilter final : public GroupFilter<T> {
   /// `held` is where the block that waits in the work area belongs, or null.
   void write_row(const Tile<T>& tile, std::int64_t member, T*& held) const {
     Product<T> product = products_[static_cast<std::size_t>(member)];
+    const T* next_mask = products_[static_cast<std::size_t>(member + 1) % products_.size()].mask;
     T* staged = tile.scratch + staged_offset();
     tile.for_each_step(step(), [&](const Step<T>& at, std::int64_t index) {
       product.signal = spectrum_of(tile, index);
+      product.upcoming =
+          index < fetch_steps ? next_mask + index * (spectrum_size_ / fetch_steps) : product.mask;
       T* to = tile.row(at, masks_[static_cast<std::size_t>(member)]);
       const bool direct = tile.takes_whole(at, step(), to);
       if (direct && tile.streaming && holds_blocks_) {

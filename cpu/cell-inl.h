@@ -7,9 +7,12 @@
 #define WAVEBENCH_CPU_CELL_INL_H_
 #endif
 
+#include <hwy/cache_control.h>
 #include <hwy/highway.h>
 
 #include <cstdint>
+
+#include "cpu/kernels.h"
 
 // Loops over arrays of vectors must vanish, or the arrays would live in memory.
 #define WAVEBENCH_UNROLL _Pragma("GCC unroll 16")
@@ -38,10 +41,27 @@ struct Cell {
 /// loads.
 template <class V>
 HWY_INLINE V in_register(V vector) {
-#if HWY_ARCH_X86 && HWY_COMPILER_GCC_ACTUAL && HWY_TARGET != HWY_SCALAR && HWY_TARGET != HWY_EMU128
+#if HWY_ARCH_X86 && HWY_TARGET != HWY_SCALAR && HWY_TARGET != HWY_EMU128
   asm("" : "+v"(vector.raw));
 #endif
   return vector;
+}
+
+/// Hides how an address or index was made. GCC otherwise keeps one for each row of a pass, which takes more
+/// registers than there are.
+template <class T>
+HWY_INLINE T opaque(T place) {
+  asm("" : "+r"(place));
+  return place;
+}
+
+/// Keeps the uses of an address beside those of a vector. GCC otherwise gathers prefetches into one burst,
+/// which stalls as the loads would have.
+template <class T, class V>
+HWY_INLINE void keep_together([[maybe_unused]] const T*& address, [[maybe_unused]] V& vector) {
+#if HWY_ARCH_X86 && HWY_TARGET != HWY_SCALAR && HWY_TARGET != HWY_EMU128
+  asm volatile("" : "+r"(address), "+v"(vector.raw));
+#endif
 }
 
 /// Hides what an array holds. The compiler otherwise picks lanes out of the vector that was stored there,
@@ -60,6 +80,22 @@ HWY_INLINE Vector<T> splat(T value) {
 template <class T>
 HWY_INLINE Cell<T> load_cell(const T* from) {
   return {in_register(hn::Load(Tag<T>(), from)), in_register(hn::Load(Tag<T>(), from + lanes<T>))};
+}
+
+/// An aligned store that bypasses the caches. Clang takes the intrinsic as a hint, and often drops it.
+template <class T>
+HWY_INLINE void stream(Vector<T> values, T* to) {
+#if HWY_ARCH_X86 && HWY_COMPILER_CLANG && HWY_TARGET <= HWY_AVX2
+  asm("vmovntps %1, %0" : "=m"(*reinterpret_cast<T(*)[lanes<T>]>(to)) : "v"(values.raw));
+#else
+  hn::Stream(values, Tag<T>(), to);
+#endif
+}
+
+template <class T>
+HWY_INLINE void prefetch_cell(const T* cell) {
+  hwy::Prefetch(cell);
+  if constexpr (cell_size<T> * sizeof(T) > cache_line_bytes) hwy::Prefetch(cell + lanes<T>);
 }
 
 template <class T>

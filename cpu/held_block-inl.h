@@ -50,14 +50,14 @@ struct HeldBlock {
     if constexpr (IsComplex) {
       for (std::int64_t i = 0; i < batch; ++i) {
         const Cell<T> pairs = interleaved(load_cell(from + i * cell_size<T>));
-        hn::Stream(pairs.re, d, output + 2 * point + i * cell_size<T>);
-        hn::Stream(pairs.im, d, output + 2 * point + i * cell_size<T> + lanes<T>);
+        stream(pairs.re, output + 2 * point + i * cell_size<T>);
+        stream(pairs.im, output + 2 * point + i * cell_size<T> + lanes<T>);
       }
     } else {
       for (std::int64_t part = 0; part < 2; ++part) {
         for (std::int64_t i = 0; i < batch; ++i) {
-          hn::Stream(hn::Load(d, from + i * cell_size<T> + part * lanes<T>), d,
-                     output + part * kept + point + i * lanes<T>);
+          stream(hn::Load(d, from + i * cell_size<T> + part * lanes<T>),
+                 output + part * kept + point + i * lanes<T>);
         }
       }
     }

@@ -33,8 +33,7 @@ void stream_copy(const T* from, std::int64_t count, T* to) {
   const std::int64_t head = std::min(count, (line - past_line) % line);
   const std::int64_t tail = head + (count - head) / line * line;
   std::copy(from, from + head, to);
-  for (std::int64_t i = head; i < tail; i += lanes<T>)
-    hn::Stream(hn::LoadU(Tag<T>(), from + i), Tag<T>(), to + i);
+  for (std::int64_t i = head; i < tail; i += lanes<T>) stream(hn::LoadU(Tag<T>(), from + i), to + i);
   std::copy(from + tail, from + count, to + tail);
 }
 

@@ -43,6 +43,8 @@ enum class ProductKind {
   folded   ///< A sum over slabs, as in spectrum_folder.h. Such a block cannot be held.
 };
 inline constexpr int most_narrow_shares = 2;
+/// The transforms over which the next mask's spectrum is fetched.
+inline constexpr int fetch_steps = 4;
 
 /// The product of two spectra, which an inverse transform takes.
 template <Real T>
@@ -55,8 +57,10 @@ struct Product {
   /// The shares or slabs that the mask has, and the place of each among the signal's.
   std::int64_t parts = 0;
   const std::int64_t* places = nullptr;
-  const T* second_turn =
-      nullptr;  ///< Narrow: the cell that turns the first share's twiddles into the second's.
+  /// Narrow: the cell that turns the first share's twiddles into the second's.
+  const T* second_turn = nullptr;
+  /// Dense: one of the `fetch_steps` pieces of a spectrum that is needed soon, for the leaves to prefetch.
+  const T* upcoming = nullptr;
   std::int64_t signal_slabs = 0;  ///< Folded.
 };
 

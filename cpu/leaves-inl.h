@@ -32,14 +32,27 @@ HWY_INLINE void apply_leaf_twiddles(const T* twiddles, Cell<T>* x) {
 /// Inputs of dft: the products of two runs of cells.
 template <class T>
 struct DenseInputs {
-  HWY_INLINE DenseInputs(const Product<T>& from, std::int64_t at) : a(from.signal + at), b(from.mask + at) {}
+  HWY_INLINE DenseInputs(const Product<T>& from, std::int64_t at)
+      : a(from.signal + at), b(from.mask + at), upcoming(from.upcoming + at / fetch_steps) {}
 
   HWY_INLINE Cell<T> operator()(int j) const {
     return product(load_cell(a + j * cell_size<T>), load_cell(b + j * cell_size<T>));
   }
 
+  /// Asks for input j of the next leaf, when the arithmetic reaches `cell`.
+  HWY_INLINE void prefetch(int j, Cell<T>& cell) {
+    keep_together(a, cell.re);
+    keep_together(b, cell.im);
+    prefetch_cell(a + (lanes<T> + j) * cell_size<T>);
+    prefetch_cell(b + (lanes<T> + j) * cell_size<T>);
+    if (j % fetch_steps != 0) return;
+    keep_together(upcoming, cell.re);
+    prefetch_cell(upcoming + j / fetch_steps * cell_size<T>);
+  }
+
   const T* a;
   const T* b;
+  const T* upcoming;
 };
 
 /// Inputs of dft: for each cell, the sum of the products in the slabs that the mask has.
@@ -59,6 +72,8 @@ struct FoldedInputs {
     return total;
   }
 
+  HWY_INLINE void prefetch(int /*j*/, Cell<T>& /*cell*/) const {}
+
   const T* signal;
   const T* mask;
   const Product<T>& source;
@@ -67,13 +82,27 @@ struct FoldedInputs {
 /// A leaf whose products may lie in any share.
 template <class Inputs>
 struct WideLeaf {
+  /// Inputs of the second dft. It loads nothing, so the next leaf's spectra are fetched meanwhile.
+  template <class T>
+  struct Transposed {
+    HWY_INLINE Cell<T> operator()(int j) const {
+      Cell<T> cell = cells[j];
+      spectra.prefetch(j, cell);
+      return cell;
+    }
+
+    const Cell<T>* cells;
+    Inputs& spectra;
+  };
+
   template <class T>
   static HWY_INLINE void make(const Product<T>& from, std::int64_t at, Cell<T>* y) {
     Cell<T> x[lanes<T>];
-    dft<lanes<T>>(Inputs(from, at), x);
+    Inputs inputs(from, at);
+    dft<lanes<T>>(inputs, x);
     apply_leaf_twiddles(from.twiddles + at, x);
     transpose(x);
-    dft<lanes<T>>(HeldInputs<T>{x}, y);
+    dft<lanes<T>>(Transposed<T>{x, inputs}, y);
   }
 };
 

@@ -50,7 +50,7 @@ template <int Components, class T>
 HWY_INLINE void store_columns(const Vector<T>* parts, OutputKind kind, bool streaming, T* row,
                               std::int64_t column) {
   const auto put = [&](Vector<T> values, std::int64_t at) HWY_ATTR {
-    streaming ? hn::Stream(values, Tag<T>(), row + at) : hn::Store(values, Tag<T>(), row + at);
+    streaming ? stream(values, row + at) : hn::Store(values, Tag<T>(), row + at);
   };
   if constexpr (Components == 1) {
     put(reduced_real(parts[0], kind), column);

@@ -25,8 +25,23 @@ HWY_INLINE Cell<T> interleaved(const Cell<T>& cell) {
 
 #else
 
+/// Two 128-bit blocks of each vector, chosen by two bits each. Only AVX-512 has four, and Highway lacks this
+/// instruction.
+template <int Choice, class V>
+HWY_INLINE V pick_blocks(V low, V high) {
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
+  if constexpr (sizeof(hn::TFromV<V>) == 4) {
+    return V{_mm512_shuffle_f32x4(low.raw, high.raw, Choice)};
+  } else {
+    return V{_mm512_shuffle_f64x2(low.raw, high.raw, Choice)};
+  }
+#else
+  static_assert(sizeof(low) + sizeof(high) == 0, "no other target has four blocks");
+#endif
+}
+
 /// Ways to exchange half the lanes of two vectors in one instruction each.
-enum class Exchange { halves, even_odd, within_blocks };
+enum class Exchange { halves, even_odd_blocks, within_blocks };
 
 template <Exchange How, int Distance, class T>
 HWY_INLINE void exchange(Vector<T>* v) {
@@ -39,9 +54,9 @@ HWY_INLINE void exchange(Vector<T>* v) {
     if constexpr (How == Exchange::halves) {
       v[i] = hn::ConcatLowerLower(d, high, low);
       v[i + Distance] = hn::ConcatUpperUpper(d, high, low);
-    } else if constexpr (How == Exchange::even_odd) {
-      v[i] = hn::ConcatEven(d, high, low);
-      v[i + Distance] = hn::ConcatOdd(d, high, low);
+    } else if constexpr (How == Exchange::even_odd_blocks) {
+      v[i] = pick_blocks<0x88>(low, high);
+      v[i + Distance] = pick_blocks<0xdd>(low, high);
     } else {
       v[i] = hn::InterleaveLower(d, low, high);
       v[i + Distance] = hn::InterleaveUpper(d, low, high);
@@ -60,14 +75,13 @@ HWY_INLINE void transpose_part(Cell<T>* cells, Vector<T> Cell<T>::*part) {
   for (int i = 0; i < count; ++i) v[i] = cells[i].*part;
   if constexpr (blocks == 2) exchange<Exchange::halves, count / 2, T>(v);
   if constexpr (blocks == 4) {
-    exchange<Exchange::halves, count / 4, T>(v);
-    exchange<Exchange::even_odd, count / 2, T>(v);
+    exchange<Exchange::even_odd_blocks, count / 4, T>(v);
+    exchange<Exchange::even_odd_blocks, count / 2, T>(v);
   }
   if constexpr (sizeof(T) == 4) exchange<Exchange::within_blocks, 2, T>(v);
   exchange<Exchange::within_blocks, 1, T>(v);
-  // An even-odd exchange takes the lowest bit of the lane's number to the top of the vector's.
   WAVEBENCH_UNROLL
-  for (int i = 0; i < count; ++i) cells[i].*part = v[blocks == 4 ? (i % 2) * (count / 2) + i / 2 : i];
+  for (int i = 0; i < count; ++i) cells[i].*part = v[i];
 }
 
 /// Lane j of cell i trades places with lane i of cell j.
