@@ -15,6 +15,7 @@ void MaskTransformer<T>::transform(const MaskSupport& mask, MaskPlace place, T* 
   const std::int64_t skipped = begin * place.step - start;
   const std::int64_t count = (mask.count - skipped + place.step - 1) / place.step;
   const std::span<const double> values = bank_.mask(mask.mask);
+  taps_.resize(static_cast<std::size_t>(components * count));
   Window<T> windows[2];
   for (int c = 0; c < components; ++c) {
     T* part = taps_.data() + c * count;

@@ -21,7 +21,7 @@ template <Real T>
 class MaskTransformer {
  public:
   MaskTransformer(const MaskBank& bank, const Kernels<T>& kernels, const FftTables<T>& tables)
-      : bank_(bank), kernels_(kernels), tables_(tables), work_(tables.work_size), taps_(2 * tables.points) {}
+      : bank_(bank), kernels_(kernels), tables_(tables), work_(tables.work_size) {}
 
   void transform(const MaskSupport& mask, MaskPlace place, T* spectrum);
   /// Appends the energy, after that scale, in each of so many equal ranges of frequencies, which are in
@@ -33,7 +33,7 @@ class MaskTransformer {
   const Kernels<T>& kernels_;
   const FftTables<T>& tables_;
   Buffer<T> work_;
-  Buffer<T> taps_;
+  std::vector<T> taps_;
   std::vector<T> powers_;
 };
 

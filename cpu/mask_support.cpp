@@ -15,13 +15,15 @@ struct Norms {
 Norms norms_at_least(std::span<const double> values, int components) {
   double magnitudes = 0;
   double squares = 0;
-  double largest = 0;
-  for (const double value : values) {
-    magnitudes += std::abs(value);
-    squares += value * value;
-    largest = std::max(largest, std::abs(value));
+  const double* data = values.data();
+#pragma omp simd simdlen(8) reduction(+ : magnitudes, squares)
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    magnitudes += std::abs(data[i]);
+    squares += data[i] * data[i];
   }
-  return {magnitudes / std::sqrt(components), std::isnormal(squares) ? std::sqrt(squares) : largest};
+  const auto size = [](double value) { return std::abs(value); };
+  return {magnitudes / std::sqrt(components),
+          std::isnormal(squares) ? std::sqrt(squares) : size(std::ranges::max(values, {}, size))};
 }
 
 }  // namespace
