@@ -40,7 +40,7 @@ void complete_context(const RunOptions& options, const Context& here, Context& c
 
 void declare_options(CommandLine& line, RunOptions& options) {
   const auto set_suite = [&options](const std::string& text) { options.suite = parse_suite(text); };
-  line.option_with("--suite", "NAME", set_suite, "quick (a minute or two) or full (hours)")
+  line.option_with("--suite", "NAME", set_suite, "quick (a few minutes) or full (hours)")
       .shows_default("quick");
   line.option("--filter", "REGEX", options.filter,
               "Runs the cases that match; without --suite, from any suite");
