@@ -170,7 +170,7 @@ Section winners_section(Contests contests) {
   return {"fastest",
           table.title,
           "The floor is the time of just writing the output, in the same launch. Machines drift: "
-          "trust the ratio to it more than the time.",
+          "trust the lead more than the time, or the ratio to the floor.",
           {table}};
 }
 
