@@ -79,8 +79,9 @@ std::unique_ptr<BatchEngine> plan_batch(const EngineInfo& engine, const BatchPla
     std::unique_ptr<BatchEngine> own = engine.plan_batch(batch);
     if (own) return own;
   }
-  if (batch.plan.precision == Precision::f32) return std::make_unique<BatchAdapter<float>>(engine, batch);
-  return std::make_unique<BatchAdapter<double>>(engine, batch);
+  return with_precision(batch.plan.precision, [&]<Real T>(T) -> std::unique_ptr<BatchEngine> {
+    return std::make_unique<BatchAdapter<T>>(engine, batch);
+  });
 }
 
 }  // namespace wavebench

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "core/buffer.h"
+#include "core/parallel_rows.h"
 #include "core/rounding.h"
 #include "cpu/group_filter.h"
 
@@ -51,9 +52,8 @@ class Runner {
       groups_.push_back({std::move(filter), std::ssize(group.masks), {}});
       work_per_column_ += group.work;
     }
-    const int wanted = batch.plan.options.threads;
     const int threads =
-        threads_for(batch.columns(), batch.signals, wanted > 0 ? wanted : omp_get_max_threads());
+        threads_for(batch.columns(), batch.signals, threads_or_all(batch.plan.options.threads));
     for (int thread = 0; thread < threads; ++thread) scratch_.emplace_back(scratch_size);
     cursors_ = std::vector<Cursor>(scratch_.size() * groups_.size());
   }

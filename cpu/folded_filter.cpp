@@ -127,7 +127,7 @@ class FoldedFilter final : public GroupFilter<T> {
 
   void add_masks(const Plan& plan, const std::vector<MaskSupport>& supports) {
     const std::int64_t points = fold_ * tables_.points;
-    const int wanted = plan.options.threads > 0 ? plan.options.threads : omp_get_max_threads();
+    const int wanted = threads_or_all(plan.options.threads);
     const auto threads = static_cast<int>(points * std::ssize(supports) < least_shared_points
                                               ? 1
                                               : std::min<std::int64_t>(wanted, std::ssize(supports)));

@@ -1,10 +1,10 @@
 #include "gpu/pipeline.h"
 
-#include <omp.h>
-
 #include <algorithm>
 #include <string>
 #include <utility>
+
+#include "core/parallel_rows.h"
 
 namespace wavebench::gpu {
 namespace {
@@ -95,7 +95,7 @@ template <Real T>
 Pipeline<T>::Pipeline(std::string_view engine, const DeviceBank<T>& bank, std::int64_t samples,
                       const PipelineOptions& options)
     : chunk_samples_(fitting_chunk(bank, samples, options)),
-      threads_(options.threads > 0 ? options.threads : omp_get_max_threads()),
+      threads_(threads_or_all(options.threads)),
       chunks_in_flight_(chunk_samples_ < samples ? 2 : 1),
       filter_(plan_filter(engine, bank, chunk_samples_, options.settings)),
       upload_(bank.runtime()->make_stream()),

@@ -68,7 +68,7 @@ class SizeClass {
     kept_ = size - longest + 1;
     if (kept_ > line) kept_ -= kept_ % line;
     tile_steps_ = std::max<std::int64_t>(tile_bytes / (2 * size * std::int64_t{sizeof(T)}), 2);
-    for (int thread = 0; thread < threads_of(plan); ++thread)
+    for (int thread = 0; thread < threads_or_all(plan.options.threads); ++thread)
       scratch_.push_back({Buffer<T>(2 * size * (tile_steps_ + 1)), Buffer<std::uint8_t>(work_bytes + 1)});
     for (std::int64_t member = 0; member < std::ssize(masks_); ++member) make_spectrum(plan.bank, member);
   }

@@ -28,10 +28,6 @@ namespace wavebench::intel {
 /// An FFT's rounding errors would come too close to the limit of a shorter mask.
 inline constexpr std::int64_t fewest_transformed_taps = 16;
 
-inline int threads_of(const Plan& plan) {
-  return plan.options.threads > 0 ? plan.options.threads : omp_get_max_threads();
-}
-
 /// Copies `count` samples from `first` on to every `stride`-th place, with zeros outside the signal.
 template <Real T>
 void copy_padded(std::span<const T> signal, std::int64_t first, std::int64_t count, T* to, int stride) {
@@ -64,7 +60,7 @@ class RowFilters {
     stretch_ = std::min(plan.samples, std::max(least_stretch, stretch_in_masks * longest));
     if (stretch_ + longest > std::numeric_limits<int>::max())
       throw Unavailable("the library counts samples in 32 bits");
-    for (int thread = 0; thread < threads_of(plan); ++thread) {
+    for (int thread = 0; thread < threads_or_all(plan.options.threads); ++thread) {
       scratch_.push_back(
           {Buffer<T>(stretch_ + longest), Buffer<T>(2 * stretch_), Buffer<std::uint8_t>(scratch_bytes + 1)});
     }
