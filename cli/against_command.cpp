@@ -15,6 +15,7 @@
 #include "system/output_file.h"
 #include "system/progress.h"
 #include "system/shell_command.h"
+#include "validate/other_table.h"
 #include "validate/output_check.h"
 #include "validate/validation_json.h"
 #include "validate/verdict_notes.h"
@@ -126,43 +127,19 @@ void check_shape(const NpyRows& result, const AgainstFlags& options, const MaskB
         "power");
 }
 
-/// An inverse FFT leaves a complex array even for real masks. Its imaginary parts must then be near zero.
-MaskBank as_stored(const MaskBank& bank, bool is_complex) {
-  if (bank.is_complex() || !is_complex) return bank;
-  std::vector<std::vector<std::complex<double>>> masks;
-  masks.reserve(static_cast<std::size_t>(bank.size()));
-  for (std::int64_t index = 0; index < bank.size(); ++index)
-    masks.emplace_back(bank.mask(index).begin(), bank.mask(index).end());
-  return MaskBank::from_complex(masks);
-}
-
-/// The table's size changed in PyWavelets 1.9, so this is the likeliest reason for its output to differ.
-std::vector<OtherBank> other_tables(MaskSpec spec, bool is_complex) {
-  if (spec.recipe != Recipe::pywt) return {};
-  std::vector<OtherBank> banks;
-  const int given = spec.table_bits.value_or(default_table_bits);
-  for (const auto& [bits, versions] : {std::pair{10, "before 1.9"}, {default_table_bits, "since 1.9"}}) {
-    if (bits == given) continue;
-    spec.table_bits = bits;
-    banks.push_back({"right for --table-bits " + to_string(bits) + ", as in PyWavelets " + versions,
-                     [=] { return as_stored(make_bank(spec), is_complex); }});
-  }
-  return banks;
-}
-
 void round_signal(std::vector<double>& signal, Precision precision) {
   if (precision == Precision::f64) return;
   const std::vector<float> rounded = checked_signal<float>(signal);
   std::ranges::copy(rounded, signal.begin());
 }
 
-CheckResult check_with_progress(StoredOutput output, NpyRows& result) {
+CheckResult check_with_progress(StoredOutput output) {
   const std::int64_t total = output.signals * output.bank.size() * output.range.size();
   Progress progress("validate", total);
   std::mutex mutex;
   std::int64_t done = 0;
-  output.read = [&](std::int64_t row, SampleRange part) {
-    std::vector<double> values = result.read(row, part.begin, part.size());
+  output.read = [&, read = output.read](std::int64_t row, SampleRange part) {
+    std::vector<double> values = read(row, part);
     const std::scoped_lock lock(mutex);
     done += part.size();
     progress.update(std::min(done, total), done > total ? "looking for the cause" : "");
@@ -226,11 +203,12 @@ int against_command(CommandLine& line) {
   bank.check_fits(precision);
   check_shape(result, options, bank, signal);
 
-  StoredOutput output{.bank = as_stored(bank, result.header().is_complex()),
+  // An inverse FFT leaves a complex array even for real masks. Its imaginary parts must then be near zero.
+  StoredOutput output{.bank = result.header().is_complex() ? as_complex(bank) : bank,
                       .signal = signal.samples,
                       .precision = precision,
                       .range = {0, result.header().shape.back()},
-                      .read = {},
+                      .read = [&](std::int64_t row, SampleRange part) { return result.read(row, part.begin, part.size()); },
                       .zero_mean_noise = options.is_noise,
                       .threads = result.has_contiguous_rows() ? options.threads : 1,
                       .tolerance = options.tolerance,
@@ -238,9 +216,12 @@ int against_command(CommandLine& line) {
                       .signals = signal.channels};
   if (masks.file().empty()) {
     for (const Scale& scale : spec.scales) output.scales.push_back(scale.value());
-    output.other_banks = other_tables(spec, output.bank.is_complex());
   }
-  return report(line, options, output, check_with_progress(output, result));
+  CheckResult check = check_with_progress(output);
+  if (!check.passed() && masks.file().empty()) {
+    if (std::string cause = other_table(output, spec, check); !cause.empty()) check.cause = std::move(cause);
+  }
+  return report(line, options, output, check);
 }
 
 }  // namespace wavebench

@@ -1,8 +1,6 @@
 #include <algorithm>
-#include <iomanip>
 #include <iostream>
 #include <optional>
-#include <sstream>
 #include <tuple>
 
 #include "cli/commands.h"
@@ -19,16 +17,13 @@
 #include "system/output_file.h"
 #include "system/progress.h"
 #include "system/shell_command.h"
-#include "validate/conformance.h"
+#include "validate/conformance_text.h"
 #include "validate/validation_json.h"
 
 namespace wavebench {
 namespace {
 
 using std::to_string;
-
-// One fault usually fails most cases. The file that --out names has them all.
-constexpr std::size_t failures_shown = 3;
 
 // It leaves room for a sanitizer on a machine several times slower than usual.
 constexpr double case_seconds = 600;
@@ -75,24 +70,6 @@ std::vector<ConformanceResult> run_with_progress(std::span<const EngineInfo> eng
   return run_isolated_conformance(engines, options, timeout_seconds);
 }
 
-std::string ratio_text(const ConformanceResult& result) {
-  if (result.verdict() == Verdict::skipped) return "-";
-  std::ostringstream text;
-  text << std::setprecision(3) << result.error_ratio;
-  return text.str();
-}
-
-void print_table(std::ostream& out, const std::vector<ConformanceResult>& results) {
-  std::vector<std::vector<std::string>> rows{
-      {"engine", "passed", "failed", "skipped", "error ratio", "verdict"}};
-  for (const ConformanceResult& result : results) {
-    rows.push_back({result.name(), to_string(result.passed), to_string(result.failed.size()),
-                    to_string(result.skipped.size() + result.left_out.size()), ratio_text(result),
-                    std::string(to_string(result.verdict()))});
-  }
-  out << align_columns(rows);
-}
-
 std::string repeat_command(const ConformanceResult& result, const CaseNote& failure,
                            const ConformanceOptions& options) {
   std::vector<std::string> words{"validate", "--engine", result.engine};
@@ -106,34 +83,6 @@ std::string repeat_command(const ConformanceResult& result, const CaseNote& fail
   if (options.seed != 0) words.insert(words.end(), {"--seed", to_string(options.seed)});
   if (!failure.name.empty()) words.insert(words.end(), {"--case", failure.name});
   return own_command(words);
-}
-
-void print_reasons(std::ostream& out, const ConformanceResult& result, const ConformanceOptions& options) {
-  if (!result.skipped.empty()) {
-    out << '\n' << result.name() << " skipped: " << result.skipped.front().reason << '\n';
-  }
-  if (!result.left_out.empty() && result.skipped.empty()) {
-    const CaseNote& first = result.left_out.front();
-    out << '\n' << result.name() << " skipped " << first.name << ": " << first.reason << '\n';
-  }
-  // Beside a pass that its own code has earned, this goes without saying.
-  if (!result.delegated.empty() && result.verdict() != Verdict::passed) {
-    out << '\n'
-        << result.name() << ": in " << result.delegated.size() << " of its " << result.passed
-        << " passed cases, " << result.delegated.front().reason << '\n';
-  }
-  if (result.failed.empty()) return;
-  out << '\n' << result.name() << " FAILED:\n";
-  const std::size_t shown = std::min(failures_shown, result.failed.size());
-  // The first cases are too short to show a cause, and a period needs several tiles.
-  std::vector<CaseNote> shown_first = result.failed;
-  std::ranges::stable_partition(shown_first, &CaseNote::has_cause);
-  std::ranges::stable_partition(shown_first, &CaseNote::shows_period);
-  for (const CaseNote& failure : std::span(shown_first).first(shown)) {
-    out << "  " << failure.name << ": " << failure.reason << '\n';
-  }
-  if (result.failed.size() > shown) out << "  and " << result.failed.size() - shown << " more\n";
-  out << "  To repeat the first: " << repeat_command(result, shown_first[0], options) << '\n';
 }
 
 }  // namespace
@@ -194,8 +143,11 @@ int validate_and_tell(CommandLine& line, const std::function<void()>& begins,
   }
 
   std::ostream& out = path == "-" ? std::cerr : std::cout;
-  if (!results.empty()) print_table(out, results);
-  for (const ConformanceResult& result : results) print_reasons(out, result, options);
+  if (!results.empty()) out << align_columns(conformance_table(results));
+  for (const ConformanceResult& result : results) {
+    out << conformance_reasons(result,
+                               [&](const CaseNote& failure) { return repeat_command(result, failure, options); });
+  }
   if (platform != nullptr) print_platform(out << (results.empty() ? "" : "\n"), *platform, line.arguments());
 
   const Verdict verdict = overall_verdict(results, platform);

@@ -16,6 +16,12 @@ class InputError : public Error {
   using Error::Error;
 };
 
+/// The work that was checked or timed gave the wrong output.
+class WrongResult : public Error {
+ public:
+  using Error::Error;
+};
+
 /// This machine or build cannot do what was asked. Suites report it as a skip, with what() as the reason.
 class Unavailable : public Error {
  public:

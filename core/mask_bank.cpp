@@ -104,4 +104,11 @@ std::vector<std::int64_t> MaskBank::lengths(std::int64_t first, std::int64_t cou
   return result;
 }
 
+MaskBank as_complex(const MaskBank& bank) {
+  if (bank.is_complex()) return bank;
+  std::vector<double> values;
+  for (const double tap : bank.values()) values.insert(values.end(), {tap, 0});
+  return {std::move(values), bank.lengths(), true};
+}
+
 }  // namespace wavebench

@@ -64,4 +64,7 @@ class MaskBank {
   int components_;
 };
 
+/// The same masks, with imaginary parts of zero if they have none.
+MaskBank as_complex(const MaskBank& bank);
+
 }  // namespace wavebench

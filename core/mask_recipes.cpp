@@ -30,12 +30,22 @@ void check_options(const MaskSpec& spec) {
   require(!spec.extent || spec.recipe == Recipe::exact, "--extent applies only to --masks exact");
   require(spec.jitter == 0 || spec.recipe == Recipe::exact, "--jitter applies only to --masks exact");
   require(!spec.table_bits || spec.recipe == Recipe::pywt, "--table-bits applies only to --masks pywt");
+  require(!spec.table_precision || spec.recipe == Recipe::pywt,
+          "--table-precision applies only to --masks pywt");
   require(!spec.extent || (std::isfinite(*spec.extent) && *spec.extent > 0),
           "--extent must be a finite number above zero");
   require(std::isfinite(spec.jitter) && spec.jitter >= 0, "--jitter must be a finite number, zero or more");
   require(std::isfinite(spec.dither) && spec.dither >= 0, "--dither must be a finite number, zero or more");
   require(!spec.table_bits || (*spec.table_bits >= min_table_bits && *spec.table_bits <= max_table_bits),
           "--table-bits must be from 2 to 24");
+}
+
+PywtGrid grid_of(const MaskSpec& spec) {
+  return {spec.wavelet.bound(), spec.table_bits.value_or(default_table_bits)};
+}
+
+PywtSampling sampling_of(const MaskSpec& spec, const Scale& scale) {
+  return grid_of(spec).sampling(scale.value(), spec.table_precision.value_or(Precision::f64));
 }
 
 std::int64_t mask_length(const MaskSpec& spec, const Scale& scale) {
@@ -53,8 +63,7 @@ std::int64_t mask_length(const MaskSpec& spec, const Scale& scale) {
   }
   if (spec.recipe != Recipe::pywt) return 2 * static_cast<std::int64_t>(reach) + 1;
 
-  const PywtGrid grid(extent, spec.table_bits.value_or(default_table_bits));
-  const std::int64_t samples = grid.samples(scale.value());
+  const std::int64_t samples = sampling_of(spec, scale).samples(grid_of(spec).size());
   if (samples < 2) {
     throw InputError("scale " + to_string(scale) + " is too small for pywt masks: use " +
                      format_number(0.5 / extent) + " or more, or --masks exact");
@@ -137,15 +146,18 @@ double norm_factor(Norm norm, const Scale& scale) {
   return 1 / (norm == Norm::sqrt ? std::sqrt(scale.value()) : scale.value());
 }
 
+void check_bank_taps(std::int64_t taps) {
+  if (taps <= max_recipe_bank_taps) return;
+  throw InputError("these scales need " + std::to_string(taps) + " taps, and the limit is " +
+                   std::to_string(max_recipe_bank_taps) + ": use fewer or smaller scales");
+}
+
 std::vector<std::int64_t> mask_lengths(const MaskSpec& spec) {
   check_options(spec);
   std::vector<std::int64_t> lengths;
   lengths.reserve(spec.scales.size());
   for (const Scale& scale : spec.scales) lengths.push_back(mask_length(spec, scale));
-  if (total_of(lengths) > max_recipe_bank_taps) {
-    throw InputError("these scales need " + std::to_string(total_of(lengths)) + " taps, and the limit is " +
-                     std::to_string(max_recipe_bank_taps) + ": use fewer or smaller scales");
-  }
+  check_bank_taps(total_of(lengths));
   return lengths;
 }
 
@@ -167,9 +179,12 @@ MaskBank make_bank(const MaskSpec& spec) {
       return first_half.emplace_back(exact_tap(wavelet, scale, length, spec.jitter, spec.seed, mask, k));
     });
   }
-  const PywtTable table(spec.wavelet, spec.table_bits.value_or(default_table_bits));
-  return assemble(spec, lengths, [&](const Scale& scale, Index length, Index, Index k) {
-    return table.tap(scale.value(), length, k);
+  const auto table = pywt_table(spec.wavelet, spec.table_bits.value_or(default_table_bits),
+                                spec.table_precision.value_or(Precision::f64));
+  std::vector<ComplexValue> taps;
+  return assemble(spec, lengths, [&](const Scale& scale, Index, Index, Index k) {
+    if (k == 0) taps = pywt_taps(table, sampling_of(spec, scale));
+    return taps[k];
   });
 }
 

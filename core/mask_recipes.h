@@ -32,12 +32,17 @@ struct MaskSpec {
   double jitter = 0;                ///< `exact`: the most that a tap's sampling position moves, in samples.
   double dither = 0;                ///< The most noise added to a tap, after the norm.
   std::uint64_t seed = 0;           ///< Of jitter and dither.
+  /// `pywt`: what the table and its grid are rounded to, in place of f64. PyWavelets uses that of its data.
+  std::optional<Precision> table_precision{};
 };
 
 /// The most taps that a recipe makes for one mask and for a bank: a mistyped scale must not exhaust the
 /// memory.
 inline constexpr std::int64_t max_recipe_mask_taps = std::int64_t{1} << 25;
 inline constexpr std::int64_t max_recipe_bank_taps = std::int64_t{1} << 28;
+
+/// Throws InputError if a bank of so many taps is past that limit.
+void check_bank_taps(std::int64_t taps);
 
 /// The length of each mask. Checks the whole specification without making a tap, and throws InputError for an
 /// impossible scale or an option that the recipe does not have.

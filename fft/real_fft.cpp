@@ -1,6 +1,7 @@
 #include "fft/real_fft.h"
 
 #include <fftw3.h>
+#include <pthread.h>
 
 #include <mutex>
 #include <type_traits>
@@ -12,6 +13,10 @@ namespace {
 
 // Of FFTW's calls, only those that execute a plan are thread-safe.
 std::mutex planner_mutex;
+
+// A child that was forked while another thread planned would wait for that thread for ever.
+[[maybe_unused]] const int locks_for_fork = pthread_atfork(
+    [] { planner_mutex.lock(); }, [] { planner_mutex.unlock(); }, [] { planner_mutex.unlock(); });
 
 template <Real T>
 struct Fftw;

@@ -81,6 +81,9 @@ MaskFlags::MaskFlags(CommandLine& line) {
   record(line.option("--extent", "E", spec_.extent, "An exact mask reaches E scales to each side"));
   record(line.option("--table-bits", "P", spec_.table_bits, "pywt masks sample a table of 2^P points")
              .shows_default("12"));
+  add(
+      "--table-precision", "f32|f64", [this](Text text) { spec_.table_precision = parse_precision(text); },
+      "f64", "f32 gives the masks that pywt.cwt uses for float32 data");
   record(line.option("--jitter", "A", spec_.jitter, "Moves each tap of an exact mask by up to A samples"));
   record(line.option("--dither", "A", spec_.dither, "Adds uniform noise of up to A to each tap"));
   record(line.option("--seed", "N", spec_.seed, "The seed of jitter and dither").shows_default("0"));

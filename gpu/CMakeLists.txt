@@ -3,12 +3,12 @@ find_package(OpenMP REQUIRED COMPONENTS CXX)
 include(Cuda)
 
 set(kernels kernels/fused_fft.cu kernels/masks.cu kernels/naive.cu kernels/overlap_save.cu kernels/peak.cu
-            kernels/tiered.cu kernels/hold.cu)
+            kernels/tiered.cu kernels/hold.cu kernels/batch.cu)
 
 wavebench_library(
   gpu
   SOURCES bank_generator.cpp built_in_filters.cpp cufft_filter.cpp device_bank.cpp device_filter.cpp
-          device_engine.cpp device_registry.cpp fft_planner.cpp fused_fft_filter.cpp
+          device_engine.cpp device_filter_bank.cpp device_registry.cpp fft_planner.cpp fused_fft_filter.cpp
           gpu_engines.cpp naive_filter.cpp pipeline.cpp runtime.cpp symbol_name.cpp tiered_filter.cpp
           host/access_checker.cpp host/access_hooks.cpp host/fftw_batch.cpp host/fiber.cpp host/grid_runner.cpp
           host/host_device.cpp host/host_memory.cpp host/host_runtime.cpp host/module_map.cpp host/runtime_calls.cpp

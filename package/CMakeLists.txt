@@ -96,7 +96,7 @@ target_link_libraries(installed_wavebench PRIVATE $<TARGET_OBJECTS:wavebench_cor
 # Its users may write "bench/program.h" as well as <wavebench/bench/program.h>.
 shared_library(harness wavebench_harness $<TARGET_OBJECTS:wavebench_harness>)
 target_include_directories(installed_harness INTERFACE "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/wavebench>")
-target_link_libraries(installed_harness PUBLIC installed_wavebench PRIVATE wavebench::harness)
+target_link_libraries(installed_harness PUBLIC installed_wavebench PRIVATE $<TARGET_OBJECTS:wavebench_timing> wavebench::harness)
 
 # Its headers do not include <mpi.h>, so its users need no MPI compiler.
 shared_library(mpi wavebench_mpi $<TARGET_OBJECTS:wavebench_mpi_primitives>)
@@ -108,7 +108,8 @@ target_link_libraries(installed_mpi PUBLIC installed_wavebench PRIVATE $<TARGET_
 shared_library(bench_main wavebench_bench_main "${PROJECT_SOURCE_DIR}/bench/cpu/conv_main.cpp")
 target_link_libraries(installed_bench_main PUBLIC installed_wavebench PRIVATE installed_harness wavebench::bench_main)
 shared_library(bench_gpu_main wavebench_bench_gpu_main "${PROJECT_SOURCE_DIR}/bench/gpu/gpu_main.cpp")
-target_link_libraries(installed_bench_gpu_main PUBLIC installed_wavebench PRIVATE installed_harness wavebench::gpu_cases)
+target_link_libraries(installed_bench_gpu_main PUBLIC installed_wavebench PRIVATE installed_harness wavebench::gpu_cases
+                                                     wavebench::chosen_shapes)
 target_link_options(installed_bench_gpu_main PRIVATE LINKER:--no-as-needed)
 shared_library(cli_main wavebench_cli_main "${PROJECT_SOURCE_DIR}/cli/main.cpp")
 target_link_libraries(installed_cli_main PUBLIC installed_wavebench PRIVATE installed_harness wavebench::cli)

@@ -53,6 +53,7 @@ std::string notes_cell(const CaseSummary& summary, const DeviceShares& shares,
   if (summary.relative_deviation) notes.push_back("mean of " + std::to_string(summary.samples));
   if (summary.is_far_below_floor()) notes.emplace_back("FAR BELOW THE FLOOR");
   if (summary.labels.contains("proves_little")) notes.emplace_back("the check proves little on this signal");
+  if (summary.labels.contains("own_check")) notes.emplace_back("judged by its own check");
   if (const auto ran = find_in(summary.labels, "ran")) notes.push_back("ran " + plain_text(*ran));
   if (summary.labels.contains("oversubscribed")) notes.emplace_back("oversubscribed");
   if (shares.bandwidth) notes.push_back(printed("%.0f%% of bandwidth", 100 * shares.bandwidth->part()));

@@ -111,6 +111,15 @@ pip_install() {
   "$venv/bin/pip" install --quiet --disable-pip-version-check "$@" >&2
 }
 
+# install_package FOLDER BUILD_NAME: installs the working tree's Python package into a virtual environment. The
+# tools that build it go there too, and the build stays in build/BUILD_NAME, so that the next one is quick.
+install_package() {
+  say "Building the Python package in build/$2"
+  { pip_install "$1" --requirement "$root/scripts/wheel-requirements.txt" &&
+    CMAKE_BUILD_PARALLEL_LEVEL=$(parallel_jobs) pip_install "$1" --no-build-isolation \
+      "--config-settings=build-dir=build/$2" "$root"; } || die "the Python package could not be built"
+}
+
 # conda_install FOLDER PACKAGE...: installs from conda-forge, unless the folder has just those packages already.
 conda_install() {
   local prefix=$1

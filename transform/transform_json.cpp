@@ -45,6 +45,7 @@ void add_recipe(const MaskSpec& spec, Json& json) {
   json["masks"] = to_string(spec.recipe);
   if (spec.recipe == Recipe::pywt) {
     json["table_bits"] = spec.table_bits.value_or(default_table_bits);
+    json["table_precision"] = to_string(spec.table_precision.value_or(Precision::f64));
   } else {
     json["norm"] = to_string(spec.norm);
   }

@@ -67,6 +67,8 @@ void try_candidate(Candidate& candidate, const ConformanceCase& conformance_case
     } catch (const Unavailable& reason) {
       result.skipped.push_back({conformance_case.name, reason.what()});
       return;
+    } catch (const WrongResult& fault) {
+      outcome = {.failure = fault.what(), .has_cause = true};
     } catch (const std::exception& error) {
       if (const auto trouble = machine_trouble(error))
         throw Error("while trying " + engine.name + ", " + *trouble);

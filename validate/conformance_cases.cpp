@@ -13,8 +13,6 @@ namespace {
 using Lengths = std::vector<std::int64_t>;
 using std::to_string;
 
-// About a second for a kernel that is emulated on the host.
-constexpr double most_direct_multiply_adds = 5e8;
 // A case of no more can afford another whole run.
 constexpr double few_multiply_adds = 4e6;
 

@@ -9,6 +9,9 @@
 
 namespace wavebench {
 
+/// The most that a case may ask of a direct sum: about a second for a kernel that is emulated on the host.
+inline constexpr double most_direct_multiply_adds = 5e8;
+
 enum class SignalKind { noise, offset_noise, impulses, chirp, zeros };
 
 /// One call of the engine.

@@ -85,15 +85,6 @@ void add_narrow_inputs(std::vector<KnownFault>& faults, Precision precision) {
   }
 }
 
-KnownFault other_bank_fault(const OtherBank& other, Precision precision) {
-  const auto bank = std::make_shared<std::optional<MaskBank>>();
-  const auto model = [bank, &other, precision](const MaskBank&, std::int64_t index) {
-    if (!*bank) *bank = other.make().rounded(precision);
-    return RowModel{(*bank)->slice(index, 1)};
-  };
-  return {model, {other.cause}};
-}
-
 std::string describe_shift(Rows rows) {
   const RowText text = [](const ExplainedRow& row) {
     const std::int64_t size = std::abs(row.model.shift);
@@ -191,8 +182,6 @@ std::vector<KnownFault> known_faults(const StoredOutput& output) {
   faults.push_back(tap_fault("missing the first tap", [](Samples& taps) { taps.front() = 0; }));
   faults.push_back(tap_fault("missing the last tap", [](Samples& taps) { taps.back() = 0; }));
   add_narrow_inputs(faults, output.precision);
-  for (const OtherBank& other : output.other_banks)
-    faults.push_back(other_bank_fault(other, output.precision));
   return faults;
 }
 

@@ -12,24 +12,6 @@ namespace {
 // Fewer multiply-adds than this take less time than planning an FFT.
 constexpr std::int64_t direct_budget = std::int64_t{1} << 16;
 
-double extended_sample(std::span<const double> signal, std::int64_t n, EdgeRule rule) {
-  const std::int64_t size = std::ssize(signal);
-  if (n >= 0 && n < size) return signal[n];
-  switch (rule) {
-    case EdgeRule::wrap:
-      return signal[modulo(n, size)];
-    case EdgeRule::symmetric:
-      return signal[std::min(modulo(n, 2 * size), modulo(-1 - n, 2 * size))];
-    case EdgeRule::reflect:
-      return size == 1 ? signal[0] : signal[std::min(modulo(n, 2 * size - 2), modulo(-n, 2 * size - 2))];
-    case EdgeRule::edge:
-      return n < 0 ? signal.front() : signal.back();
-    case EdgeRule::zeros:
-      break;
-  }
-  return 0;
-}
-
 std::vector<double> convolve(const MaskBank& mask, std::span<const double> signal, SampleRange range) {
   if (range.size() * mask.length(0) <= direct_budget) return true_row(mask, 0, signal, range);
   std::vector<double> row(static_cast<std::size_t>(range.size() * mask.components()));
@@ -44,7 +26,8 @@ Samples RowModel::predict(std::span<const double> signal, SampleRange range) con
   const std::int64_t halo = mask.length(0) - 1 - mask.centre(0);
   std::vector<double> window(static_cast<std::size_t>(range.size() + mask.length(0) - 1));
   for (std::int64_t i = 0; i < std::ssize(window); ++i) {
-    window[i] = extended_sample(signal, first - halo + i, edge);
+    const std::int64_t source = sample_at(first - halo + i, std::ssize(signal), edge);
+    window[i] = source < 0 ? 0 : signal[source];
     if (signal_bits != 0) window[i] = round_to_bits(window[i], signal_bits);
   }
   Samples row = to_samples(convolve(mask, window, {halo, halo + range.size()}), mask.components());

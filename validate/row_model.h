@@ -6,14 +6,12 @@
 #include <span>
 #include <vector>
 
+#include "core/edge_rule.h"
 #include "core/engine.h"
 
 namespace wavebench {
 
 using Samples = std::vector<std::complex<double>>;
-
-/// What lies beyond the ends of the signal. The names are those of numpy.pad, and zeros is right.
-enum class EdgeRule { zeros, wrap, symmetric, reflect, edge };
 
 struct RowModel {
   MaskBank mask;  ///< A bank of one.
@@ -29,9 +27,6 @@ struct RowModel {
 
 /// Real or interleaved complex values as samples.
 Samples to_samples(std::span<const double> values, int components);
-
-/// From 0 to `period` - 1, even for a negative `n`.
-inline std::int64_t modulo(std::int64_t n, std::int64_t period) { return (n % period + period) % period; }
 
 /// `value` with only so many significant bits.
 double round_to_bits(double value, int bits);

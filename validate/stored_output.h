@@ -3,7 +3,6 @@
 #include <cstdint>
 #include <functional>
 #include <span>
-#include <string>
 #include <vector>
 
 #include "core/engine.h"
@@ -14,12 +13,6 @@ namespace wavebench {
 /// The values of those columns of a row, counted from the start of the signal. A complex column is two
 /// values. The first signal has a row for each mask, and then the next. Several threads may call it at once.
 using RowReader = std::function<std::vector<double>(std::int64_t row, SampleRange part)>;
-
-/// Masks that a program might have used by mistake, as many as in the right bank and of its kind.
-struct OtherBank {
-  std::string cause;  ///< What to tell the user if they explain the output.
-  std::function<MaskBank()> make;
-};
 
 /// An output that need not be in memory, and what it was made from.
 struct StoredOutput {
@@ -32,7 +25,6 @@ struct StoredOutput {
   int threads = 0;               ///< 0: all that OpenMP offers.
   /// The scale of each mask, if known, so that a factor such as sqrt(s) can be named.
   std::vector<double> scales{};
-  std::vector<OtherBank> other_banks{};
   double tolerance = 1;  ///< Multiplies the rule's limits.
   Reduction reduction{};
   std::int64_t signals = 1;

@@ -1,4 +1,4 @@
 wavebench_library(
   workloads
   SOURCES convolution_judge.cpp fresh_signal.cpp workloads.cpp
-  PUBLIC wavebench::harness wavebench::validate)
+  PUBLIC wavebench::timing wavebench::validate)

@@ -51,13 +51,17 @@ double full_check_seconds(const MaskBank& bank, std::int64_t samples) {
   return 1e-9 * std::min(multiply_adds, 0x1p25) + 1e-8 * length * static_cast<double>(bank.size());
 }
 
+Counters shape_counters(const MaskBank& bank, std::int64_t samples) {
+  return {{"samples", static_cast<double>(samples)},
+          {"masks", static_cast<double>(bank.size())},
+          {"max_taps", static_cast<double>(bank.max_length())}};
+}
+
 Findings findings_of(const CheckResult& result, const MaskBank& bank, std::int64_t samples) {
   if (!result.passed()) throw WrongResult("wrong output: " + describe(result));
-  return {.counters = {{"error_ratio", result.error_ratio},
-                       {"rel_l2", result.rel_l2},
-                       {"samples", static_cast<double>(samples)},
-                       {"masks", static_cast<double>(bank.size())},
-                       {"max_taps", static_cast<double>(bank.max_length())}}};
+  Findings findings{.counters = shape_counters(bank, samples)};
+  findings.counters.insert({{"error_ratio", result.error_ratio}, {"rel_l2", result.rel_l2}});
+  return findings;
 }
 
 template <Real T>
@@ -88,7 +92,7 @@ bool ConvolutionJudge<T>::passes_spot_check(const Evidence& evidence) const {
 
 template <Real T>
 Findings ConvolutionJudge<T>::check_all(const Evidence& evidence, std::span<const T> output,
-                                        const std::function<void()>& refresh) const {
+                                        const std::function<void()>& refresh, bool was_filled) const {
   const std::uint64_t before = digest(output);
   signal_.require_unchanged(evidence.signal);
   if (const auto change = modified_masks(bank_, given_.plan.bank)) throw WrongResult(*change);
@@ -103,7 +107,7 @@ Findings ConvolutionJudge<T>::check_all(const Evidence& evidence, std::span<cons
   // On noise, the rule has room for any sound order of summing.
   if (result.cause.empty() && !signal_.is_noise() && is_of_rounding_size(result, precision_of<T>))
     result.cause = "the miss is of rounding size, as a long sum of like terms can leave";
-  result.cause += (result.cause.empty() ? "" : "; ") + ("the output started as " + start_of(call_));
+  if (was_filled) result.cause += (result.cause.empty() ? "" : "; ") + ("the output started as " + start_of(call_));
   Findings findings = findings_of(result, bank_, given_.plan.samples);
   if (proves_little_) findings.labels["proves_little"] = "true";
   return findings;

@@ -13,6 +13,8 @@ namespace wavebench {
 /// Roughly what check_output takes over that many samples of each mask.
 double full_check_seconds(const MaskBank& bank, std::int64_t samples);
 
+Counters shape_counters(const MaskBank& bank, std::int64_t samples);
+
 /// Throws WrongResult unless the check passed. Otherwise gives its figures and the shape, as counters.
 Findings findings_of(const CheckResult& result, const MaskBank& bank, std::int64_t samples);
 
@@ -37,9 +39,10 @@ class ConvolutionJudge {
 
   bool passes_spot_check(const Evidence& evidence) const;
   /// Throws WrongResult if an input was modified, if work went on after the call, or if any element breaks
-  /// the accuracy rule. If `output` is a copy, `refresh` waits for all work and copies it again.
+  /// the accuracy rule. If `output` is a copy, `refresh` waits for all work and copies it again. Unless the
+  /// engine made the output itself, `was_filled` as the call says.
   Findings check_all(const Evidence& evidence, std::span<const T> output,
-                     const std::function<void()>& refresh = {}) const;
+                     const std::function<void()>& refresh = {}, bool was_filled = true) const;
 
  private:
   bool has_kept_spots(const Evidence& evidence, std::span<const T> output) const;

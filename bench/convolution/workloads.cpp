@@ -126,6 +126,7 @@ Workload custom_workload(const MaskSpec& spec) {
                                  format_number(spec.jitter),
                                  format_number(spec.dither),
                                  std::to_string(spec.seed)};
+  if (spec.table_precision == Precision::f32) parts.emplace_back("f32");
   // As f32, because the last bits of log-spaced scales depend on the maths library.
   for (const Scale& scale : spec.scales) parts.push_back(format_number(round_to_f32(scale.value())));
   return from_recipe("custom-" + digest(join(parts, ",")), standard_samples, spec);

@@ -7,7 +7,6 @@
 #include "bench/cpu/engine_measurements.h"
 #include "bench/cpu/mask_measurement.h"
 #include "bench/harness/limit_measurements.h"
-#include "core/signal.h"
 #include "core/text.h"
 
 namespace wavebench {
@@ -17,20 +16,6 @@ namespace {
 // quick suite's limit admits `short`, and the full suite's every workload but `long`.
 constexpr double quick_gmac = 3;
 constexpr double full_gmac = 200;
-
-template <class T>
-std::vector<T> or_default(const std::vector<T>& list, T value) {
-  return list.empty() ? std::vector<T>{value} : list;
-}
-
-Workload workload_of(const ShapeFlags& shapes) {
-  const MaskFlags& masks = shapes.masks();
-  if (masks.oversample() != 1 && shapes.input().signal() == nullptr) {
-    throw InputError("--oversample does not apply to benchmarks on noise: raise --samples, or give --input");
-  }
-  const MaskSpec spec = shapes.spec();
-  return masks.file().empty() ? custom_workload(spec) : custom_workload(masks.bank());
-}
 
 /// An engine on one of its code paths.
 struct EngineSetup {
@@ -68,11 +53,11 @@ std::vector<EngineSetup> engine_setups(const std::vector<EngineInfo>& engines,
 
 class CaseList {
  public:
-  CaseList(const std::vector<EngineInfo>& engines, const ShapeFlags& shapes, Suite suite)
-      : setups_(engine_setups(engines, shapes.variants())),
-        threads_(or_default<std::int64_t>(shapes.threads(), 0)),
-        max_gmac_(shapes.max_gmac().value_or(suite == Suite::quick ? quick_gmac : full_gmac)),
-        own_bank_(shapes.has_own_bank()),
+  CaseList(const std::vector<EngineInfo>& engines, const Shapes& shapes, Suite suite)
+      : setups_(engine_setups(engines, shapes.variants)),
+        threads_(shapes.threads),
+        max_gmac_(shapes.max_gmac.value_or(suite == Suite::quick ? quick_gmac : full_gmac)),
+        own_bank_(shapes.has_own_bank),
         suite_(suite) {}
 
   std::vector<Case> take() { return std::move(cases_); }
@@ -206,19 +191,6 @@ class CaseList {
   std::vector<Case> cases_;
 };
 
-/// Each of them with every hop and output that the flags list.
-std::vector<Workload> with_reductions(const std::vector<Workload>& workloads, const ShapeFlags& shapes) {
-  std::vector<Workload> reduced;
-  for (const Workload& workload : workloads) {
-    for (const std::int64_t hop : or_default(shapes.hops(), workload.reduction.hop)) {
-      for (const OutputKind output : or_default(shapes.outputs(), workload.reduction.output)) {
-        reduced.emplace_back(workload).reduction = {hop, output};
-      }
-    }
-  }
-  return reduced;
-}
-
 }  // namespace
 
 Labels labels_for(const EngineInfo& engine, const Workload& workload, const Settings& settings) {
@@ -231,52 +203,17 @@ Labels labels_for(const EngineInfo& engine, const Workload& workload, const Sett
   return labels;
 }
 
-std::vector<Workload> chosen_workloads(const ShapeFlags& shapes) {
-  if (shapes.taps().empty() && !shapes.mask_counts().empty()) {
-    throw InputError("--mask-count sets the size of a sweep: give --taps as well");
-  }
-  std::vector<Workload> banks;
-  if (!shapes.has_own_bank()) {
-    banks = standard_workloads();
-    const bool has_own_signal = !shapes.samples().empty() || shapes.input().signal() != nullptr;
-    for (const Workload& workload : reduced_workloads()) {
-      // The others are standard banks again, which --hop would make into the same cases.
-      const bool is_batch = workload.signals > 1;
-      if (is_batch ? !has_own_signal : shapes.hops().empty()) banks.push_back(workload);
-    }
-  }
-  if (shapes.has_own_masks()) banks.push_back(workload_of(shapes));
-  for (const std::int64_t masks : or_default(shapes.mask_counts(), standard_sweep_masks)) {
-    for (const std::int64_t taps : shapes.taps()) banks.push_back(sweep_workload(taps, masks));
-  }
-  if (const SignalFile* input = shapes.input().signal()) {
-    if (!shapes.samples().empty()) throw InputError("--input has its own length: leave out --samples");
-    if (!shapes.signals().empty()) throw InputError("--input has its own channels: leave out --signals");
-    return with_reductions(
-        on_signal(banks, oversample(input->samples, shapes.masks().oversample()), input->channels), shapes);
-  }
-  std::vector<Workload> workloads;
-  for (const Workload& bank : banks) {
-    for (const std::int64_t samples : or_default(shapes.samples(), bank.samples)) {
-      for (const std::int64_t signals : or_default(shapes.signals(), bank.signals)) {
-        workloads.push_back(bank.with_samples(samples).with_signals(signals));
-      }
-    }
-  }
-  return with_reductions(workloads, shapes);
-}
-
-std::vector<Case> conv_cases(const std::vector<EngineInfo>& engines, const ShapeFlags& shapes, Suite suite) {
+std::vector<Case> conv_cases(const std::vector<EngineInfo>& engines, const Shapes& shapes, Suite suite) {
   CaseList list(engines, shapes, suite);
-  if (!shapes.has_own_bank()) list.add_peak();
-  for (Workload& workload : chosen_workloads(shapes)) {
-    const auto shared = std::make_shared<const Workload>(std::move(workload));
+  if (!shapes.has_own_bank) list.add_peak();
+  for (const Workload& workload : shapes.workloads) {
+    const auto shared = std::make_shared<const Workload>(workload);
     list.add(shared);
     for (const EngineInfo& engine : engines) {
       if (engine.uses_gpu) list.add_misplaced(engine, *shared);
     }
   }
-  if (!shapes.has_own_shape()) {
+  if (!shapes.has_own_shape) {
     for (Workload& point : standard_sweep()) list.add(std::make_shared<const Workload>(std::move(point)));
   }
   return list.take();

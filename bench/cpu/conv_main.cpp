@@ -1,7 +1,7 @@
 // main() of bench_conv, and of any program that registers an engine and links wavebench::bench_main.
 #include <optional>
 
-#include "bench/cpu/conv_cases.h"
+#include "bench/cpu/chosen_shapes.h"
 #include "bench/harness/program.h"
 #include "engines/engines.h"
 #include "fft/real_fft.h"
@@ -16,7 +16,7 @@ class ConvProgram : public BenchmarkProgram {
   }
   void declare_flags(CommandLine& line) override { shapes_.emplace(line); }
   std::vector<Case> cases(Suite suite) override {
-    return conv_cases(engines_outside_bench_gpu(), shapes_.value(), suite);
+    return conv_cases(engines_outside_bench_gpu(), chosen_shapes(shapes_.value()), suite);
   }
   std::vector<std::string> input_files() const override { return shapes_->input_files(); }
   void describe(Context& context) override { context["fftw_version"] = fft_library_version(); }

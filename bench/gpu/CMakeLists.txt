@@ -5,11 +5,15 @@ wavebench_library(
   PUBLIC wavebench::conv_cases wavebench::engines wavebench::gpu
   PRIVATE ${CMAKE_DL_LIBS})
 
+if(WAVEBENCH_PYTHON_PACKAGE)
+  return()
+endif()
+
 wavebench_library(
   bench_gpu_main
   SOURCES gpu_main.cpp
   PUBLIC wavebench::engines wavebench::gpu
-  PRIVATE wavebench::gpu_cases)
+  PRIVATE wavebench::gpu_cases wavebench::chosen_shapes)
 
 add_executable(bench_gpu gpu_main.cpp)
-target_link_libraries(bench_gpu PRIVATE wavebench::gpu_cases)
+target_link_libraries(bench_gpu PRIVATE wavebench::gpu_cases wavebench::chosen_shapes)

@@ -6,7 +6,6 @@
 #include <limits>
 #include <optional>
 
-#include "bench/cpu/conv_cases.h"
 #include "bench/cpu/engine_measurements.h"
 #include "bench/cpu/mask_measurement.h"
 #include "bench/gpu/case_observers.h"
@@ -90,16 +89,16 @@ std::unique_ptr<Measurement> prepare_end_to_end(const Subject& subject, const Wo
 
 class CaseList {
  public:
-  CaseList(const ShapeFlags& shapes, const EngineOptions& options, const Tuning& tuning)
+  CaseList(const Shapes& shapes, const EngineOptions& options, const Tuning& tuning)
       : options_(options),
         pins_output_(tuning.pins_output),
-        own_bank_(shapes.has_own_bank()),
-        max_gmac_(shapes.max_gmac().value_or(
+        own_bank_(shapes.has_own_bank),
+        max_gmac_(shapes.max_gmac.value_or(
             options.device == Device::host ? host_gmac : std::numeric_limits<double>::infinity())) {
     const std::vector<SharedSubject> subjects = list_subjects(tuning);
     if (!own_bank_) add_limits();
-    for (Workload& workload : chosen_workloads(shapes)) {
-      const auto shared = std::make_shared<const Workload>(std::move(workload));
+    for (const Workload& workload : shapes.workloads) {
+      const auto shared = std::make_shared<const Workload>(workload);
       for (const Precision precision : {Precision::f32, Precision::f64}) {
         // Kernels make whole rows of coefficients, which the adapter reduces on the host.
         if (shared->is_plain()) add_floor(*shared, precision);
@@ -248,7 +247,7 @@ class Untimed : public Measurement {
 
 }  // namespace
 
-std::vector<Case> gpu_cases(const ShapeFlags& shapes, const EngineOptions& options, const Tuning& tuning,
+std::vector<Case> gpu_cases(const Shapes& shapes, const EngineOptions& options, const Tuning& tuning,
                             bool profile) {
   std::vector<Case> cases = CaseList(shapes, options, tuning).take();
   for (Case& item : cases) {

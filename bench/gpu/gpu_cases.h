@@ -3,10 +3,10 @@
 
 #include <vector>
 
+#include "bench/cpu/conv_cases.h"
 #include "bench/harness/case.h"
 #include "core/engine.h"
 #include "flags/gpu_flags.h"
-#include "flags/shape_flags.h"
 #include "results/result_file.h"
 
 namespace wavebench::gpu {
@@ -14,7 +14,7 @@ namespace wavebench::gpu {
 /// Every case of every GPU engine in this program, to run on that device. Listing them does not open it.
 /// Throws InputError for a setting that no engine has, or a value that one does not allow.
 /// With `profile`, the cases are for --profile, which reports no time.
-std::vector<Case> gpu_cases(const ShapeFlags& shapes, const EngineOptions& options, const Tuning& tuning = {},
+std::vector<Case> gpu_cases(const Shapes& shapes, const EngineOptions& options, const Tuning& tuning = {},
                             bool profile = false);
 
 /// The case for the host layer: it runs and is checked, and if it passes it is skipped, so that no file ever

@@ -1,6 +1,7 @@
 // main() of bench_gpu, and of any program that registers a GPU engine and links wavebench::bench_gpu_main.
 #include <optional>
 
+#include "bench/cpu/chosen_shapes.h"
 #include "bench/gpu/gpu_cases.h"
 #include "bench/harness/program.h"
 #include "gpu/runtime.h"
@@ -26,7 +27,7 @@ class GpuProgram : public BenchmarkProgram {
         throw InputError("--require-gpu cannot go with --device host");
       if (const std::string why = why_no_gpu(); !why.empty()) throw InputError("--require-gpu: " + why);
     }
-    return gpu_cases(shapes_.value(), flags_->options(), flags_->tuning(), profile_);
+    return gpu_cases(chosen_shapes(shapes_.value()), flags_->options(), flags_->tuning(), profile_);
   }
 
   std::vector<std::string> input_files() const override { return shapes_->input_files(); }

@@ -14,12 +14,6 @@
 
 namespace wavebench {
 
-/// The timed work gave the wrong output.
-class WrongResult : public Error {
- public:
-  using Error::Error;
-};
-
 /// What a checked case reports beside its time.
 struct Findings {
   double items = 0;  ///< In one iteration. Unless 0, gives `items_per_second`; the label `item` names them.

@@ -12,12 +12,11 @@
 #include <optional>
 #include <utility>
 
-#include "bench/harness/rounds.h"
+#include "bench/harness/case_launch.h"
 #include "bench/harness/turns.h"
 #include "results/case_id.h"
 #include "results/case_summary.h"
 #include "results/survey_figures.h"
-#include "system/machine_trouble.h"
 
 namespace wavebench {
 namespace {
@@ -45,9 +44,8 @@ class CaseRunner {
       before_case_(results_, item);
       current_ = &item;
     }
-    if (!item.skip_reason.empty()) results_.skip(item.name, item.skip_reason);
     while (state.KeepRunning()) {
-      attempt(item, [&] { show(measure(item), state); });
+      attempt_case(item, results_, [&] { show(measure(item), state); });
     }
   }
 
@@ -67,21 +65,6 @@ class CaseRunner {
   }
 
  private:
-  template <class Step>
-  void attempt(const Case& item, Step&& step) {
-    if (results_.has_reason(item.name)) return;
-    try {
-      step();
-    } catch (const Unavailable& error) {
-      results_.skip(item.name, error.what());
-    } catch (const std::exception& error) {
-      if (const auto trouble = machine_trouble(error)) throw Error(*trouble);
-      results_.fail(item.name, error.what());
-    } catch (...) {
-      results_.fail(item.name, "threw something that is not a std::exception");
-    }
-  }
-
   void prepare(const Case& item) {
     measurement_ = item.prepare();
     first_seconds_ = measurement_->run(1);
@@ -100,25 +83,14 @@ class CaseRunner {
     if (!measurement_) prepare(item);
     round_ = next_round();
     Findings findings = measurement_->check();
-    const auto iterations = static_cast<double>(round_.iterations);
-    const double per_second = iterations / round_.seconds;
-    if (findings.items > 0) findings.counters["items_per_second"] = findings.items * per_second;
-    if (findings.bytes > 0) findings.counters["bytes_per_second"] = findings.bytes * per_second;
-    if (findings.flops > 0) findings.counters["flops_per_second"] = findings.flops * per_second;
-    findings.counters["first_run_seconds"] = first_seconds_;
-    findings.labels.insert(item.labels.begin(), item.labels.end());
     if (findings.survey) {
       findings.survey->name = item.name;
       add_survey(results_.surveys, *findings.survey);
     }
     std::vector<Entry>& entries = repetitions_[item.name];
-    return entries.emplace_back(Entry{.name = item.name,
-                                      .repetition = std::ssize(entries),
-                                      .iterations = round_.iterations,
-                                      .real_seconds = round_.seconds / iterations,
-                                      .cpu_seconds = round_.cpu_seconds / iterations,
-                                      .counters = std::move(findings.counters),
-                                      .labels = std::move(findings.labels)});
+    entries.push_back(entry_of(item, round_, std::move(findings), first_seconds_));
+    entries.back().repetition = std::ssize(entries) - 1;
+    return entries.back();
   }
 
   static void show(const Entry& entry, benchmark::State& state) {

@@ -1,10 +1,10 @@
+import os
 import sys
 
-from peers import threads
+# np.convolve calls BLAS, whose own threads would falsify the counts in the table. Libraries read these as they
+# load, so this comes before the import of any.
+os.environ.update(OPENBLAS_NUM_THREADS="1", MKL_NUM_THREADS="1", NUMBA_THREADING_LAYER="workqueue")
 
-# Libraries read their thread settings as they load, so this comes before the import of any.
-threads.configure()
-
-from peers.command import main  # noqa: E402
+from peers.command import main
 
 sys.exit(main(sys.argv[1:]))

@@ -1,18 +1,17 @@
 """The command line."""
 
 import argparse
-import dataclasses
 import os
 import sys
+import warnings
 from collections.abc import Callable, Collection, Sequence
 from typing import NoReturn
 
-from peers import bridge, convolvers, pywavelets, spectral, threads
-from peers.bridge import Shape
+import wavebench
+from peers import convolvers, lineup, pywavelets, spectral
 from peers.contest import PRECISIONS, Contender, Contest
-from peers.errors import Failed, Refused
-from peers.rounds import run_rounds
 from peers.table import format_table
+from wavebench._arguments import check_writable
 
 PEERS: dict[str, Callable[[Contest, Sequence[int]], list[Contender]]] = {
     "numpy": convolvers.numpy_convolve,
@@ -25,12 +24,13 @@ SPECTRAL_NOTE = (
     "fCWT and ssqueezepy wrap the signal round at its ends and cut their wavelet at the Nyquist frequency:\n"
     "their numbers are not the engine's there."
 )
+CORES = len(os.sched_getaffinity(0))
 MAX_THREADS = 4096  # The engines' own limit.
 
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
-        raise Refused(message)
+        raise ValueError(message)
 
 
 def _count(most: int) -> Callable[[str], int]:
@@ -69,7 +69,7 @@ def _parse(arguments: Sequence[str]) -> argparse.Namespace:
     add("--scales", help="a bank of your own, such as 1:64 or log:2:64:100")
     add("--wavelet", help="of your own bank (default: morl)")
     add("--masks", metavar="RECIPE", help="of your own bank: table, exact or pywt (default)")
-    add("--samples", type=_count(2**40), metavar="N", help="in place of the workload's length, or of 2^20")
+    add("--samples", type=_count(2**36), metavar="N", help="in place of the workload's length, or of 2^20")
     add(
         "--precision", type=_names(PRECISIONS), default="f32,f64", metavar="LIST", help="default: %(default)s"
     )
@@ -84,7 +84,7 @@ def _parse(arguments: Sequence[str]) -> argparse.Namespace:
     add(
         "--threads",
         type=_count(MAX_THREADS),
-        default=len(threads.ALL_CORES),
+        default=CORES,
         metavar="N",
         help="default: all",
     )
@@ -98,73 +98,87 @@ def _parse(arguments: Sequence[str]) -> argparse.Namespace:
         "--planning", action=argparse.BooleanOptionalAction, help="time planning too (default: only for tiny)"
     )
     add("--rounds", type=_count(1000), default=5, metavar="N", help="default: %(default)s")
+    add("--out", metavar="FILE.json", help="the result file (default: results/latest.peers.json)")
     return parser.parse_args(arguments)
 
 
-def _shapes(options: argparse.Namespace) -> list[Shape]:
+def _workloads(options: argparse.Namespace) -> dict[str, wavebench.Workload]:
+    """By their titles."""
     if (options.scales, options.wavelet, options.masks) == (None, None, None):
-        shapes = [bridge.standard_shape(name.strip()) for name in _or(options.workload, "morlet").split(",")]
-    elif options.workload is not None:
-        raise Refused("--workload has its own bank: leave out either it, or --scales, --wavelet and --masks")
-    else:
-        bank = _or(options.masks, "pywt"), _or(options.wavelet, "morl"), _or(options.scales, "1:128")
-        shapes = [bridge.custom_shape(*bank)]
-    return [dataclasses.replace(shape, samples=options.samples or shape.samples) for shape in shapes]
+        names = [name.strip() for name in _or(options.workload, "morlet").split(",")]
+        return {name: wavebench.Workload(name, options.samples) for name in names}
+    if options.workload is not None:
+        raise ValueError("--workload has its own bank: leave out either it, or --scales, --wavelet and --masks")
+    recipe, wavelet, scales = _or(options.masks, "pywt"), _or(options.wavelet, "morl"), _or(options.scales, "1:128")
+    masks = wavebench.masks(scales, wavelet, recipe=recipe)
+    return {f"{recipe} {wavelet} {scales}": wavebench.Workload(masks, options.samples)}
 
 
 def _or(given: str | None, default: str) -> str:
     return default if given is None else given
 
 
-def _hold_contest(shape: Shape, precision: str, options: argparse.Namespace) -> list[Contender]:
-    title = f"{shape.name}, {precision}"
-    planning = shape.name == "tiny" if options.planning is None else options.planning
-    contest = Contest(shape, precision, options.engine, options.threads, planning)
+def _hold_contest(title: str, contest: Contest, options: argparse.Namespace) -> wavebench.Results | None:
     thread_counts = [options.peer_threads] if options.peer_threads else sorted({1, options.threads})
-
-    contenders: list[Contender] = []
+    peers: list[Contender] = []
     notes = []
     for name in options.peers:
         try:
-            peers = PEERS[name](contest, thread_counts)
-        except Refused as reason:
+            peers += PEERS[name](contest, thread_counts)
+        except wavebench.Unavailable as reason:
             notes.append(f"{name} is skipped: {reason}")
             continue
-        for peer in peers:
-            contenders += [c for c in (peer.baseline, peer) if c and c not in contenders]
         if name in ("fcwt", "ssqueezepy") and SPECTRAL_NOTE not in notes:
             notes.append(SPECTRAL_NOTE)
-    if contenders:
-        run_rounds(
-            contest, contenders, options.rounds, lambda step: print(f"{title}: {step}", file=sys.stderr)
+    results = None
+    if peers:
+        planning = contest.workload.name == "tiny" if options.planning is None else options.planning
+        lines, results = lineup.hold(
+            contest, peers, options.rounds, planning, lambda step: print(f"{title}: {step}", file=sys.stderr)
         )
+        if not results.failed and not any(line.case in results.launches for line in lines[1:]):
+            raise wavebench.Unavailable(f"nothing was compared: {results.skipped[lines[1].case]}")
+        notes.insert(0, format_table(lines, results))
 
-    lengths = [len(mask) for mask in shape.masks]
-    print(
-        f"\n{title}: {shape.samples} samples, {len(lengths)} masks of {min(lengths)} to {max(lengths)} taps"
-    )
-    print(*([format_table(contenders)] if contenders else []), *notes, sep="\n", flush=True)
-    return contenders
+    lengths = [len(mask) for mask in contest.masks]
+    shape = f"{contest.workload.samples} samples, {len(lengths)} masks of {min(lengths)} to {max(lengths)} taps"
+    print(f"\n{title}: {shape}", *notes, sep="\n", flush=True)
+    return results
+
+
+def _hold_all(options: argparse.Namespace) -> wavebench.Results:
+    """The result file is written after each contest, so that an interruption loses only the one under way."""
+    workloads = _workloads(options)
+    wavebench.FilterBank([1], 1, options.engine)  # Refuses an engine that cannot run.
+    if options.out is not None:
+        check_writable(options.out)
+    together = None
+    for name, workload in workloads.items():
+        for precision in options.precision:
+            contest = Contest(workload, precision, options.engine, options.threads)
+            results = _hold_contest(f"{name}, {precision}", contest, options)
+            if results and together:
+                together.extend(results)
+            together = together or results
+            if results and together and options.out is not None:
+                together.save(options.out)
+    if not together:
+        raise wavebench.Unavailable("every peer was skipped, so nothing was compared")
+    return together
 
 
 def main(arguments: Sequence[str]) -> int:
     try:
         options = _parse(arguments)
-        failures = [
-            contender.failed
-            for shape in _shapes(options)
-            for precision in options.precision
-            for contender in _hold_contest(shape, precision, options)
-        ]
-        if not failures:
-            raise Refused("every peer was skipped, so nothing was compared")
-    except (Refused, Failed) as error:
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "conv/.* failed: ")  # The table says so.
+            results = _hold_all(options)
+    except (ValueError, wavebench.Unavailable) as error:
         print(f"peers: {error}", file=sys.stderr)
-        return 2 if isinstance(error, Refused) else 1
+        return 2
     except KeyboardInterrupt:
         return 130
-    print(
-        f"\nMedians of {options.rounds} interleaved rounds (least to most) on {len(threads.ALL_CORES)}",
-        f"cores, with OMP_PROC_BIND={os.environ.get('OMP_PROC_BIND', 'unset')}.",
-    )
-    return int(any(failures))
+    print(f"\nMedians of {options.rounds} interleaved rounds (least to most) on {CORES} cores.")
+    if options.out is not None:
+        print(f"The result file is {options.out}: `wavebench report` and `wavebench compare` read it.")
+    return int(bool(results.failed))

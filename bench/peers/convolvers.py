@@ -1,50 +1,55 @@
 """NumPy and SciPy. They take the engine's very masks, and are held to the same accuracy rule."""
 
+import functools
 from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from peers.bridge import Array
-from peers.contest import Contender, Contest, Rows, import_peer, spread_over
+from peers.contest import Array, Contender, Contest, import_peer, on_threads, spread_over
+from wavebench import Kernel
 
 Convolve = Callable[[Array, Array], Array]
-Forms = dict[str, Callable[[], Rows]]
+# Writes some rows of an output, from a signal and what they need of the masks.
+Fill = Callable[[Array, Array, Array], None]
+# The masks of one call, and the rows that they make.
+Share = tuple[Array, int | slice]
 
 # Masks in one call to oaconvolve share the signal's transform. More would need much memory for little gain.
 BATCH = 8
 
 
-def _mask_by_mask(contest: Contest, threads: int, convolve: Convolve) -> Forms:
-    signal, output, masks = contest.signal, contest.output, contest.masks
+def _kernel(
+    contest: Contest, threads: int, fill: Fill, share_out: Callable[[Sequence[Array]], list[Share]]
+) -> Kernel:
+    spread: Callable[[Callable[[Share], None], Sequence[Share]], object] = spread_over(threads)
 
-    def whole(i: int) -> None:
-        output[i] = convolve(signal, masks[i])
+    def run(signal: Array, prepared: tuple[list[Share], Array]) -> Array:
+        shares, output = prepared
+        spread(lambda share: fill(output[share[1]], signal, share[0]), shares)
+        return output
 
-    def in_parts(i: int) -> None:
-        output[i].real = convolve(signal, masks[i].real)
-        output[i].imag = convolve(signal, masks[i].imag)
+    def prepare(masks: Sequence[Array], _samples: int) -> tuple[list[Share], Array]:
+        return share_out(masks), contest.new_output()
 
-    longest_first = sorted(range(len(masks)), key=lambda i: -len(masks[i]))
-    forms = {"a mask a call": _form(contest, threads, whole, longest_first)}
-    if contest.shape.is_complex:
-        forms["real and imaginary apart"] = _form(contest, threads, in_parts, longest_first)
+    return Kernel(run, prepare=prepare, threads=threads, peer=True)
+
+
+def _longest_first(masks: Sequence[Array]) -> list[Share]:
+    return sorted(((mask, row) for row, mask in enumerate(masks)), key=lambda share: -len(share[0]))
+
+
+def _mask_by_mask(contest: Contest, threads: int, convolve: Convolve) -> dict[str, Kernel]:
+    def whole(row: Array, signal: Array, mask: Array) -> None:
+        row[:] = convolve(signal, mask)
+
+    def in_parts(row: Array, signal: Array, mask: Array) -> None:
+        row.real[:] = convolve(signal, mask.real)
+        row.imag[:] = convolve(signal, mask.imag)
+
+    forms = {"a mask a call": _kernel(contest, threads, whole, _longest_first)}
+    if contest.masks.is_complex:
+        forms["real and imaginary apart"] = _kernel(contest, threads, in_parts, _longest_first)
     return forms
-
-
-def _form(
-    contest: Contest, threads: int, fill: Callable[[int], None], items: Sequence[int]
-) -> Callable[[], Rows]:
-    spread: Callable[[Callable[[int], None], Sequence[int]], object] = spread_over(threads)
-
-    def run() -> Rows:
-        spread(fill, items)
-        return contest.output
-
-    return run
-
-
-def _contender(contest: Contest, name: str, threads: int, forms: Forms) -> Contender:
-    return Contender(name, threads, forms, contest.baseline.check, contest.baseline)
 
 
 def _numpy_same(signal: Array, mask: Array) -> Array:
@@ -55,8 +60,8 @@ def _numpy_same(signal: Array, mask: Array) -> Array:
 
 
 def numpy_convolve(contest: Contest, thread_counts: Sequence[int]) -> list[Contender]:
-    name = f"NumPy {np.__version__} convolve"
-    return [_contender(contest, name, n, _mask_by_mask(contest, n, _numpy_same)) for n in thread_counts]
+    title = f"NumPy {np.__version__} convolve"
+    return [Contender(on_threads("numpy", n), title, n, _mask_by_mask(contest, n, _numpy_same)) for n in thread_counts]
 
 
 def _stacked(masks: Sequence[Array]) -> Array:
@@ -68,18 +73,20 @@ def _stacked(masks: Sequence[Array]) -> Array:
     return rows
 
 
+def _in_batches(masks: Sequence[Array]) -> list[Share]:
+    return [(_stacked(masks[i : i + BATCH]), slice(i, i + BATCH)) for i in range(0, len(masks), BATCH)]
+
+
 def scipy_oaconvolve(contest: Contest, thread_counts: Sequence[int]) -> list[Contender]:
-    name = f"SciPy {import_peer('scipy').__version__} oaconvolve"
+    title = f"SciPy {import_peer('scipy').__version__} oaconvolve"
     oaconvolve = import_peer("scipy.signal").oaconvolve
-    batches = {i: _stacked(contest.masks[i : i + BATCH]) for i in range(0, len(contest.masks), BATCH)}
 
-    def fill_batch(first: int) -> None:
-        start = (batches[first].shape[1] - 1) // 2
-        full = oaconvolve(contest.signal[np.newaxis], batches[first], axes=1)
-        contest.output[first : first + BATCH] = full[:, start : start + len(contest.signal)]
+    def fill_batch(rows: Array, signal: Array, masks: Array) -> None:
+        start = (masks.shape[1] - 1) // 2
+        rows[:] = oaconvolve(signal[np.newaxis], masks, axes=1)[:, start : start + len(signal)]
 
-    def forms(threads: int) -> Forms:
-        single = _mask_by_mask(contest, threads, lambda signal, mask: oaconvolve(signal, mask, "same"))
-        return single | {f"{BATCH} masks a call": _form(contest, threads, fill_batch, list(batches))}
+    def forms(threads: int) -> dict[str, Kernel]:
+        single = _mask_by_mask(contest, threads, functools.partial(oaconvolve, mode="same"))
+        return single | {f"{BATCH} masks a call": _kernel(contest, threads, fill_batch, _in_batches)}
 
-    return [_contender(contest, name, n, forms(n)) for n in thread_counts]
+    return [Contender(on_threads("scipy", n), title, n, forms(n)) for n in thread_counts]

@@ -19,6 +19,7 @@ KernelList overlap_save_kernels(CudaBuild), overlap_save_kernels(HostBuild);
 KernelList mask_kernels(CudaBuild), mask_kernels(HostBuild);
 KernelList peak_kernels(CudaBuild), peak_kernels(HostBuild);
 KernelList hold_kernels(CudaBuild), hold_kernels(HostBuild);
+KernelList batch_kernels(CudaBuild), batch_kernels(HostBuild);
 
 template <class Build>
 const KernelList& all_kernels() {
@@ -26,7 +27,7 @@ const KernelList& all_kernels() {
     KernelList all;
     for (const KernelList& list : {naive_kernels(Build{}), tiered_kernels(Build{}),
                                    fused_fft_kernels(Build{}), overlap_save_kernels(Build{}),
-                                   mask_kernels(Build{}), peak_kernels(Build{}), hold_kernels(Build{})}) {
+                                   mask_kernels(Build{}), peak_kernels(Build{}), hold_kernels(Build{}), batch_kernels(Build{})}) {
       all.insert(all.end(), list.begin(), list.end());
     }
     return all;

@@ -1,4 +1,4 @@
-wavebench_test(bench SOURCES checked_calls_test.cpp measurements_test.cpp LIBRARIES wavebench::conv_cases)
+wavebench_test(bench SOURCES checked_calls_test.cpp measurements_test.cpp LIBRARIES wavebench::chosen_shapes)
 
 # Built the way an outside project builds its own benchmark: engines, and our main().
 add_executable(bench_faulty faulty_engines.cpp)
@@ -23,4 +23,3 @@ set_target_properties(bench_shortcuts wavebench_shortcuts PROPERTIES RUNTIME_OUT
 wavebench_python_test(bench shortcuts_test.py ENVIRONMENT ${programs} "BENCH_SHORTCUTS=$<TARGET_FILE:bench_shortcuts>"
                       "WAVEBENCH_SHORTCUTS=$<TARGET_FILE:wavebench_shortcuts>")
 
-add_subdirectory(peers)

@@ -2,7 +2,7 @@
 add_executable(bench_planted planted_slowdown.cpp)
 set_target_properties(bench_planted PROPERTIES OUTPUT_NAME bench_conv RUNTIME_OUTPUT_DIRECTORY
                                                                       "${PROJECT_BINARY_DIR}/tests/planted")
-target_link_libraries(bench_planted PRIVATE wavebench::conv_cases wavebench::engines)
+target_link_libraries(bench_planted PRIVATE wavebench::chosen_shapes wavebench::engines)
 
 add_executable(bench_restless restless_engine.cpp)
 set_target_properties(bench_restless PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/bin")

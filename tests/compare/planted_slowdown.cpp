@@ -4,7 +4,7 @@
 #include <cstdlib>
 #include <optional>
 
-#include "bench/cpu/conv_cases.h"
+#include "bench/cpu/chosen_shapes.h"
 #include "bench/harness/program.h"
 #include "core/text.h"
 #include "engines/engines.h"
@@ -58,7 +58,7 @@ class PlantedProgram : public BenchmarkProgram {
   void declare_flags(CommandLine& line) override { shapes_.emplace(line); }
 
   std::vector<Case> cases(Suite suite) override {
-    std::vector<Case> cases = conv_cases(engines_outside_bench_gpu(), shapes_.value(), suite);
+    std::vector<Case> cases = conv_cases(engines_outside_bench_gpu(), chosen_shapes(shapes_.value()), suite);
     const double share = parse_number(setting("PLANTED_PERCENT")).value_or(0) / 100;
     for (Case& item : cases) {
       if (item.name != setting("PLANTED_CASE")) continue;

@@ -3,6 +3,7 @@
 
 #include <set>
 
+#include "bench/cpu/chosen_shapes.h"
 #include "bench/gpu/gpu_cases.h"
 #include "bench/gpu/measurements.h"
 #include "gpu/kernels/peak.h"
@@ -176,7 +177,7 @@ TEST(GpuCases, SayWhichKernelsRan) {
   const ShapeFlags shapes(line);
   line.parse();
   std::map<std::string, std::set<std::string>> ran;
-  for (Case& item : gpu_cases(shapes, {})) {
+  for (Case& item : gpu_cases(chosen_shapes(shapes), {})) {
     if (!item.labels.contains("ran")) continue;
     const bool is_sweep = item.name.find("/sweep/") != std::string::npos;
     EXPECT_EQ(is_sweep, item.name.find("/taps:8") != std::string::npos) << item.name;

@@ -75,7 +75,7 @@ class Project(unittest.TestCase):
     def test_every_folder_of_the_table_exists_and_has_tests(self):
         for folder in self.table:
             self.assertTrue(Path(folder).is_dir(), folder)
-            self.assertTrue(Path("tests", Path(folder).parts[0], "CMakeLists.txt").is_file(), folder)
+            self.assertTrue(any(Path("tests", Path(folder).parts[0]).glob("*_test.*")), folder)
 
 
 class PlantedFaults(unittest.TestCase):
