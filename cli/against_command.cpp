@@ -204,16 +204,17 @@ int against_command(CommandLine& line) {
   check_shape(result, options, bank, signal);
 
   // An inverse FFT leaves a complex array even for real masks. Its imaginary parts must then be near zero.
-  StoredOutput output{.bank = result.header().is_complex() ? as_complex(bank) : bank,
-                      .signal = signal.samples,
-                      .precision = precision,
-                      .range = {0, result.header().shape.back()},
-                      .read = [&](std::int64_t row, SampleRange part) { return result.read(row, part.begin, part.size()); },
-                      .zero_mean_noise = options.is_noise,
-                      .threads = result.has_contiguous_rows() ? options.threads : 1,
-                      .tolerance = options.tolerance,
-                      .reduction = options.reduction,
-                      .signals = signal.channels};
+  StoredOutput output{
+      .bank = result.header().is_complex() ? as_complex(bank) : bank,
+      .signal = signal.samples,
+      .precision = precision,
+      .range = {0, result.header().shape.back()},
+      .read = [&](std::int64_t row, SampleRange part) { return result.read(row, part.begin, part.size()); },
+      .zero_mean_noise = options.is_noise,
+      .threads = result.has_contiguous_rows() ? options.threads : 1,
+      .tolerance = options.tolerance,
+      .reduction = options.reduction,
+      .signals = signal.channels};
   if (masks.file().empty()) {
     for (const Scale& scale : spec.scales) output.scales.push_back(scale.value());
   }

@@ -145,8 +145,8 @@ int validate_and_tell(CommandLine& line, const std::function<void()>& begins,
   std::ostream& out = path == "-" ? std::cerr : std::cout;
   if (!results.empty()) out << align_columns(conformance_table(results));
   for (const ConformanceResult& result : results) {
-    out << conformance_reasons(result,
-                               [&](const CaseNote& failure) { return repeat_command(result, failure, options); });
+    out << conformance_reasons(
+        result, [&](const CaseNote& failure) { return repeat_command(result, failure, options); });
   }
   if (platform != nullptr) print_platform(out << (results.empty() ? "" : "\n"), *platform, line.arguments());
 

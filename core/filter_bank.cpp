@@ -36,10 +36,13 @@ void require_finite(std::span<const T> input, std::int64_t samples) {
 template <Real T>
 void pad_signals(const PaddedBatch& batch, std::span<const T> input, T* padded) {
   for (std::int64_t first = 0; first < std::ssize(input); first += batch.samples) {
-    const auto beyond = [&](std::int64_t n) { return input[first + sample_at(n, batch.samples, batch.rule)]; };
+    const auto beyond = [&](std::int64_t n) {
+      return input[first + sample_at(n, batch.samples, batch.rule)];
+    };
     for (std::int64_t n = -batch.before; n < 0; ++n) *padded++ = beyond(n);
     padded = std::copy_n(&input[first], batch.samples, padded);
-    for (std::int64_t n = batch.samples; n < batch.plan.plan.samples - batch.before; ++n) *padded++ = beyond(n);
+    for (std::int64_t n = batch.samples; n < batch.plan.plan.samples - batch.before; ++n)
+      *padded++ = beyond(n);
   }
 }
 
@@ -61,10 +64,10 @@ PaddedBatch::PaddedBatch(const BatchPlan& wanted, EdgeRule edge_rule, bool cost_
   }
   columns = {before / hop, before / hop + divide_up(samples, hop)};
 
-  const std::int64_t piece_samples =
-      cost_per_tap ? divide_up(piece_multiply_adds, std::ssize(bank.values()))
-                   : std::max(piece_coefficients / (bank.size() * bank.components()),
-                              least_piece_masks * bank.max_length());
+  const std::int64_t piece_samples = cost_per_tap
+                                         ? divide_up(piece_multiply_adds, std::ssize(bank.values()))
+                                         : std::max(piece_coefficients / (bank.size() * bank.components()),
+                                                    least_piece_masks * bank.max_length());
   piece_columns = divide_up(piece_samples, hop);
   if (piece_columns < columns.size() && piece_columns > piece_granule)
     piece_columns -= piece_columns % piece_granule;

@@ -181,10 +181,13 @@ MaskBank make_bank(const MaskSpec& spec) {
   }
   const auto table = pywt_table(spec.wavelet, spec.table_bits.value_or(default_table_bits),
                                 spec.table_precision.value_or(Precision::f64));
-  std::vector<ComplexValue> taps;
-  return assemble(spec, lengths, [&](const Scale& scale, Index, Index, Index k) {
-    if (k == 0) taps = pywt_taps(table, sampling_of(spec, scale));
-    return taps[k];
+  std::vector<double> values;
+  return assemble(spec, lengths, [&](const Scale& scale, Index length, Index, Index k) {
+    if (k == 0) {
+      values.resize(static_cast<std::size_t>(2 * length));
+      pywt_taps(table, sampling_of(spec, scale), 2, values);
+    }
+    return ComplexValue{values[2 * k], values[2 * k + 1]};
   });
 }
 

@@ -53,19 +53,19 @@ std::vector<std::complex<double>> pywt_table(const Wavelet& wavelet, int bits, P
   return table;
 }
 
-std::vector<ComplexValue> pywt_taps(std::span<const std::complex<double>> table,
-                                    const PywtSampling& sampling) {
-  std::vector<ComplexValue> taps(static_cast<std::size_t>(sampling.samples(std::ssize(table)) + 1));
+void pywt_taps(std::span<const std::complex<double>> table, const PywtSampling& sampling, int components,
+               std::span<double> values) {
+  const double gain = -sampling.gain;
+  const double stride = sampling.stride;
   std::complex<double> before;
-  std::int64_t k = std::ssize(taps) - 2;
-  for (ComplexValue& tap : taps) {
+  double* value = values.data();
+  for (std::int64_t k = std::ssize(values) / components - 2; k >= -1; --k) {
     const std::complex<double> here =
-        k < 0 ? 0 : table[static_cast<std::size_t>(static_cast<double>(k) / sampling.stride)];
-    tap = {-sampling.gain * (here.real() - before.real()), -sampling.gain * (here.imag() - before.imag())};
+        k < 0 ? 0 : table[static_cast<std::int64_t>(static_cast<double>(k) / stride)];
+    *value++ = gain * (here.real() - before.real());
+    if (components == 2) *value++ = gain * (here.imag() - before.imag());
     before = here;
-    --k;
   }
-  return taps;
 }
 
 MaskBank pywt_bank(std::span<const std::complex<double>> table, bool is_complex,
@@ -85,13 +85,12 @@ MaskBank pywt_bank(std::span<const std::complex<double>> table, bool is_complex,
     total += lengths.emplace_back(sampling.samples(std::ssize(table)) + 1);
   }
   check_bank_taps(total);
-  std::vector<double> values(static_cast<std::size_t>(total) * (is_complex ? 2 : 1));
-  double* value = values.data();
-  for (const PywtSampling& sampling : samplings) {
-    for (const ComplexValue& tap : pywt_taps(table, sampling)) {
-      *value++ = tap.re;
-      if (is_complex) *value++ = tap.im;
-    }
+  const int components = is_complex ? 2 : 1;
+  std::vector<double> values(static_cast<std::size_t>(total * components));
+  std::span<double> rest = values;
+  for (std::size_t mask = 0; mask < lengths.size(); ++mask) {
+    pywt_taps(table, samplings[mask], components, rest.first(lengths[mask] * components));
+    rest = rest.subspan(lengths[mask] * components);
   }
   return {std::move(values), lengths, is_complex};
 }

@@ -43,7 +43,9 @@ std::vector<std::complex<double>> pywt_wavefun(const Wavelet& wavelet, int bits)
 /// The conjugated running integral of that, from which masks are differences.
 std::vector<std::complex<double>> pywt_table(const Wavelet& wavelet, int bits, Precision precision);
 
-std::vector<ComplexValue> pywt_taps(std::span<const std::complex<double>> table, const PywtSampling& sampling);
+/// Fills `values` with the whole mask. With one component, it leaves out the imaginary parts.
+void pywt_taps(std::span<const std::complex<double>> table, const PywtSampling& sampling, int components,
+               std::span<double> values);
 
 /// A mask for each sampling of any table. Throws InputError for a scale that is too small or too large.
 MaskBank pywt_bank(std::span<const std::complex<double>> table, bool is_complex,

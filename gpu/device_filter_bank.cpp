@@ -10,7 +10,9 @@ namespace wavebench::gpu {
 // A GPU is quick enough for pieces of the larger kind, whatever the engine.
 template <Real T>
 DeviceFilterBank<T>::DeviceFilterBank(std::string_view engine, const BatchPlan& batch, EdgeRule rule)
-    : batch_(batch, rule, false), runtime_(open_runtime(batch.plan.options)), stream_(runtime_->make_stream()) {
+    : batch_(batch, rule, false),
+      runtime_(open_runtime(batch.plan.options)),
+      stream_(runtime_->make_stream()) {
   const Plan& plan = batch_.plan.plan;
   const Reduction& reduction = batch_.plan.reduction;
   const std::int64_t width = (std::min(batch_.piece_columns, batch_.columns.size()) - 1) * reduction.hop + 1;

@@ -71,8 +71,8 @@ void bind_banks(nb::module_& module) {
         std::ranges::transform(spec.scales, scales.begin(), &Scale::value);
         return scales;
       });
-  module.def("spec", make_spec, nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), nb::arg().none(),
-             nb::arg().none(), nb::arg(), nb::arg(), nb::arg());
+  module.def("spec", make_spec, nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg().none(),
+             nb::arg().none(), nb::arg().none(), nb::arg(), nb::arg(), nb::arg());
 
   nb::class_<MaskBank>(module, "Bank")
       .def("__init__",
@@ -95,13 +95,15 @@ void bind_banks(nb::module_& module) {
   module.def("sampled_bank", sampled_bank);
 
   nb::class_<Workload>(module, "Workload")
-      .def("__init__", [](Workload* to, const std::string& name) { new (to) Workload(standard_workload(name)); })
+      .def("__init__",
+           [](Workload* to, const std::string& name) { new (to) Workload(standard_workload(name)); })
       .def("__init__", [](Workload* to, const MaskSpec& spec) { new (to) Workload(custom_workload(spec)); })
       .def("__init__", [](Workload* to, const MaskBank& bank) { new (to) Workload(custom_workload(bank)); })
       .def_ro("name", &Workload::name)
       .def_ro("samples", &Workload::samples)
       .def_prop_ro("spec", [](const Workload& workload) { return workload.spec; })
-      .def("bank", [](const Workload& workload) { return workload.bank(); }, unlocked)
+      .def(
+          "bank", [](const Workload& workload) { return workload.bank(); }, unlocked)
       .def("with_samples", &Workload::with_samples)
       .def("on_signal", [](const Workload& workload, const Vector<const double>& signal) {
         return on_signal({workload}, checked_signal<double>(span_of(signal))).front();

@@ -28,8 +28,7 @@ auto in_python(const Step& step) {
       throw WrongResult(reason);
     }
   } catch (const nb::python_error&) {
-    interruption = std::current_exception();
-    throw Error("it was interrupted");
+    keep_interruption();
   }
 }
 
@@ -38,7 +37,9 @@ template <Real T>
 class Trial {
  public:
   Trial(const Callable& callable, const Plan& plan) : components_(plan.bank.components()) {
-    in_python([&] { trial_ = callable.make_trial(plan.bank, plan.samples, std::string(to_string(plan.precision))); });
+    in_python([&] {
+      trial_ = callable.make_trial(plan.bank, plan.samples, std::string(to_string(plan.precision)));
+    });
   }
   Trial(const Trial&) = delete;
   Trial& operator=(const Trial&) = delete;
@@ -79,7 +80,8 @@ class Trial {
 
   /// Copies the signal as the function has left it.
   void copy_signal(std::span<T> to) const {
-    in_python([&] { std::ranges::copy(span_of(nb::cast<Vector<const T>>(trial_.attr("signal")())), to.begin()); });
+    in_python(
+        [&] { std::ranges::copy(span_of(nb::cast<Vector<const T>>(trial_.attr("signal")())), to.begin()); });
   }
 
   void require_unchanged_masks() const {
@@ -125,7 +127,8 @@ class CallableEngine final : public EngineOf<T> {
     std::vector<T> now(static_cast<std::size_t>(width * bank.size()));
     trial_.copy_rows(last_.range, now.data(), width);
     for (std::int64_t mask = 0; mask < bank.size(); ++mask) {
-      if (std::memcmp(&now[mask * width], last_.row(mask), width * sizeof(T)) != 0) throw WrongResult(late_work);
+      if (std::memcmp(&now[mask * width], last_.row(mask), width * sizeof(T)) != 0)
+        throw WrongResult(late_work);
     }
     return {};
   }
@@ -165,11 +168,11 @@ class CallableMeasurement final : public CheckedCalls {
     trial_->with_rows([&](const auto& rows) {
       T* value = spots_.data();
       for (const std::int64_t offset : judge_.spot_offsets()) {
-        value = std::copy_n(rows[offset / row_values_].data() + offset % row_values_, plan_.bank.components(), value);
+        value = std::copy_n(rows[offset / row_values_].data() + offset % row_values_, plan_.bank.components(),
+                            value);
       }
     });
     trial_->copy_signal(left_signal_.span());
-    trial_->require_unchanged_masks();
     return seconds;
   }
 
@@ -178,12 +181,14 @@ class CallableMeasurement final : public CheckedCalls {
   }
 
   Findings check_all() override {
+    trial_->require_unchanged_masks();
     Findings findings = callable_.has_own_check ? check_its_own_way() : check_by_the_rule();
     findings.items = static_cast<double>(plan_.samples * plan_.bank.size());
     findings.labels["item"] = "coef";
     findings.counters["plan_seconds"] = plan_seconds_;
     if (callable_.threads > 0) findings.counters["threads"] = callable_.threads;
-    if (trial_->is_on_gpu()) findings.labels.insert({{"device", "gpu"}, {"floor", gpu_floor_}, {"unblocked", "true"}});
+    if (trial_->is_on_gpu())
+      findings.labels.insert({{"device", "gpu"}, {"floor", gpu_floor_}, {"unblocked", "true"}});
     return findings;
   }
 
@@ -195,7 +200,8 @@ class CallableMeasurement final : public CheckedCalls {
 
   Findings check_its_own_way() const {
     judge_.signal().require_unchanged(left_signal_.span());
-    return {.counters = shape_counters(plan_.bank, plan_.samples), .labels = {{"own_check", trial_->own_check()}}};
+    return {.counters = shape_counters(plan_.bank, plan_.samples),
+            .labels = {{"own_check", trial_->own_check()}}};
   }
 
   Callable callable_;
@@ -215,14 +221,18 @@ class CallableMeasurement final : public CheckedCalls {
 EngineInfo engine_of(const Callable& callable) {
   const auto plan = [callable](const Plan& wanted) {
     // The suite counts only the samples of a case's ranges.
-    const double multiply_adds = static_cast<double>(wanted.bank.values().size()) * static_cast<double>(wanted.samples);
+    const double multiply_adds =
+        static_cast<double>(wanted.bank.values().size()) * static_cast<double>(wanted.samples);
     if (callable.cost_per_tap && multiply_adds > most_direct_multiply_adds)
       throw Unavailable("too slow where the time grows with the taps");
     return with_precision(wanted.precision, [&]<Real T>(T) -> std::unique_ptr<Engine> {
       return std::make_unique<CallableEngine<T>>(callable, wanted);
     });
   };
-  return {.name = callable.name, .plan = plan, .cost_per_tap = callable.cost_per_tap, .is_peer = callable.is_peer};
+  return {.name = callable.name,
+          .plan = plan,
+          .cost_per_tap = callable.cost_per_tap,
+          .is_peer = callable.is_peer};
 }
 
 std::unique_ptr<Measurement> measure_callable(const Callable& callable, const Workload& workload,
@@ -233,6 +243,11 @@ std::unique_ptr<Measurement> measure_callable(const Callable& callable, const Wo
     require_memory(outputs_in_memory * sizeof(T) * static_cast<double>(workload.output_values()));
     return std::make_unique<CallableMeasurement<T>>(callable, workload, workload.batch(precision, {}));
   });
+}
+
+void keep_interruption() {
+  interruption = std::current_exception();
+  throw Error("it was interrupted");
 }
 
 void rethrow_interruption() {

@@ -1,5 +1,5 @@
-// A Python function as an engine and as a measurement. The function only ever sees arrays that Python owns, so
-// it may keep them. All of this may be called without the GIL.
+// A Python function as an engine and as a measurement. The function only ever sees arrays that Python owns,
+// so it may keep them. All of this may be called without the GIL.
 #pragma once
 
 #include <memory>
@@ -27,8 +27,10 @@ EngineInfo engine_of(const Callable& callable);
 std::unique_ptr<Measurement> measure_callable(const Callable& callable, const Workload& workload,
                                               Precision precision);
 
-/// The suites take any exception for a failed case. This throws one that must end them, such as
-/// KeyboardInterrupt, if a callable on this thread has raised it.
+/// The suites take any exception for a failed case. So one that must end them, such as KeyboardInterrupt, is
+/// kept for this thread by the first of these, which is called in its catch block and throws an Error. The
+/// second throws what was kept, if anything.
+[[noreturn]] void keep_interruption();
 void rethrow_interruption();
 
 }  // namespace wavebench::python

@@ -1,5 +1,4 @@
 // Plans, and their runs on arrays that Python owns.
-#include <chrono>
 #include <cstdint>
 
 #include "core/error.h"
@@ -21,7 +20,8 @@ struct Array {
 
   Shape shape() const { return {view.shape_ptr(), view.shape_ptr() + view.ndim()}; }
   bool is_on_gpu() const {
-    return view.device_type() == nb::device::cuda::value || view.device_type() == nb::device::cuda_managed::value;
+    return view.device_type() == nb::device::cuda::value ||
+           view.device_type() == nb::device::cuda_managed::value;
   }
   std::string dtype() const {
     if (view.dtype() == nb::dtype<float>()) return "float32";
@@ -53,17 +53,6 @@ Array import_array(nb::handle object, bool is_output) {
 
 std::string array_text(const Shape& shape, const std::string& dtype) {
   return dtype + " with the shape " + nb::str(nb::tuple(nb::cast(shape))).c_str();
-}
-
-/// Taking the GIL can mean a wait for another thread, so it is done only every so often.
-BetweenPieces signal_watch() {
-  using Clock = std::chrono::steady_clock;
-  constexpr std::chrono::milliseconds interval(50);
-  return [due = Clock::now() + interval, interval]() mutable {
-    if (Clock::now() < due) return;
-    check_signals();
-    due = Clock::now() + interval;
-  };
 }
 
 /// What a FilterBank is, but for the arrays that it is given.
@@ -126,9 +115,10 @@ class Filter {
       for (const std::size_t size : shape) values *= static_cast<std::int64_t>(size);
       const auto& runtime = std::get<gpu::DeviceFilterBank<T>>(plan_).runtime();
       const auto [buffer, owner] = owned(gpu::DeviceBuffer<T>(runtime, values));
-      return nb::ndarray<nb::array_api>(buffer->data(), shape.size(), shape.data(), owner, nullptr,
-                                        batch_.components() == 2 ? nb::dtype<std::complex<T>>() : nb::dtype<T>(),
-                                        nb::device::cuda::value, input.view.device_id());
+      return nb::ndarray<nb::array_api>(
+          buffer->data(), shape.size(), shape.data(), owner, nullptr,
+          batch_.components() == 2 ? nb::dtype<std::complex<T>>() : nb::dtype<T>(), nb::device::cuda::value,
+          input.view.device_id());
     });
   }
 
@@ -193,7 +183,9 @@ void bind_filters(nb::module_& module) {
         return array.is_on_gpu() ? std::optional(array.view.device_id()) : std::nullopt;
       });
   module.def("array", import_array);
-  nb::class_<Request>(module, "Request").def(nb::init<const MaskBank&, std::int64_t, Text, std::int64_t, Text, Text, int, Text, Text, const Settings&>());
+  nb::class_<Request>(module, "Request")
+      .def(nb::init<const MaskBank&, std::int64_t, Text, std::int64_t, Text, Text, int, Text, Text,
+                    const Settings&>());
   nb::class_<Filter>(module, "Filter")
       .def(nb::init<const Request&, const std::string&, std::int64_t, std::optional<int>>(), nb::arg(),
            nb::arg(), nb::arg(), nb::arg().none())

@@ -5,6 +5,7 @@
 #include <pthread.h>
 
 #include <algorithm>
+#include <chrono>
 
 #include "bench/harness/build_info.h"
 #include "core/error.h"
@@ -45,9 +46,15 @@ std::string in_python_terms(std::string message) {
   return message;
 }
 
-void check_signals() {
-  const nb::gil_scoped_acquire gil;
-  if (PyErr_CheckSignals() != 0) throw nb::python_error();
+std::function<void()> signal_watch() {
+  using Clock = std::chrono::steady_clock;
+  static constexpr std::chrono::milliseconds interval(50);
+  return [due = Clock::now() + interval]() mutable {
+    if (Clock::now() < due) return;
+    const nb::gil_scoped_acquire gil;
+    if (PyErr_CheckSignals() != 0) throw nb::python_error();
+    due = Clock::now() + interval;
+  };
 }
 
 }  // namespace wavebench::python

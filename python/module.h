@@ -12,6 +12,7 @@
 #include <nanobind/stl/vector.h>
 
 #include <complex>
+#include <functional>
 #include <span>
 #include <utility>
 #include <vector>
@@ -40,8 +41,9 @@ std::pair<T*, nb::capsule> owned(T value) {
 /// A message of the libraries, with the command's flags named as Python's arguments are.
 std::string in_python_terms(std::string message);
 
-/// Throws what a signal's handler raises, such as KeyboardInterrupt. The caller need not hold the GIL.
-void check_signals();
+/// A function that throws what a signal's handler raises, such as KeyboardInterrupt. It is to be called
+/// often, without the GIL. Taking that can mean a wait for another thread, so it looks only now and then.
+std::function<void()> signal_watch();
 
 void bind_banks(nb::module_& module);
 void bind_filters(nb::module_& module);

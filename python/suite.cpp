@@ -4,6 +4,7 @@
 #include "bench/cpu/conv_cases.h"
 #include "bench/gpu/gpu_cases.h"
 #include "bench/harness/case_launch.h"
+#include "bench/harness/checked_calls.h"
 #include "bench/harness/context.h"
 #include "bench/harness/seed.h"
 #include "engines/engines.h"
@@ -28,7 +29,8 @@ EngineInfo engine_for(const Subject& subject) {
 }
 
 /// Returns the text for people, and that of a validation file.
-std::pair<std::string, std::string> validate(const Subject& subject, const std::vector<std::string>& precisions,
+std::pair<std::string, std::string> validate(const Subject& subject,
+                                             const std::vector<std::string>& precisions,
                                              const std::string& case_filter, std::uint64_t seed, bool on_host,
                                              const nb::callable& repeat) {
   ConformanceOptions options{.engine = {.device = on_host ? Device::host : Device::gpu},
@@ -36,9 +38,9 @@ std::pair<std::string, std::string> validate(const Subject& subject, const std::
                              .seed = seed,
                              .case_filter = case_filter};
   for (const std::string& precision : precisions) options.precisions.push_back(parse_precision(precision));
-  options.progress = [](const std::string&, std::int64_t, std::int64_t) {
+  options.progress = [watch = signal_watch()](const std::string&, std::int64_t, std::int64_t) {
     rethrow_interruption();
-    check_signals();
+    watch();
   };
   std::vector<ConformanceResult> results;
   {
@@ -113,12 +115,32 @@ nb::dict reasons_by_case(const std::vector<UntimedCase>& cases) {
   return reasons;
 }
 
-void launch(ResultFile& results, const Case& item, double min_seconds, std::int64_t number) {
+/// Lets Ctrl-C end a round of built-in work, in which no Python runs.
+class SignalObserver final : public CallObserver {
+  void before_call(const Call& /*call*/) override {
+    try {
+      watch_();
+    } catch (const nb::python_error&) {
+      keep_interruption();
+    }
+  }
+
+  std::function<void()> watch_ = signal_watch();
+};
+
+void launch(ResultFile& results, Case item, double min_seconds, std::int64_t number) {
+  item.prepare = [prepare = item.prepare] {
+    std::unique_ptr<Measurement> measurement = prepare();
+    dynamic_cast<CheckedCalls&>(*measurement).add_observer(std::make_unique<SignalObserver>());
+    return measurement;
+  };
   {
     const nb::gil_scoped_release unlocked;
     launch_case(item, min_seconds, number, results);
-    const bool has_gpu_time = results.has_time(item.name) && results.gpu_engines.contains(CaseId::parse(item.name).subject);
-    if (has_gpu_time && context_text(results.context, "gpu") == "none") gpu::describe_gpu(results.context, {});
+    const bool has_gpu_time =
+        results.has_time(item.name) && results.gpu_engines.contains(CaseId::parse(item.name).subject);
+    if (has_gpu_time && context_text(results.context, "gpu") == "none")
+      gpu::describe_gpu(results.context, {});
   }
   rethrow_interruption();
 }
@@ -155,9 +177,10 @@ void bind_suite(nb::module_& module) {
   nb::class_<ResultFile>(module, "Results")
       .def("__init__", start_results)
       .def("launch", launch)
-      .def("describe", [](ResultFile& results, const std::map<std::string, std::string>& context) {
-        results.context.insert(context.begin(), context.end());
-      })
+      .def("describe",
+           [](ResultFile& results, const std::map<std::string, std::string>& context) {
+             results.context.insert(context.begin(), context.end());
+           })
       .def("extend", extend)
       .def("launches", times_by_case)
       .def("failed", [](const ResultFile& results) { return reasons_by_case(results.failed); })

@@ -45,6 +45,16 @@ void add_weakly_checked(Doubts& doubts, const Cases& cases) {
        "cases"});
 }
 
+void add_self_checked(Doubts& doubts, const Cases& cases) {
+  if (cases.empty()) return;
+  const auto name_of = [](const Case* item) { return item->name; };
+  doubts.push_back({"Own check",
+                    count_text(cases.size(), "case") + " passed another check than the accuracy rule",
+                    list_text(texts_of(cases, name_of), most_named) +
+                        ". Each came with its own check, and may compute a slightly different transform.",
+                    "cases"});
+}
+
 void add_throttled(Doubts& doubts, const Cases& cases) {
   if (cases.empty()) return;
   const auto with_reason = [](const Case* item) { return with_note(item->name, item->label("throttled")); };
@@ -89,6 +99,7 @@ Doubts find_doubts(const Run& run, std::span<const Validation> validations) {
   add_wrong_data(doubts, all_findings(run, validations));
   add_implausible(doubts, run.where(&Case::is_implausible));
   add_weakly_checked(doubts, run.where(&Case::proves_little));
+  add_self_checked(doubts, run.where([](const Case& item) { return !item.label("own_check").empty(); }));
   if (run.is_partial) {
     doubts.push_back({"Partial run", "The run was interrupted, so its results are partial",
                       "Cases and launches may be missing. wavebench run --resume finishes it.", "cases"});

@@ -31,7 +31,7 @@ std::vector<std::vector<std::string>> conformance_table(std::span<const Conforma
 }
 
 std::string conformance_reasons(const ConformanceResult& result,
- const std::function<std::string(const CaseNote&)>& repeat) {
+                                const std::function<std::string(const CaseNote&)>& repeat) {
   std::ostringstream out;
   if (!result.skipped.empty()) {
     out << '\n' << result.name() << " skipped: " << result.skipped.front().reason << '\n';

@@ -58,7 +58,8 @@ std::string other_table(const StoredOutput& output, const MaskSpec& spec, const 
   double least_error = failure.rel_l2;
   std::string cause;
   MaskSpec other = spec;
-  for (const int bits : std::set{spec.table_bits.value_or(default_table_bits), old_table_bits, default_table_bits}) {
+  for (const int bits :
+       std::set{spec.table_bits.value_or(default_table_bits), old_table_bits, default_table_bits}) {
     for (const Precision precision : {Precision::f64, Precision::f32}) {
       other.table_bits = bits;
       other.table_precision = precision;

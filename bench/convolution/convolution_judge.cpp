@@ -107,7 +107,8 @@ Findings ConvolutionJudge<T>::check_all(const Evidence& evidence, std::span<cons
   // On noise, the rule has room for any sound order of summing.
   if (result.cause.empty() && !signal_.is_noise() && is_of_rounding_size(result, precision_of<T>))
     result.cause = "the miss is of rounding size, as a long sum of like terms can leave";
-  if (was_filled) result.cause += (result.cause.empty() ? "" : "; ") + ("the output started as " + start_of(call_));
+  if (was_filled)
+    result.cause += (result.cause.empty() ? "" : "; ") + ("the output started as " + start_of(call_));
   Findings findings = findings_of(result, bank_, given_.plan.samples);
   if (proves_little_) findings.labels["proves_little"] = "true";
   return findings;

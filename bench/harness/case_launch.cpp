@@ -47,7 +47,8 @@ void launch_case(const Case& item, double min_seconds, std::int64_t launch, Resu
   attempt_case(item, results, [&] {
     const std::unique_ptr<Measurement> measurement = item.prepare();
     const double first_seconds = measurement->run(1);
-    const Round round = time_long_round(*measurement, {.iterations = 1, .seconds = first_seconds}, min_seconds);
+    const Round round =
+        time_long_round(*measurement, {.iterations = 1, .seconds = first_seconds}, min_seconds);
     Entry entry = entry_of(item, round, measurement->check(), first_seconds);
     entry.launch = launch;
     note_device(entry.labels);

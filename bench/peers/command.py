@@ -108,8 +108,14 @@ def _workloads(options: argparse.Namespace) -> dict[str, wavebench.Workload]:
         names = [name.strip() for name in _or(options.workload, "morlet").split(",")]
         return {name: wavebench.Workload(name, options.samples) for name in names}
     if options.workload is not None:
-        raise ValueError("--workload has its own bank: leave out either it, or --scales, --wavelet and --masks")
-    recipe, wavelet, scales = _or(options.masks, "pywt"), _or(options.wavelet, "morl"), _or(options.scales, "1:128")
+        raise ValueError(
+            "--workload has its own bank: leave out either it, or --scales, --wavelet and --masks"
+        )
+    recipe, wavelet, scales = (
+        _or(options.masks, "pywt"),
+        _or(options.wavelet, "morl"),
+        _or(options.scales, "1:128"),
+    )
     masks = wavebench.masks(scales, wavelet, recipe=recipe)
     return {f"{recipe} {wavelet} {scales}": wavebench.Workload(masks, options.samples)}
 
@@ -141,7 +147,9 @@ def _hold_contest(title: str, contest: Contest, options: argparse.Namespace) -> 
         notes.insert(0, format_table(lines, results))
 
     lengths = [len(mask) for mask in contest.masks]
-    shape = f"{contest.workload.samples} samples, {len(lengths)} masks of {min(lengths)} to {max(lengths)} taps"
+    shape = (
+        f"{contest.workload.samples} samples, {len(lengths)} masks of {min(lengths)} to {max(lengths)} taps"
+    )
     print(f"\n{title}: {shape}", *notes, sep="\n", flush=True)
     return results
 

@@ -44,7 +44,9 @@ class Contest:
     @property
     def dtype(self) -> "np.dtype[Any]":
         """Of the output."""
-        return np.result_type(PRECISIONS[self.precision], np.complex64 if self.masks.is_complex else np.float32)
+        return np.result_type(
+            PRECISIONS[self.precision], np.complex64 if self.masks.is_complex else np.float32
+        )
 
     def new_output(self) -> Array:
         """For a kernel to keep from call to call, so that it writes to touched memory as an engine does."""
@@ -52,7 +54,9 @@ class Contest:
 
     def filter_bank(self) -> wavebench.FilterBank:
         dtype = PRECISIONS[self.precision]
-        return wavebench.FilterBank(self.masks, self.workload.samples, self.engine, dtype=dtype, threads=self.threads)
+        return wavebench.FilterBank(
+            self.masks, self.workload.samples, self.engine, dtype=dtype, threads=self.threads
+        )
 
 
 def on_threads(name: str, threads: int) -> str:
@@ -63,7 +67,9 @@ def import_peer(name: str) -> ModuleType:
     try:
         return importlib.import_module(name)
     except ImportError as error:
-        raise wavebench.Unavailable(f"it is not installed ({error}): name it in `scripts/peers --peers`") from error
+        raise wavebench.Unavailable(
+            f"it is not installed ({error}): name it in `scripts/peers --peers`"
+        ) from error
 
 
 def spread_over(count: int) -> Callable[[Callable[[Item], Result], Sequence[Item]], list[Result]]:

@@ -61,7 +61,10 @@ def _numpy_same(signal: Array, mask: Array) -> Array:
 
 def numpy_convolve(contest: Contest, thread_counts: Sequence[int]) -> list[Contender]:
     title = f"NumPy {np.__version__} convolve"
-    return [Contender(on_threads("numpy", n), title, n, _mask_by_mask(contest, n, _numpy_same)) for n in thread_counts]
+    return [
+        Contender(on_threads("numpy", n), title, n, _mask_by_mask(contest, n, _numpy_same))
+        for n in thread_counts
+    ]
 
 
 def _stacked(masks: Sequence[Array]) -> Array:

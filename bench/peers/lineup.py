@@ -54,6 +54,8 @@ def hold(
     kernels = {baseline: _with_planning(contest)} if planning else {}
     kernels |= {peer.name: peer.forms[forms[peer.name]] for peer in peers}
     results = benchmark(kernels, engines=contest.engine, launches=rounds, progress=progress)
-    lines = [Line(_case_of(baseline, results), contest.engine, f"planned {'every time' if planning else 'once'}")]
+    lines = [
+        Line(_case_of(baseline, results), contest.engine, f"planned {'every time' if planning else 'once'}")
+    ]
     lines += [Line(_case_of(peer.name, results), peer.title, forms[peer.name]) for peer in peers]
     return lines, results

@@ -54,6 +54,8 @@ def pywt_cwt(contest: Contest, thread_counts: Sequence[int]) -> list[Contender]:
 
     title = f"PyWavelets {importlib.metadata.version('PyWavelets')} cwt"
     return [
-        Contender(on_threads("pywt", n), title, n, {f"method={name}": form(n, name) for name in ["conv", "fft"]})
+        Contender(
+            on_threads("pywt", n), title, n, {f"method={name}": form(n, name) for name in ["conv", "fft"]}
+        )
         for n in thread_counts
     ]

@@ -49,9 +49,7 @@ class Morlet:
     def check(self, signal: Array, rows: Rows, gain: float, limit: float) -> str:
         masks = self._contest.masks
         errors = []
-        for i, (row, ours) in enumerate(
-            zip(rows, self._contest.filter_bank()(signal), strict=True)
-        ):
+        for i, (row, ours) in enumerate(zip(rows, self._contest.filter_bank()(signal), strict=True)):
             expected = ours * (gain / float(self._scales[i]))
             # Cut at the Nyquist frequency, a band keeps half of its power or more.
             power = float(np.linalg.norm(row) / np.linalg.norm(expected)) ** 2
@@ -116,7 +114,9 @@ def fcwt(contest: Contest, _: Sequence[int]) -> list[Contender]:
         table_step = 4 * math.pi * morlet.width / samples
         return morlet.check(signal, rows, PEAK_GAIN * samples, AGREEMENT + table_step)
 
-    kernel = Kernel(run, prepare=lambda *_: contest.new_output(), check=check, threads=contest.threads, peer=True)
+    kernel = Kernel(
+        run, prepare=lambda *_: contest.new_output(), check=check, threads=contest.threads, peer=True
+    )
     title = f"fCWT {importlib.metadata.version('fCWT')}"
     return [Contender("fcwt", title, contest.threads, {"plans prepared": kernel})]
 
@@ -139,7 +139,9 @@ def ssqueezepy(contest: Contest, _: Sequence[int]) -> list[Contender]:
         return morlet.check(signal, rows, PEAK_GAIN, AGREEMENT)
 
     try:
-        run(np.ones(contest.workload.samples, dtype), None)  # Compiles its kernels, and caches the wavelet's spectra.
+        run(
+            np.ones(contest.workload.samples, dtype), None
+        )  # Compiles its kernels, and caches the wavelet's spectra.
     except ValueError as error:
         raise Unavailable(f"it refuses these scales: {str(error).splitlines()[0]}") from error
     kernel = Kernel(run, check=check, threads=thread_count, peer=True)

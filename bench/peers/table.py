@@ -36,8 +36,11 @@ def _cells(line: Line, baseline: Line, results: wavebench.Results) -> list[str]:
     if not times:
         reason = (results.failed | results.skipped)[line.case].splitlines()[-1].strip()
         return [line.title, "", "FAILED" if line.case in results.failed else "skipped", "", line.form, reason]
-    entries = [entry for entry in results.to_dict()["benchmarks"] if entry["name"] == line.case and "seed" in entry]
-    check = entries[-1].get("own_check") or f"error ratio {max(entry['error_ratio'] for entry in entries):.2g}"
+    entries = [entry for entry in results.to_dict()["benchmarks"] if entry["name"] == line.case]
+    check = (
+        entries[-1]["labels"].get("own_check")
+        or f"error ratio {max(entry['error_ratio'] for entry in entries):.2g}"
+    )
     return [
         line.title,
         f"{entries[0].get('threads', 1):.0f}",

@@ -25,9 +25,10 @@ template <class Build>
 const KernelList& all_kernels() {
   static const KernelList kernels = [] {
     KernelList all;
-    for (const KernelList& list : {naive_kernels(Build{}), tiered_kernels(Build{}),
-                                   fused_fft_kernels(Build{}), overlap_save_kernels(Build{}),
-                                   mask_kernels(Build{}), peak_kernels(Build{}), hold_kernels(Build{}), batch_kernels(Build{})}) {
+    for (const KernelList& list :
+         {naive_kernels(Build{}), tiered_kernels(Build{}), fused_fft_kernels(Build{}),
+          overlap_save_kernels(Build{}), mask_kernels(Build{}), peak_kernels(Build{}), hold_kernels(Build{}),
+          batch_kernels(Build{})}) {
       all.insert(all.end(), list.begin(), list.end());
     }
     return all;

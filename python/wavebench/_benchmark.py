@@ -123,7 +123,9 @@ def _context() -> dict[str, str]:
 def _workloads(given: str | Workload | Masks | Iterable[str | Workload | Masks]) -> list[Workload]:
     items = [given] if isinstance(given, str | Workload | Masks) else list(given)
     if not items or not all(isinstance(item, str | Workload | Masks) for item in items):
-        raise TypeError("workloads must be names or Workloads: for your own taps, give Workload(masks, samples)")
+        raise TypeError(
+            "workloads must be names or Workloads: for your own taps, give Workload(masks, samples)"
+        )
     return [item if isinstance(item, Workload) else Workload(item) for item in items]
 
 

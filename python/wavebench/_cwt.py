@@ -4,7 +4,9 @@ Its masks depend on how NumPy rounds and promotes each number, so what is worked
 worked out here, by NumPy. The taps and the convolution are C++.
 """
 
+import functools
 import math
+import numbers
 import re
 import warnings
 from typing import Any, Protocol
@@ -19,7 +21,7 @@ from wavebench._masks import Masks
 
 _AxisError = getattr(np, "exceptions", np).AxisError
 _DEFAULT_PARAMETERS = {"cmor": "1.0-0.5", "shan": "0.5-1.0", "fbsp": "2-1.0-0.5"}
-_MOST_PRECISION = 28  # A table of 4 GiB.
+_MOST_PRECISION = 24  # As for the command. Such a table takes 256 MiB.
 
 
 class ContinuousWavelet(Protocol):
@@ -41,42 +43,56 @@ def _full_name(name: str) -> str:
         name += _DEFAULT_PARAMETERS[name]
         warnings.warn(f"give {family} its parameters, as in {name!r}", FutureWarning, stacklevel=4)
     elif family in _DEFAULT_PARAMETERS:  # PyWavelets takes any separators.
-        name = family + "-".join(re.findall(r"[\d.]+", name))
+        name = family + "-".join(re.findall(r"\d+\.?\d*", name))
     return name
 
 
-def _sampled(wavelet: str | ContinuousWavelet, precision: int) -> tuple[Array, Array, bool]:
-    """The wavelet's values, the grid that they lie on, and whether the transform is complex."""
-    level = int(precision) if isinstance(precision, float) else precision.__index__()
+class _Table:
+    """What the transform needs of a wavelet, from its values on a grid."""
+
+    def __init__(self, values: Array, grid: Array, is_complex: bool) -> None:
+        self._grid, self.is_complex = grid[[0, 1, -1]], is_complex
+        self._integral = (np.cumsum(values) * (grid[1] - grid[0])).conj()
+        # The strongest bin of the spectrum but the first. One beyond the middle is mirrored.
+        peak = 1 + np.abs(np.fft.fft(values)[1:]).argmax()
+        if 2 * (peak + 1) > len(values):
+            peak = len(values) - peak
+        self.centre_frequency = 1.0 / (float(grid[-1] - grid[0]) / peak)
+
+    def masks(self, scales: Array, real: "np.dtype[Any]") -> Masks:
+        """PyWavelets rounds the table and its grid to the precision of the data, which picks other taps."""
+        table = self._integral.astype(np.result_type(real, np.complex64), copy=False).astype(
+            complex, copy=False
+        )
+        first, second, last = self._grid.astype(real)
+        promoted = scales.astype(np.result_type(scales.dtype, real))
+        per_scale = np.sqrt(scales), promoted * (last - first) + 1, promoted * (second - first)
+        return Masks._of(
+            _core.sampled_bank(table, self.is_complex, *(a.astype(float).tolist() for a in per_scale))
+        )
+
+
+@functools.lru_cache(maxsize=8)
+def _named_table(name: str, level: int) -> _Table:
+    bound, is_complex = _core.wavelet_form(name)
+    values = _core.wavefun(name, level)
+    return _Table(values if is_complex else values.real, np.linspace(-bound, bound, len(values)), is_complex)
+
+
+def _table(wavelet: str | ContinuousWavelet, precision: int) -> _Table:
+    if not wavelet or not isinstance(precision, numbers.Real):
+        raise TypeError("cwt needs a wavelet, and a whole number for precision")
+    level = int(precision)
     if not 1 <= level <= _MOST_PRECISION:
         raise ValueError(f"precision must be from 1 to {_MOST_PRECISION}, not {precision}")
     if isinstance(wavelet, str) and not re.fullmatch(r"(?i)haar|dmey|(db|sym|coif|bior|rbio)[\d.]+", wavelet):
-        name = _full_name(wavelet)
-        bound, is_complex = _core.wavelet_form(name)
-        values = _core.wavefun(name, level)
-        return values if is_complex else values.real, np.linspace(-bound, bound, len(values)), is_complex
+        return _named_table(_full_name(wavelet), level)
     if isinstance(wavelet, str) or not hasattr(wavelet, "complex_cwt"):
-        raise NotContinuous(f"{getattr(wavelet, 'name', wavelet)!r} is not a continuous wavelet, such as morl")
+        raise NotContinuous(
+            f"{getattr(wavelet, 'name', wavelet)!r} is not a continuous wavelet, such as morl"
+        )
     values, grid = wavelet.wavefun(level)
-    return np.asarray(values), np.asarray(grid), bool(wavelet.complex_cwt)
-
-
-def _centre_frequency(values: Array, grid: Array) -> np.float64:
-    """The strongest bin of the wavelet's spectrum but the first. One beyond the middle is mirrored."""
-    peak = 1 + np.abs(np.fft.fft(values)[1:]).argmax()
-    if 2 * (peak + 1) > len(values):
-        peak = len(values) - peak
-    return np.float64(1.0 / (float(grid[-1] - grid[0]) / peak))
-
-
-def _bank(values: Array, grid: Array, is_complex: bool, scales: Array, real: "np.dtype[Any]") -> Masks:
-    table = np.cumsum(values) * (grid[1] - grid[0])
-    table = table.conj().astype(np.result_type(real, np.complex64)).astype(complex)
-    grid = grid.astype(real)
-    promoted = scales.astype(np.result_type(scales.dtype, real))
-    ends, strides = promoted * (grid[-1] - grid[0]) + 1, promoted * (grid[1] - grid[0])
-    per_scale = (numbers.astype(float).tolist() for numbers in (np.sqrt(scales), ends, strides))
-    return Masks._of(_core.sampled_bank(table, is_complex, *per_scale))
+    return _Table(np.asarray(values), np.asarray(grid), bool(wavelet.complex_cwt))
 
 
 def _as_floats(data: ArrayLike) -> Array:
@@ -140,9 +156,7 @@ def cwt(
         The coefficients, with the shape (len(scales), *data.shape), and the frequency of each scale.
     """
     samples = _as_floats(data)
-    if not wavelet or not hasattr(precision, "__int__"):
-        raise TypeError("cwt needs a wavelet, and a whole number for precision")
-    values, grid, is_complex = _sampled(wavelet, precision)
+    table = _table(wavelet, precision)
     scales = np.atleast_1d(scales)
     if scales.dtype.kind == "O":
         scales = np.array([float(scale) for scale in scales])
@@ -159,12 +173,12 @@ def cwt(
     if scales.size and moved.shape[-1] == 0 and (method == "conv" or moved.ndim > 1):
         raise ValueError("data has no samples along its axis")
 
-    frequencies = _centre_frequency(values, grid) / scales.astype(np.result_type(scales.dtype, float))
+    frequencies = table.centre_frequency / scales.astype(np.result_type(scales.dtype, float))
     frequencies /= sampling_period
-    dtype = np.result_type(samples.dtype, np.complex64) if is_complex else samples.dtype
+    dtype = np.result_type(samples.dtype, np.complex64) if table.is_complex else samples.dtype
     if scales.size == 0:
         return np.empty((0, *samples.shape), dtype), frequencies
-    bank = _bank(values, grid, is_complex, scales, samples.real.dtype)
+    bank = table.masks(scales, samples.real.dtype)
     if samples.size == 0:
         return np.empty((len(scales), *samples.shape), dtype), frequencies
 

@@ -32,9 +32,11 @@ class Masks(Sequence[Array]):
             rows = [np.array(rows)]
         for index, row in enumerate(rows):
             if row.ndim != 1 or row.dtype.kind not in "biufc":
-                raise ValueError(f"mask {index} must be a 1-D array of numbers, not {row.ndim}-D of {row.dtype}")
+                raise ValueError(
+                    f"mask {index} must be a 1-D array of numbers, not {row.ndim}-D of {row.dtype}"
+                )
         is_complex = any(row.dtype.kind == "c" for row in rows)
-        taps = np.concatenate(rows or [[]], dtype=complex if is_complex else float)
+        taps = np.concatenate(rows or [np.empty(0)], dtype=complex if is_complex else float)
         self._bank = _core.Bank(taps.view(float), [len(row) for row in rows], is_complex)
         self._spec: _core.Spec | None = None
         self._rows: list[Array] = []

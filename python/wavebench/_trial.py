@@ -18,10 +18,10 @@ _GUARD = 256
 
 
 def _length_advice(found: int, samples: int, taps: int) -> str:
+    if found == taps > samples:
+        return ": numpy.convolve's 'same' is as long as the mask, if that is the longer"
     if found == samples + taps - 1:
         return ": that is mode='full', and mode='same' is wanted"
-    if found == taps:
-        return ": numpy.convolve's 'same' is as long as the mask, if that is the longer"
     return ": that is mode='valid', and mode='same' is wanted" if found == abs(samples - taps) + 1 else ""
 
 

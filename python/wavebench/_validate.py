@@ -2,7 +2,6 @@
 
 import dataclasses
 import json
-import re
 from collections.abc import Iterable
 from typing import Any
 
@@ -46,7 +45,7 @@ class Validation:
         ]
 
     def save(self, path: Path) -> None:
-        """Writes a validation file, for `wavebench report --validation`."""
+        """Writes a validation file, for `wavebench report`."""
         write_file(path, self._file_text)
 
     def __bool__(self) -> bool:
@@ -64,7 +63,7 @@ class ValidationError(AssertionError):
         self.validation = validation
 
     def __str__(self) -> str:
-        return f"the validation {self.validation.verdict.replace('incomplete', 'is incomplete')}\n{self.validation}"
+        return f"the verdict is {self.validation.verdict!r}\n{self.validation}"
 
 
 def conformance_cases() -> list[str]:
@@ -73,8 +72,8 @@ def conformance_cases() -> list[str]:
 
 
 def _name_of(function: Function) -> str:
-    name = re.sub(r"[^A-Za-z0-9_-]", "", str(getattr(function, "__name__", "")))
-    return name if name and name not in _core.engines() else "function"
+    name = str(getattr(function, "__name__", ""))
+    return name if name.isidentifier() and name.isascii() and name not in _core.engines() else "function"
 
 
 def validate(

@@ -1,6 +1,7 @@
 wavebench_test(
   core
-  SOURCES batch_test.cpp engine_test.cpp masks_test.cpp parsing_test.cpp signal_test.cpp wording_test.cpp
+  SOURCES batch_test.cpp engine_test.cpp filter_bank_test.cpp masks_test.cpp parsing_test.cpp signal_test.cpp
+          wording_test.cpp
   LIBRARIES wavebench::core)
 
 wavebench_test_program(print_masks SOURCES print_masks.cpp LIBRARIES wavebench::core)

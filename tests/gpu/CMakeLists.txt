@@ -2,8 +2,8 @@
 set_source_files_properties(faulty_kernels.cu PROPERTIES LANGUAGE CXX)
 wavebench_test(
   gpu
-  SOURCES bank_generator_test.cpp bench_test.cpp faulty_kernels.cu filter_test.cpp host_layer_test.cpp
-          fused_fft_test.cpp kernel_resources_test.cpp pipeline_test.cpp settings_test.cpp
+  SOURCES bank_generator_test.cpp bench_test.cpp faulty_kernels.cu filter_bank_test.cpp filter_test.cpp
+          host_layer_test.cpp fused_fft_test.cpp kernel_resources_test.cpp pipeline_test.cpp settings_test.cpp
   LIBRARIES wavebench::gpu_cases wavebench::chosen_shapes wavebench::validate)
 wavebench_test(pipeline_order SOURCES pipeline_order_test.cpp LIBRARIES wavebench::gpu)
 add_subdirectory(timing)

@@ -1,29 +1,30 @@
 """Runs the peers benchmark on small shapes, with honest peers and with planted faults. Asserts no speed."""
 
 import contextlib
-import dataclasses
 import importlib.util
 import io
-import os
 import re
 import subprocess
 import sys
+import tempfile
 import unittest
+from pathlib import Path
 from unittest import mock
 
 import numpy as np
 import pywt
+from written_json import parse_written
 
-from peers import bridge, command, convolvers, pywavelets, rounds, spectral, table
+import wavebench
+from peers import command, convolvers, lineup, pywavelets, spectral, table
 from peers.contest import Contender, Contest
-from peers.errors import Failed, Refused
 
 SMALL = "--engine fftw --samples 300 --rounds 2 --threads 2"
 MORLET = "--masks exact --wavelet cmor2.0-1.0 --scales log:2:32:65"
 
 
 def setUpModule():
-    rounds.SECONDS_A_ROUND = 1e-9
+    lineup.SECONDS_A_ROUND = 1e-9
 
 
 def run(arguments):
@@ -33,8 +34,9 @@ def run(arguments):
 
 
 def contest_of(recipe, wavelet, scales, samples, precision="f64"):
-    shape = bridge.custom_shape(recipe, wavelet, scales)
-    return Contest(dataclasses.replace(shape, samples=samples), precision, "fftw", 2, planning=False)
+    return Contest(
+        wavebench.Workload(wavebench.masks(scales, wavelet, recipe=recipe), samples), precision, "fftw", 2
+    )
 
 
 def rows_of(output, name):
@@ -57,10 +59,16 @@ class HonestPeers(unittest.TestCase):
             contest = contest_of(recipe, wavelet, "40,1:9,1.1,0.25,12.5", 100, precision)
             for make in [convolvers.numpy_convolve, convolvers.scipy_oaconvolve, pywavelets.pywt_cwt]:
                 for peer in make(contest, [1, 3]):
-                    for form, call in peer.forms.items():
+                    for form, kernel in peer.forms.items():
                         with self.subTest(wavelet=wavelet, peer=peer.name, form=form):
-                            contest.output.fill(np.nan)
-                            self.assertRegex(peer.check(call()), "error ratio|differs by")
+                            options = {
+                                "precisions": precision,
+                                "engines": [],
+                                "launches": 1,
+                                "min_time": 1e-9,
+                            }
+                            results = wavebench.benchmark({"peer": kernel}, contest.workload, **options)
+                            self.assertEqual((results.failed, len(results.seconds)), ({}, 2))
 
     def test_a_peer_that_does_not_apply_is_skipped_with_a_reason(self):
         status, out, _ = run(f"{SMALL} --workload random --precision f32 --peers numpy,pywt,fcwt")
@@ -73,17 +81,20 @@ class HonestPeers(unittest.TestCase):
         self.assertIn("planned every time", run(tiny)[1])
         self.assertIn("planned once", run(f"{tiny} --no-planning")[1])
 
-    def test_the_module_runs_and_leaves_other_threads_every_core(self):
-        script = (
-            "import atexit, os, runpy; atexit.register(lambda: print(sorted(os.sched_getaffinity(0))));"
-            "runpy.run_module('peers', run_name='__main__')"
+    def test_the_module_writes_one_result_file_with_every_contest(self):
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder, "peers.json")
+            arguments = f"{SMALL} --workload short,tiny --peers numpy --peer-threads 1 --out {path}".split()
+            subprocess.run([sys.executable, "-B", "-m", "peers", *arguments], cwd="bench", check=True)
+            entries = parse_written(path.read_text())["benchmarks"]
+        self.assertEqual(
+            {entry["run_name"] for entry in entries if "peer" in entry["labels"]},
+            {
+                f"conv/numpy-1-thread/{shape}/{p}/samples:300"
+                for shape in ("short", "tiny")
+                for p in ("f32", "f64")
+            },
         )
-        arguments = f"{SMALL} --scales 2 --precision f32 --peers numpy --peer-threads 1".split()
-        out = subprocess.check_output(
-            [sys.executable, "-B", "-c", script, *arguments], text=True, stderr=subprocess.STDOUT
-        )
-        self.assertRegex(out, "NumPy .* error ratio")
-        self.assertEqual(out.splitlines()[-1], str(sorted(os.sched_getaffinity(0))))
 
     def test_optional_peers_agree(self):
         for name in ["fcwt", "ssqueezepy"]:
@@ -99,8 +110,8 @@ class PlantedFaults(unittest.TestCase):
     def assert_only_failure(self, name, other):
         status, out, _ = run(f"{SMALL} --scales 2,5 --masks exact --wavelet gaus1 --precision f64")
         self.assertEqual(status, 1, out)
-        self.assertEqual([row[2] for row in rows_of(out, name)], ["FAILED"] * 2)
-        self.assertNotIn("FAILED", [row[2] for row in rows_of(out, other)])
+        self.assertEqual([row[1] for row in rows_of(out, name)], ["FAILED"] * 2)
+        self.assertNotIn("FAILED", [row[1] for row in rows_of(out, other)])
         return out
 
     def test_a_wrong_or_broken_convolution_gets_no_time(self):
@@ -126,11 +137,13 @@ class PlantedFaults(unittest.TestCase):
         with mock.patch.object(pywt, "cwt", last_sample_lost):
             self.assertIn("differs from the engine's", self.assert_only_failure("PyWavelets", "NumPy"))
 
-    def test_an_engine_that_writes_nothing_cannot_pass_on_a_peers_output(self):
-        with mock.patch.object(bridge.Engine, "call_for", lambda self, output, *_: lambda: output):
-            status, out, _ = run(f"{SMALL} --scales 2 --precision f32 --peers numpy --peer-threads 1")
+    def test_a_wrong_engine_gives_no_ratios(self):
+        with mock.patch.object(wavebench.FilterBank, "__call__", lambda self, signal, out: out * 0):
+            status, out, _ = run(
+                f"{SMALL} --scales 2 --precision f32 --peers numpy --peer-threads 1 --planning"
+            )
         self.assertEqual(status, 1)
-        self.assertEqual(rows_of(out, "fftw")[0][2], "FAILED")
+        self.assertEqual(rows_of(out, "fftw")[0][1], "FAILED")
         self.assertEqual(rows_of(out, "NumPy")[0][3], "a mask a call")  # A time, and then no ratio.
 
 
@@ -140,49 +153,49 @@ class SpectralCheck(unittest.TestCase):
     def setUp(self):
         contest = contest_of("exact", "cmor1.5-1.25", "log:2.5:32:9", 2048)
         self.morlet = spectral.Morlet(contest)
+        self.signal = np.random.default_rng(0).standard_normal(2048)
         frequencies = np.fft.fftfreq(2048)
         offsets = 2 * np.pi * self.morlet.width * (np.outer(self.morlet.periods, frequencies) - 1)
-        self.rows = np.fft.ifft(np.fft.fft(contest.signal) * np.exp(-(offsets**2) / 2) * (frequencies > 0))
+        self.rows = np.fft.ifft(np.fft.fft(self.signal) * np.exp(-(offsets**2) / 2) * (frequencies > 0))
 
     def test_the_definitions_agree_inside(self):
-        self.assertIn("2 rows by power only", self.morlet.check(self.rows, 1, spectral.AGREEMENT))
+        self.assertIn(
+            "2 rows by power only", self.morlet.check(self.signal, self.rows, 1, spectral.AGREEMENT)
+        )
 
     def test_faults_are_found_in_any_row(self):
         faults = [(8, np.conj), (4, lambda y: np.roll(y, 1)), (4, lambda y: y * 1.001), (0, np.zeros_like)]
         for row, fault in [*faults, (0, lambda y: y * np.nan)]:
             rows = self.rows.copy()
             rows[row] = fault(rows[row])
-            with self.subTest(row), self.assertRaisesRegex(Failed, f"row {row} "):
-                self.morlet.check(rows, 1, spectral.AGREEMENT)
+            with self.subTest(row), self.assertRaisesRegex(AssertionError, f"row {row} "):
+                self.morlet.check(self.signal, rows, 1, spectral.AGREEMENT)
 
     def test_banks_that_cannot_be_compared_are_refused(self):
         for wavelet, scales in [("cmor0.5-1.0", "16"), ("cmor2.0-1.0", "2,3"), ("cmor2.0-1.0", "100")]:
-            with self.subTest(scales), self.assertRaises(Refused):
+            with self.subTest(scales), self.assertRaises(wavebench.Unavailable):
                 spectral.Morlet(contest_of("exact", wavelet, scales, 2048))
 
 
 class Method(unittest.TestCase):
-    def test_rounds_interleave_the_fastest_forms(self):
-        calls, clock = [], [0]
+    def test_the_fastest_form_is_chosen_unless_one_fails(self):
+        def benchmark(kernels, **_):
+            seconds = {"conv/peer/tiny/f32": kernels["peer"]} if kernels["peer"] else {}
+            return mock.Mock(
+                seconds=seconds,
+                launches=seconds,
+                failed={} if seconds else {"conv/peer/tiny/f32": ""},
+                skipped={},
+            )
 
-        def form(name, seconds):
-            def call():
-                calls.append(name)
-                clock[0] += seconds
-
-            return call
-
-        ours = Contender("ours", 1, {"only": form("a", 2)}, lambda _: "right")
-        theirs = Contender("theirs", 1, {"slow": form("x", 9), "fast": form("b", 5)}, lambda _: "right", ours)
-        with mock.patch.object(rounds.time, "perf_counter", lambda: clock[0]):
-            rounds.run_rounds(contest_of("table", "morl", "1", 8), [ours, theirs], 3, lambda _: None)
-        self.assertEqual("".join(calls), "axb" + "ab" + "ba" + "ab")
-        self.assertEqual((ours.seconds, theirs.seconds, theirs.form), ([2] * 3, [5] * 3, "fast"))
+        forms = {"slow": 9, "fast": 5, "middling": 7}
+        self.assertEqual(lineup._fastest_form(Contender("peer", "", 1, forms), benchmark), "fast")
+        self.assertEqual(
+            lineup._fastest_form(Contender("peer", "", 1, forms | {"wrong": None}), benchmark), "wrong"
+        )
 
     def test_ratios_are_taken_within_each_round(self):
-        ours = Contender("ours", 2, {}, str, seconds=[1, 2, 4])
-        theirs = Contender("theirs", 1, {}, str, ours, seconds=[30, 20, 100])
-        self.assertEqual(rows_of(table.format_table([ours, theirs]), "theirs")[0][3], "25.0 (10.0 to 30.0)")
+        self.assertEqual(table.ratio([30, 20, 100], [1, 2, 4]), "25.0 (10.0 to 30.0)")
 
 
 class BadUsage(unittest.TestCase):
@@ -195,7 +208,8 @@ class BadUsage(unittest.TestCase):
             "--scales 0": "above zero",
             "--scales 1e12": "too large",
             "--samples 0": "not a whole number from 1",
-            "--samples 1000000000000": "memory",
+            "--samples 60000000000": "memory",
+            "--out /no/such/folder/peers.json": "cannot write",
             "--threads -1": "not a whole number from 1",
             "--precision f16": "none of f32, f64",
             "--peers matlab": "none of numpy",
@@ -203,9 +217,6 @@ class BadUsage(unittest.TestCase):
         }.items():
             with self.subTest(arguments):
                 status, _, err = run(f"{SMALL} {arguments}")
-                self.assertEqual((status, len(err.splitlines())), (2, 1), err)
-                self.assertIn(words, err)
-
-
-if __name__ == "__main__":
-    unittest.main()
+                (message,) = [line for line in err.splitlines() if line.startswith("peers: ")]
+                self.assertEqual(status, 2)
+                self.assertIn(words, message)
