@@ -19,6 +19,14 @@ include(BuildSettings)
 include(Targets)
 include(CudaEngine)
 
+# Nothing in these is timed, and -O3 would take far longer than it saves. Not -O0: the linker may give the timed
+# code these libraries' copies of inline functions.
+function(untimed_libraries)
+  foreach(name IN LISTS ARGN)
+    target_compile_options(wavebench_${name} PRIVATE "$<$<CONFIG:Release,RelWithDebInfo>:-O1>")
+  endforeach()
+endfunction()
+
 add_subdirectory(core)
 add_subdirectory(system)
 add_subdirectory(fft)
@@ -37,6 +45,7 @@ if(NOT WAVEBENCH_SANITIZE)
   foreach(timed IN ITEMS core fft reference cpu)
     target_compile_options(wavebench_${timed} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-falign-functions=64>")
   endforeach()
+  untimed_libraries(system)
 endif()
 
 if(WAVEBENCH_PYTHON_PACKAGE)
@@ -58,11 +67,7 @@ add_subdirectory(package)
 add_subdirectory(examples)
 
 if(NOT WAVEBENCH_SANITIZE)
-  # Nothing in these is timed, and -O3 would take far longer than it saves. Not -O0: the linker may give the timed
-  # code these libraries' copies of inline functions.
-  foreach(untimed IN ITEMS system compare report flags launch cli mpi_sweep)
-    target_compile_options(wavebench_${untimed} PRIVATE "$<$<CONFIG:Release,RelWithDebInfo>:-O1>")
-  endforeach()
+  untimed_libraries(compare report flags launch cli mpi_sweep)
 else()
   # With sanitizers, -O1 takes twice as long to compile as -Og. Only the loops over samples repay that.
   foreach(numerical IN ITEMS core fft reference cpu gpu validate)
