@@ -136,7 +136,7 @@ def benchmark(
     precisions: str | Iterable[str] = ("f32", "f64"),
     engines: str | Iterable[str] = ("cpu",),
     threads: int | None = None,
-    launches: int = 5,
+    launches: int = 8,
     min_time: float = 0.05,
     out: Path | None = None,
     progress: Callable[[str], object] | None = None,

@@ -246,17 +246,19 @@ def test_an_own_check_judges_every_call_and_shows_in_the_results(command, tmp_pa
 def test_the_file_is_an_ordinary_one_with_the_commands_names(command, tmp_path):
     ours, theirs, page = tmp_path / "ours.json", tmp_path / "theirs.json", tmp_path / "report.md"
     steps = []
-    options = {"precisions": "f64", "threads": 1, "launches": 2, "min_time": 1e-3, "progress": steps.append}
+    options = {"precisions": "f64", "threads": 1, "min_time": 1e-3, "progress": steps.append}
     results = wavebench.benchmark({"numpy": wavebench.Kernel(rows, peer=True)}, WORKLOAD, out=ours, **options)
     names = list(results.seconds)
-    assert [step.split()[-1] for step in steps] == names + names[::-1]
+    assert [step.split()[-1] for step in steps] == (names + names[::-1]) * 4
     assert "x the speed of numpy" in str(results)
     assert parse_written(ours.read_text())["context"]["numpy_version"] == np.__version__
 
     flags = ["--scales", "1:8", "--samples", 2000, "--threads", 1, "--launches", 2, "--min-time", 1e-3]
     command("run", *flags, "--filter", "(conv/cpu|limit/write)/.*/f64", "--out", theirs)
     assert {entry["run_name"] for entry in parse_written(theirs.read_text())["benchmarks"]} == set(names[:2])
-    command("compare", ours, ours)
+    with pytest.warns(RuntimeWarning):
+        wavebench.benchmark({"numpy": lambda x, masks: -rows(x, masks)}, WORKLOAD, out=theirs, **options)
+    assert re.search("conv/numpy/.*failed", command("compare", ours, theirs, status=1), re.IGNORECASE)
     command("report", ours, "--out", page)
     assert "numpy" in page.read_text()
 

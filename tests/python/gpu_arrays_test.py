@@ -23,14 +23,14 @@ def relabelled(capsule, device_type):
 
 class Exporter:
     def __init__(self, array, device_type):
-        self.array, self.device_type, self.streams = array, device_type, []
+        self.source, self.device_type, self.streams = array, device_type, []
 
     def __dlpack_device__(self):
         return self.device_type, 0
 
     def __dlpack__(self, stream=None, **_):
         self.streams.append(stream)
-        return relabelled(self.array.__dlpack__(), self.device_type)
+        return relabelled(self.source.__dlpack__(), self.device_type)
 
 
 class GpuArray(Exporter):
@@ -38,7 +38,7 @@ class GpuArray(Exporter):
 
     def __init__(self, array):
         super().__init__(array, CUDA)
-        self.shape, self.dtype = array.shape, array.dtype
+        self.array, self.shape, self.dtype = array, array.shape, array.dtype
 
     def __array_namespace__(self):
         return GpuArray
@@ -46,7 +46,9 @@ class GpuArray(Exporter):
     @staticmethod
     def from_dlpack(other):
         assert other.__dlpack_device__() == (CUDA, 0)
-        return GpuArray(np.from_dlpack(Exporter(other, HOST)))
+        made = GpuArray(np.from_dlpack(Exporter(other, HOST)))
+        made.source = other  # NumPy's view is read-only.
+        return made
 
     def get(self):
         return self.array.copy()
