@@ -258,7 +258,7 @@ def test_the_file_is_an_ordinary_one_with_the_commands_names(command, tmp_path):
     assert {entry["run_name"] for entry in parse_written(theirs.read_text())["benchmarks"]} == set(names[:2])
     with pytest.warns(RuntimeWarning):
         wavebench.benchmark({"numpy": lambda x, masks: -rows(x, masks)}, WORKLOAD, out=theirs, **options)
-    assert re.search("conv/numpy/.*failed", command("compare", ours, theirs, status=1), re.IGNORECASE)
+    assert "scaled by -1" in command("compare", ours, theirs, status=1)
     command("report", ours, "--out", page)
     assert "numpy" in page.read_text()
 

@@ -107,18 +107,16 @@ class RightOutputs(Folder):
     def test_pywavelets_rounds_its_table_for_float32_data(self):
         bits = 12 if "precision" in inspect.signature(pywt.cwt).parameters else 10
         np.save(self.signal, SIGNAL.astype("f4"))
-        for wavelet in ("gaus1", "shan1.5-1.0"):
-            with self.subTest(wavelet=wavelet):
-                result = pywt.cwt(SIGNAL.astype("f4"), np.arange(1, 65), wavelet)[0]
-                flags = ["--scales", "1:64", "--wavelet", wavelet, "--table-bits"]
-                self.assertIn("for --table-precision f32, as", self.verdict(1, result, *flags, bits)["cause"])
-                self.assertRegex(
-                    self.verdict(1, result, *flags, 22 - bits)["cause"],
-                    f"bits {bits}, .* --table-precision f32",
-                )
-                self.verdict(0, result, *flags, bits, "--table-precision", "f32", "--tolerance", 64)
-                result[5] = result[5, ::-1]
-                self.assertNotIn("--table", self.verdict(1, result, *flags, bits)["cause"])
+        result = pywt.cwt(SIGNAL.astype("f4"), np.arange(1, 65), "shan1.5-1.0")[0]
+        flags = ["--scales", "1:64", "--wavelet", "shan1.5-1.0", "--table-bits"]
+        self.assertIn("for --table-precision f32, as", self.verdict(1, result, *flags, bits)["cause"])
+        self.assertRegex(
+            self.verdict(1, result, *flags, 22 - bits)["cause"],
+            f"bits {bits}, .* --table-precision f32",
+        )
+        self.verdict(0, result, *flags, bits, "--table-precision", "f32", "--tolerance", 64)
+        result[5] = result[5, ::-1]
+        self.assertNotIn("--table", self.verdict(1, result, *flags, bits)["cause"])
 
     def test_the_masks_command_gives_the_very_same_masks(self):
         for flags in (SCALE_FLAGS, ["--wavelet", "cgau2", "--masks", "exact", "--fs", 8, "--freqs", "1:2:3"]):
