@@ -7,6 +7,7 @@
 #include "core/pywt_table.h"
 #include "core/signal.h"
 #include "core/text.h"
+#include "core/wavelet_band.h"
 #include "python/module.h"
 
 namespace wavebench::python {
@@ -64,6 +65,7 @@ void bind_banks(nb::module_& module) {
   nb::class_<MaskSpec>(module, "Spec")
       .def("at", spec_at)
       .def("bank", make_bank, unlocked)
+      .def_prop_ro("centre_frequency", [](const MaskSpec& spec) { return centre_frequency(spec.wavelet); })
       .def_prop_ro("wavelet", [](const MaskSpec& spec) { return spec.wavelet.name(); })
       .def_prop_ro("recipe", [](const MaskSpec& spec) { return std::string(to_string(spec.recipe)); })
       .def_prop_ro("scales", [](const MaskSpec& spec) {

@@ -5,7 +5,6 @@
 
 #include "bench/convolution/convolution_judge.h"
 #include "bench/harness/memory.h"
-#include "validate/conformance_cases.h"
 #include "validate/untouched_inputs.h"
 
 namespace wavebench::python {
@@ -93,6 +92,11 @@ class Trial {
     return in_python([&] { return nb::cast<std::string>(trial_.attr("own_check")()); });
   }
 
+  /// Says so, if the last rows came back with fewer bits than the signal had.
+  std::string narrower_dtype() const {
+    return in_python([&] { return nb::cast<std::string>(trial_.attr("narrower_dtype")()); });
+  }
+
   bool is_on_gpu() const {
     return in_python([&] { return nb::cast<bool>(trial_.attr("is_on_gpu")()); });
   }
@@ -130,7 +134,7 @@ class CallableEngine final : public EngineOf<T> {
       if (std::memcmp(&now[mask * width], last_.row(mask), width * sizeof(T)) != 0)
         throw WrongResult(late_work);
     }
-    return {};
+    return trial_.narrower_dtype();
   }
 
  private:
@@ -220,11 +224,6 @@ class CallableMeasurement final : public CheckedCalls {
 
 EngineInfo engine_of(const Callable& callable) {
   const auto plan = [callable](const Plan& wanted) {
-    // The suite counts only the samples of a case's ranges.
-    const double multiply_adds =
-        static_cast<double>(wanted.bank.values().size()) * static_cast<double>(wanted.samples);
-    if (callable.cost_per_tap && multiply_adds > most_direct_multiply_adds)
-      throw Unavailable("too slow where the time grows with the taps");
     return with_precision(wanted.precision, [&]<Real T>(T) -> std::unique_ptr<Engine> {
       return std::make_unique<CallableEngine<T>>(callable, wanted);
     });

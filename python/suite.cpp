@@ -36,7 +36,8 @@ std::pair<std::string, std::string> validate(const Subject& subject,
   ConformanceOptions options{.engine = {.device = on_host ? Device::host : Device::gpu},
                              .precisions = {},
                              .seed = seed,
-                             .case_filter = case_filter};
+                             .case_filter = case_filter,
+                             .has_whole_rows = std::holds_alternative<Callable>(subject)};
   for (const std::string& precision : precisions) options.precisions.push_back(parse_precision(precision));
   options.progress = [watch = signal_watch()](const std::string&, std::int64_t, std::int64_t) {
     rethrow_interruption();
@@ -181,6 +182,7 @@ void bind_suite(nb::module_& module) {
            [](ResultFile& results, const std::map<std::string, std::string>& context) {
              results.context.insert(context.begin(), context.end());
            })
+      .def_static("parse", [](const std::string& text) { return parse_result_file(text, "the results"); })
       .def("extend", extend)
       .def("launches", times_by_case)
       .def("failed", [](const ResultFile& results) { return reasons_by_case(results.failed); })

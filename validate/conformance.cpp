@@ -104,7 +104,7 @@ bool is_excused(Candidate& candidate, const ConformanceCase& conformance_case,
   } else if (crash != options.crashes.end() && crash->note.name == name) {
     result.failed.push_back(crash->note);
     candidate.has_crashed = true;
-  } else if (!conformance_case.suits(candidate.engine->cost_per_tap) &&
+  } else if (!conformance_case.suits(candidate.engine->cost_per_tap, options.has_whole_rows) &&
              !options.case_filter.starts_with(family)) {
     result.left_out.push_back(
         {name, "too slow where the time grows with the taps; --case " + family + " runs it"});

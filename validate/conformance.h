@@ -41,6 +41,8 @@ struct ConformanceOptions {
   std::vector<Crash> crashes{};
   /// The engines are some of those that were chosen, so it is no error if they all lack the variant.
   bool is_retry = false;
+  /// The engines compute whole rows whatever the range, which makes more cases too slow for a direct sum.
+  bool has_whole_rows = false;
 };
 
 enum class Verdict { passed, failed, skipped, incomplete };

@@ -13,6 +13,8 @@ namespace {
 using Lengths = std::vector<std::int64_t>;
 using std::to_string;
 
+// About a second for a kernel that is emulated on the host.
+constexpr double most_direct_multiply_adds = 5e8;
 // A case of no more can afford another whole run.
 constexpr double few_multiply_adds = 4e6;
 
@@ -246,15 +248,15 @@ ConformanceCase ConformanceCase::on_other_signal() const {
   return other;
 }
 
-double ConformanceCase::multiply_adds() const {
+double ConformanceCase::multiply_adds(bool has_whole_rows) const {
   std::int64_t outputs = 0;
   for (const ConformanceRun& run : runs)
-    outputs += signals * std::min(run.range.size() * reduction.hop, samples);
+    outputs += signals * (has_whole_rows ? samples : std::min(run.range.size() * reduction.hop, samples));
   return static_cast<double>(outputs) * static_cast<double>(bank.values().size());
 }
 
-bool ConformanceCase::suits(bool cost_per_tap) const {
-  return !cost_per_tap || multiply_adds() <= most_direct_multiply_adds;
+bool ConformanceCase::suits(bool cost_per_tap, bool has_whole_rows) const {
+  return !cost_per_tap || multiply_adds(has_whole_rows) <= most_direct_multiply_adds;
 }
 
 std::vector<ConformanceCase> conformance_cases(Precision precision, std::uint64_t seed) {

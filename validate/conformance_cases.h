@@ -9,9 +9,6 @@
 
 namespace wavebench {
 
-/// The most that a case may ask of a direct sum: about a second for a kernel that is emulated on the host.
-inline constexpr double most_direct_multiply_adds = 5e8;
-
 enum class SignalKind { noise, offset_noise, impulses, chirp, zeros };
 
 /// One call of the engine.
@@ -50,9 +47,9 @@ struct ConformanceCase {
   /// The same case on the signal of the runs that have another.
   ConformanceCase on_other_signal() const;
   /// Of all the runs, for an engine that applies every tap to every sample.
-  double multiply_adds() const;
+  double multiply_adds(bool has_whole_rows = false) const;
   /// False for a case that a direct sum would take too long over, if that is how the engine works.
-  bool suits(bool cost_per_tap) const;
+  bool suits(bool cost_per_tap, bool has_whole_rows = false) const;
 };
 
 /// Every case, with real masks and again with complex ones. Amplitudes depend on the precision's range.

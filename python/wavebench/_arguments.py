@@ -37,7 +37,9 @@ def one_of(name: str, value: object, *choices: str) -> str:
 
 def names(given: str | Iterable[str]) -> list[str]:
     """One name or several, each once."""
-    return [given] if isinstance(given, str) else list(dict.fromkeys(given))
+    return (
+        list(dict.fromkeys(given)) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+    )
 
 
 def precision_names(given: str | Iterable[str]) -> list[str]:

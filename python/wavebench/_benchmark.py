@@ -113,6 +113,12 @@ class Results:
     def __repr__(self) -> str:
         return self._file.table().rstrip()
 
+    def __getstate__(self) -> str:
+        return self._file.json()
+
+    def __setstate__(self, text: str) -> None:
+        self._file = _core.Results.parse(text)
+
 
 def _context() -> dict[str, str]:
     versions = {name: getattr(sys.modules.get(name), "__version__", None) for name in _FRAMEWORKS}

@@ -152,7 +152,11 @@ class FilterBank:
             raise TypeError(f"the signal must be of real numbers, not {samples.dtype}")
         is_single = samples.dtype.kind == "f" and samples.itemsize <= 4
         dtype = self._dtype or ("float32" if is_single else "float64")
-        view = _core.array(np.require(samples, dtype, ["C", "A"]), False)
+        try:
+            with np.errstate(over="raise"):
+                view = _core.array(np.require(samples, dtype, ["C", "A"]), False)
+        except FloatingPointError:
+            raise ValueError(f"a sample is too large for {dtype}") from None
         with self._plan(view) as plan:
             if out is None:
                 kind = np.result_type(dtype, np.complex64) if self._is_complex else dtype

@@ -39,12 +39,13 @@ class Masks(Sequence[Array]):
         taps = np.concatenate(rows or [np.empty(0)], dtype=complex if is_complex else float)
         self._bank = _core.Bank(taps.view(float), [len(row) for row in rows], is_complex)
         self._spec: _core.Spec | None = None
+        self._fs = 1.0
         self._rows: list[Array] = []
 
     @classmethod
-    def _of(cls, bank: _core.Bank, spec: _core.Spec | None = None) -> "Masks":
+    def _of(cls, bank: _core.Bank, spec: _core.Spec | None = None, fs: float = 1.0) -> "Masks":
         made = cls.__new__(cls)
-        made._bank, made._spec, made._rows = bank, spec, []
+        made._bank, made._spec, made._fs, made._rows = bank, spec, fs, []
         return made
 
     def _split(self) -> list[Array]:
@@ -58,8 +59,13 @@ class Masks(Sequence[Array]):
 
     @property
     def scales(self) -> NDArray[np.float64] | None:
-        """The scale of each mask. Like `wavelet` and `recipe`, it is None unless a recipe made them."""
+        """The scale of each mask. Like the three below, it is None unless a recipe made them."""
         return np.array(self._spec.scales) if self._spec else None
+
+    @property
+    def frequencies(self) -> NDArray[np.float64] | None:
+        """Where each mask's response peaks, in the unit of the `fs` that it was made with."""
+        return self._fs * self._spec.centre_frequency / np.array(self._spec.scales) if self._spec else None
 
     @property
     def wavelet(self) -> str | None:
@@ -139,10 +145,12 @@ def masks(
         raise TypeError("give either scales or frequencies")
     if not isinstance(wavelet, str):
         raise TypeError(f"wavelet must be a name such as 'cmor1.5-1.0', not {type(wavelet).__name__}")
+    if not 0 < fs < np.inf:
+        raise ValueError(f"fs must be a finite sample rate above zero, not {fs}")
     chosen = [] if scales is None else scales if isinstance(scales, str) else _numbers("scales", scales)
     bits = None if table_bits is None else whole("table_bits", table_bits, 2, 24)
     noise = jitter, dither, whole("seed", seed, 0, MOST_SEED)
     spec = _core.spec(chosen, wavelet, recipe, norm, extent, bits, table_precision, *noise)
     if frequencies is not None:
         spec = spec.at(_numbers("frequencies", frequencies), fs)
-    return Masks._of(spec.bank(), spec)
+    return Masks._of(spec.bank(), spec, fs)

@@ -103,6 +103,10 @@ class Trial:
         with np.errstate(over="ignore"):
             return [np.ascontiguousarray(row, self._dtype).view(self._real) for row in self._checked_rows()]
 
+    def narrower_dtype(self) -> str:
+        narrow = [row.dtype for row in self._checked_rows() if row.itemsize < self._dtype.itemsize]
+        return f"the rows came back as {narrow[0]}, for a signal of {self._real}" if narrow else ""
+
     def signal(self) -> Array:
         """As the function has left it."""
         return self._as_left(self._signal, self._host_signal)

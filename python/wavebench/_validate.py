@@ -2,6 +2,7 @@
 
 import dataclasses
 import json
+import unittest
 from collections.abc import Iterable
 from typing import Any
 
@@ -63,7 +64,13 @@ class ValidationError(AssertionError):
         self.validation = validation
 
     def __str__(self) -> str:
-        return f"the verdict is {self.validation.verdict!r}\n{self.validation}"
+        if self.validation.failures:
+            return f"the kernel failed\n{self.validation}"
+        return f"most cases were skipped: choose those that apply, such as case='/real'\n{self.validation}"
+
+
+class NothingValidated(Unavailable, unittest.SkipTest):
+    """pytest and unittest show it as a skip, with the reason."""
 
 
 def conformance_cases() -> list[str]:
@@ -96,38 +103,36 @@ def validate(
         precisions: "f32", "f64" or both.
         case: Only the cases with this text in their names, such as "/real".
         seed: Draws other masks, signals and shapes.
-        name: For the results. The default is the function's own.
+        name: For the results: letters, digits, "-" and "_". The default is the function's own.
         device: "host" runs a built-in GPU engine's kernels on the CPU.
         out: Where to write a validation file, whether the function passes or not.
         check: If false, returns the validation whatever its verdict.
 
     Raises:
         wavebench.ValidationError: An AssertionError, if a case failed or most were skipped.
-        wavebench.Unavailable: If every case was skipped.
+        wavebench.Unavailable: If every case was skipped. pytest shows that as a skip.
     """
     __tracebackhide__ = True  # pytest shows the diagnosis, and not this function.
     subject: _core.Callable | str
     if isinstance(function, str):
-        subject, called = function, repr(function)
+        subject = function
     else:
         kernel = as_kernel(function)
         if kernel.check:
             raise ValueError("validate holds a kernel to the accuracy rule: leave out its own check")
-        called = _name_of(kernel.function) if name is None else name
-        subject = for_the_suite(called, kernel)
+        subject = for_the_suite(_name_of(kernel.function) if name is None else name, kernel)
     chosen, seed = precision_names(precisions), whole("seed", seed, 0, MOST_SEED)
     on_host = one_of("device", device, "gpu", "host") == "host"
     check_writable(out)
 
     def repeat(failed: str, precision: str) -> str:
-        more = (f", seed={seed}" if seed else "") + (", device='host'" if on_host else "")
-        return f"wavebench.validate({called}, case={failed!r}, precisions={precision!r}{more})"
+        return f"add case={failed!r}, precisions={precision!r}"
 
     validation = Validation(*_core.validate(subject, chosen, case, seed, on_host, repeat))
     if out is not None:
         validation.save(out)
     if check and validation.verdict == "skipped":
-        raise Unavailable(f"nothing was validated\n{validation}")
+        raise NothingValidated(f"nothing was validated\n{validation}")
     if check and not validation:
         raise ValidationError(validation)
     return validation

@@ -1,5 +1,6 @@
 """wavebench.benchmark: its files, and the shortcuts of tests/bench/shortcut_engines.cpp in Python."""
 
+import pickle
 import re
 import signal as signals
 import threading
@@ -203,6 +204,7 @@ def test_an_exception_fails_its_case_alone_and_a_skip_has_its_reason():
     functions = {"broken": lambda signal, masks: 1 / 0, "picky": only_f64}
     with pytest.warns(RuntimeWarning, match="conv/broken/tiny/f"):
         results = wavebench.benchmark(functions, "tiny", launches=2, min_time=1e-3)
+    assert str(pickle.loads(pickle.dumps(results))) == str(results)
     assert results.skipped == {"conv/picky/tiny/f32": "it has only f64"}
     assert sorted(results.failed) == ["conv/broken/tiny/f32", "conv/broken/tiny/f64"]
     assert all("1 / 0" in reason and "ZeroDivisionError" in reason for reason in results.failed.values())

@@ -81,6 +81,11 @@ def test_a_bank_cannot_be_changed_and_knows_its_recipe():
     )
 
 
+def test_masks_know_their_frequencies():
+    np.testing.assert_allclose(wavebench.masks(frequencies=[4, 30], fs=250).frequencies, [4, 30])
+    np.testing.assert_allclose(wavebench.masks([2, 5], "cmor1.5-0.8", fs=10).frequencies, [4, 1.6])
+
+
 def test_any_real_signal_is_taken():
     bank, whole = FilterBank(MASKS, 300), np.rint(NOISE * 9)
     unaligned = np.frombuffer(b"x" + whole.tobytes(), offset=1).reshape(whole.shape)
@@ -154,6 +159,7 @@ def test_a_bad_plan_is_refused_with_its_cause(options, words):
         ({"scales": [[1]]}, "1-D"),
         ({"scales": 1e12}, "too large"),
         ({"scales": 1, "norm": "sqrt"}, "^norm does not apply .* use recipe exact"),
+        ({"scales": 1, "fs": -1}, "fs must be"),
         ({"frequencies": [1, 0]}, "above zero"),
     ],
     ids=str,
@@ -184,6 +190,8 @@ def test_a_bad_call_is_refused_and_writes_nothing():
         with pytest.raises((ValueError, TypeError), match=words):
             bank(signal, out=to)
     assert not out.any()
+    with pytest.raises(ValueError, match="too large for float32"):
+        FilterBank(MASKS, 300, dtype="f4")(NOISE * 1e300)
 
 
 def test_a_gpu_engine_without_a_gpu_says_so_when_it_is_planned():

@@ -1,6 +1,7 @@
 """wavebench.validate, on sound functions and on those with one planted fault."""
 
 import pickle
+import unittest
 from pathlib import Path
 
 import numpy as np
@@ -111,7 +112,10 @@ def test_single_precision_does_not_pass_as_double():
     with pytest.raises(AssertionError, match="the signal and the taps were rounded to f32") as caught:
         wavebench.validate(narrowed(np.float32), case="samples:33/real")
     assert [failure.precision for failure in caught.value.validation.failures] == ["f64"]
-    assert "wavebench.validate(function, case='samples:33/real', precisions='f64')" in str(caught.value)
+    assert "add case='samples:33/real', precisions='f64'" in str(caught.value)
+    assert "the rows came back as float32" in str(
+        wavebench.validate(with_rows(np.float32), case="samples:33/real", check=False)
+    )
     assert str(pickle.loads(pickle.dumps(caught.value))) == str(caught.value)
 
 
@@ -157,12 +161,23 @@ def test_skips_are_shown_and_are_no_pass():
         return function
 
     assert "skipped: too long for me" in str(wavebench.validate(upto(200), case="samples:1"))
-    with pytest.raises(wavebench.ValidationError, match="incomplete"):
+    with pytest.raises(wavebench.ValidationError, match="most cases were skipped"):
         wavebench.validate(upto(1), case="samples:1")
-    with pytest.raises(wavebench.Unavailable, match="nothing was validated"):
+    with pytest.raises(wavebench.Unavailable, match="nothing was validated") as caught:
         wavebench.validate(upto(0), case=SMALL)
-    direct = wavebench.Kernel(rows, cost_per_tap=True)
-    assert wavebench.validate(direct, case="window-in", check=False).verdict == "skipped"
+    assert isinstance(caught.value, unittest.SkipTest)
+
+
+def test_a_direct_sum_of_real_masks_passes_without_the_slow_cases():
+    def real_only(signal, masks):
+        if np.iscomplexobj(masks[0]):
+            raise wavebench.Unavailable("no complex masks")
+        return rows(signal, masks)
+
+    validation = wavebench.validate(wavebench.Kernel(real_only, cost_per_tap=True), precisions="f64")
+    assert "skipped: no complex masks" in str(validation)
+    skipped = {item["name"]: item["reason"] for item in validation.to_dict()["engines"][0]["skipped"]}
+    assert "too slow" in skipped["window-in-long-signal/real"]
 
 
 def test_ctrl_c_ends_the_suite_and_the_function_may_keep_its_arrays():
@@ -186,6 +201,7 @@ def test_ctrl_c_ends_the_suite_and_the_function_may_keep_its_arrays():
         ({"function": wavebench.Kernel(rows, check=print)}, "accuracy rule"),
         ({"case": "nothing"}, "no conformance case"),
         ({"precisions": "f16"}, "one of f32, f64"),
+        ({"precisions": np.float32}, "one of f32, f64"),
         ({"precisions": []}, "empty"),
         ({"seed": -1}, "seed must be"),
         ({"name": "a/b"}, "use letters"),
