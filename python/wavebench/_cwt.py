@@ -173,7 +173,7 @@ def cwt(
     if scales.size and moved.shape[-1] == 0 and (method == "conv" or moved.ndim > 1):
         raise ValueError("data has no samples along its axis")
 
-    frequencies = table.centre_frequency / scales.astype(np.result_type(scales.dtype, float))
+    frequencies = table.centre_frequency / scales
     frequencies /= sampling_period
     dtype = np.result_type(samples.dtype, np.complex64) if table.is_complex else samples.dtype
     if scales.size == 0:
