@@ -487,11 +487,11 @@ class Lint(Machine):
 class ContinuousIntegration(Machine):
     def setUp(self):
         super().setUp()
-        for script in ["install", "test", "gpu-sass", "test-spawn", "test-compiler", "lint"]:
+        for script in ["install", "test", "gpu-sass", "test-spawn", "test-python", "test-compiler", "lint"]:
             self.mock(f"scripts/{script}")
 
     def test_every_stage_runs_and_is_timed(self):
-        self.assertRegex(self.run_script(".ci/run"), r"(\n.* passed in +\d+ s){9}\n\d+ s in all")
+        self.assertRegex(self.run_script(".ci/run"), r"(\n.* passed in +\d+ s){10}\n\d+ s in all")
         release, minimal, sanitize = self.calls("test")
         self.assertEqual(release, "--werror")
         self.assertRegex(sanitize, "^--preset sanitize --werror -E ")
