@@ -30,7 +30,7 @@ class BatchAdapter final : public BatchEngineOf<T> {
     const std::int64_t width =
         std::clamp(adapter_tile_masks * bank.max_length(), least, adapter_most_growth * least);
     tile_columns_ = reduction_.columns_before(std::min(width, batch.plan.samples));
-    tile_ = Buffer<T>(samples_of({0, tile_columns_}).size() * sample_values);
+    tile_ = Buffer<T>(batch.samples_of({0, tile_columns_}).size() * sample_values);
   }
 
   void compute(const BatchJob<T>& job) override {
@@ -50,13 +50,9 @@ class BatchAdapter final : public BatchEngineOf<T> {
   double flops() const override { return engine_->flops(); }
 
  private:
-  SampleRange samples_of(SampleRange columns) const {
-    return {columns.begin * reduction_.hop, (columns.end - 1) * reduction_.hop + 1};
-  }
-
   void reduce_tile(const BatchJob<T>& job, std::int64_t signal, SampleRange columns) {
     const int components = this->batch().plan.bank.components();
-    const SampleRange samples = samples_of(columns);
+    const SampleRange samples = this->batch().samples_of(columns);
     const std::int64_t stride = samples.size() * components;
     engine_->run(job.signal(signal), samples, tile_.span(), stride);
     const std::int64_t offset = (columns.begin - job.columns.begin) * this->batch().components();

@@ -49,8 +49,7 @@ void check_batch_layout(const BatchPlan& batch, std::int64_t values, SampleRange
 
 BatchEngine::BatchEngine(BatchPlan batch, Precision implemented) : batch_(std::move(batch)) {
   check_plan(batch_.plan, implemented);
-  if (batch_.reduction.hop < 1)
-    throw InputError("the hop must be 1 or more, not " + std::to_string(batch_.reduction.hop));
+  check_hop(batch_.reduction.hop);
   if (batch_.signals < 1) throw InputError("a batch needs at least one signal");
 }
 

@@ -20,6 +20,10 @@ struct BatchPlan {
   std::int64_t columns() const { return reduction.columns_before(plan.samples); }
   /// The values in a column: 2 for complex coefficients, and otherwise 1.
   int components() const { return reduction.components(plan.bank.components()); }
+  /// The samples from the first of those columns to the last. There must be at least one.
+  SampleRange samples_of(SampleRange range) const {
+    return {range.begin * reduction.hop, (range.end - 1) * reduction.hop + 1};
+  }
   /// Whether it asks for no more than a Plan does.
   bool is_plain() const { return reduction.keeps_all() && signals == 1; }
 };

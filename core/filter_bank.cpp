@@ -20,8 +20,6 @@ constexpr std::int64_t piece_multiply_adds = std::int64_t{1} << 29;
 constexpr std::int64_t least_piece_masks = 8;
 // So that each piece of a row is aligned as the first is.
 constexpr std::int64_t piece_granule = 64;
-// With at most 2^20 masks, an output's size in bytes then stays within 64 bits.
-constexpr std::int64_t most_batch_samples = std::int64_t{1} << 36;
 
 template <Real T>
 void require_finite(std::span<const T> input, std::int64_t samples) {
@@ -51,18 +49,18 @@ void pad_signals(const PaddedBatch& batch, std::span<const T> input, T* padded) 
 PaddedBatch::PaddedBatch(const BatchPlan& wanted, EdgeRule edge_rule, bool cost_per_tap)
     : plan(wanted), rule(edge_rule), samples(wanted.plan.samples) {
   check_plan(plan.plan, plan.plan.precision);
-  if (samples > most_batch_samples) throw InputError("a signal may have up to 2^36 samples");
+  if (samples > max_signal_samples) throw InputError("a signal may have up to 2^36 samples");
   std::int64_t& hop = plan.reduction.hop;
-  if (hop < 1) throw InputError("the hop must be 1 or more, not " + std::to_string(hop));
+  check_hop(hop);
   hop = std::min(hop, samples);  // Any longer one gives the same single column.
 
   const MaskBank& bank = plan.plan.bank;
   if (rule != EdgeRule::zeros) {
     const std::int64_t reach = bank.max_length() / 2;
-    before = divide_up(reach, hop) * hop;
+    before = round_up(reach, hop);
     plan.plan.samples = before + samples + reach;
   }
-  columns = {before / hop, before / hop + divide_up(samples, hop)};
+  columns = {before / hop, before / hop + wanted.columns()};
 
   const std::int64_t piece_samples = cost_per_tap
                                          ? divide_up(piece_multiply_adds, std::ssize(bank.values()))

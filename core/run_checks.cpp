@@ -8,6 +8,10 @@
 
 namespace wavebench {
 
+void check_hop(std::int64_t hop) {
+  if (hop < 1) throw InputError("the hop must be 1 or more, not " + std::to_string(hop));
+}
+
 void check_plan(const Plan& plan, Precision implemented) {
   using std::to_string;
   // Above any machine's cores, and below where thread creation fails inside OpenMP, which cannot report it.

@@ -9,6 +9,11 @@
 
 namespace wavebench {
 
+/// The most that a user may ask for. With at most 2^20 masks, an output's size in bytes then stays within 64
+/// bits.
+inline constexpr std::int64_t max_signal_samples = std::int64_t{1} << 36;
+
+void check_hop(std::int64_t hop);
 void check_plan(const Plan& plan, Precision implemented);
 void check_precision(const Plan& plan, Precision given);
 /// That `rows` of `row_values` each fit the output.

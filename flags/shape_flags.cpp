@@ -1,14 +1,13 @@
 #include "flags/shape_flags.h"
 
 #include "core/error.h"
+#include "core/run_checks.h"
 #include "core/text.h"
 #include "flags/number_lists.h"
 
 namespace wavebench {
 namespace {
 
-// With at most 2^20 masks, an output's size in bytes then stays within 64 bits.
-constexpr std::int64_t max_samples = std::int64_t{1} << 36;
 // OpenMP ends the process when it cannot start a thread.
 constexpr std::int64_t max_threads = 4096;
 
@@ -42,11 +41,11 @@ ShapeFlags::ShapeFlags(CommandLine& line) : input_(line), masks_(line) {
   };
 
   line.group("Shapes (a list gives a case for each value)");
-  add_counts("--samples", 1, max_samples, samples_, "", "Signal lengths, such as 4096,1e6,2^24");
+  add_counts("--samples", 1, max_signal_samples, samples_, "", "Signal lengths, such as 4096,1e6,2^24");
   add_counts("--taps", 1, max_recipe_mask_taps, taps_, "", "Sweeps random masks of these lengths");
   add_counts("--mask-count", 1, max_scale_count, mask_counts_, "16", "The masks in a sweep");
-  add_counts("--signals", 1, max_samples, signals_, "", "Signals in a batch, which share one plan");
-  add_counts("--hop", 1, max_samples, hops_, "", "Computes every Nth column");
+  add_counts("--signals", 1, max_signal_samples, signals_, "", "Signals in a batch, which share one plan");
+  add_counts("--hop", 1, max_signal_samples, hops_, "", "Computes every Nth column");
   add("--output", "KIND,...", set_outputs, "coefficients, magnitude or power").is_repeatable = true;
   add_counts("--threads", 0, max_threads, threads_, "0", "Thread counts; 0 is all");
   add("--variant", "NAME,...", set_variants, "Engines' code paths, such as avx2; or best, or all")

@@ -15,7 +15,8 @@ DeviceFilterBank<T>::DeviceFilterBank(std::string_view engine, const BatchPlan& 
       stream_(runtime_->make_stream()) {
   const Plan& plan = batch_.plan.plan;
   const Reduction& reduction = batch_.plan.reduction;
-  const std::int64_t width = (std::min(batch_.piece_columns, batch_.columns.size()) - 1) * reduction.hop + 1;
+  const std::int64_t width =
+      batch_.plan.samples_of({0, std::min(batch_.piece_columns, batch_.columns.size())}).size();
   const Settings settings = select_settings(find_device_engine(engine).settings, plan.options.settings);
   filter_ = plan_filter(engine, DeviceBank<T>(runtime_, plan.bank), width, settings);
   if (rule != EdgeRule::zeros) padded_ = DeviceBuffer<T>(runtime_, plan.samples);
@@ -55,7 +56,7 @@ void DeviceFilterBank<T>::enqueue(DeviceSpan<const T> signal, SampleRange column
   const std::int64_t masks = filter_->masks();
   const DeviceSpan<T> output{rows, (masks - 1) * row_stride + columns.size() * batch_.plan.components()};
   if (reduction.keeps_all()) return filter_->enqueue({signal}, columns, output, row_stride, *stream_);
-  const SampleRange samples{columns.begin * reduction.hop, (columns.end - 1) * reduction.hop + 1};
+  const SampleRange samples = batch_.plan.samples_of(columns);
   const std::int64_t stride = samples.size() * filter_->components();
   filter_->enqueue({signal}, samples, coefficients_.span(), stride, *stream_);
   stream_->launch({divide_up(masks * columns.size(), batch_threads), batch_threads},

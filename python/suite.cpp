@@ -69,7 +69,6 @@ std::vector<std::string> conformance_names() {
 std::vector<Case> benchmark_cases(const std::vector<Subject>& subjects, const Workload& workload,
                                   const std::string& precision_name, int threads) {
   const Precision precision = parse_precision(precision_name);
-  check_conformance_options({.engine = {.threads = threads}});
   first_seed();  // A bad one is the caller's fault, and not every case's failure.
   const Shapes shapes{.workloads = {workload}, .threads = {threads}};
   std::vector<Case> cases;

@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "core/error.h"
+#include "core/run_checks.h"
 #include "core/text.h"
 
 namespace wavebench {
@@ -82,8 +83,7 @@ Workload Workload::with_samples(std::int64_t other_samples) const {
 }
 
 Workload Workload::with_signals(std::int64_t count) const {
-  constexpr std::int64_t most_samples = std::int64_t{1} << 36;  // As for one signal.
-  if (count > most_samples / samples) {
+  if (count > max_signal_samples / samples) {
     throw InputError(std::to_string(count) + " signals of " + std::to_string(samples) +
                      " samples are more than 2^36 in all: lower --signals or --samples");
   }

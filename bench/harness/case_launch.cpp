@@ -23,6 +23,10 @@ void attempt_case(const Case& item, ResultFile& results, const std::function<voi
   }
 }
 
+void note_device(const std::string& name, const Labels& labels, ResultFile& results) {
+  if (find_in(labels, "device") == "gpu") results.gpu_engines.insert(CaseId::parse(name).subject);
+}
+
 Entry entry_of(const Case& item, const Round& round, Findings findings, double first_seconds) {
   const auto iterations = static_cast<double>(round.iterations);
   const double per_second = iterations / round.seconds;
@@ -40,10 +44,7 @@ Entry entry_of(const Case& item, const Round& round, Findings findings, double f
 }
 
 void launch_case(const Case& item, double min_seconds, std::int64_t launch, ResultFile& results) {
-  const auto note_device = [&](const Labels& labels) {
-    if (find_in(labels, "device") == "gpu") results.gpu_engines.insert(CaseId::parse(item.name).subject);
-  };
-  note_device(item.labels);
+  note_device(item.name, item.labels, results);
   attempt_case(item, results, [&] {
     const std::unique_ptr<Measurement> measurement = item.prepare();
     const double first_seconds = measurement->run(1);
@@ -51,7 +52,7 @@ void launch_case(const Case& item, double min_seconds, std::int64_t launch, Resu
         time_long_round(*measurement, {.iterations = 1, .seconds = first_seconds}, min_seconds);
     Entry entry = entry_of(item, round, measurement->check(), first_seconds);
     entry.launch = launch;
-    note_device(entry.labels);
+    note_device(item.name, entry.labels, results);
     results.benchmarks.push_back(std::move(entry));
   });
 }

@@ -12,6 +12,9 @@ namespace wavebench {
 /// fails it. Throws Error if the machine is in trouble.
 void attempt_case(const Case& item, ResultFile& results, const std::function<void()>& step);
 
+/// Lists the engine of the case of that name among the GPU engines, if the labels say that it is one.
+void note_device(const std::string& name, const Labels& labels, ResultFile& results);
+
 /// `findings` are those of `round`. `first_seconds` is the time of the warm-up.
 Entry entry_of(const Case& item, const Round& round, Findings findings, double first_seconds);
 

@@ -14,8 +14,6 @@
 
 #include "bench/harness/case_launch.h"
 #include "bench/harness/turns.h"
-#include "results/case_id.h"
-#include "results/case_summary.h"
 #include "results/survey_figures.h"
 
 namespace wavebench {
@@ -39,8 +37,7 @@ class CaseRunner {
   void repetition(const Case& item, benchmark::State& state) {
     if (&item != current_) {
       measurement_.reset();
-      if (find_in(item.labels, "device") == "gpu")
-        results_.gpu_engines.insert(CaseId::parse(item.name).subject);
+      note_device(item.name, item.labels, results_);
       before_case_(results_, item);
       current_ = &item;
     }

@@ -24,6 +24,11 @@ def empty(shape: tuple[int, ...], dtype: DTypeLike) -> Array:
     return np.ndarray(shape, dtype, memory, -memory.__array_interface__["data"][0] % _ALIGNMENT)
 
 
+def dtype_with(signal: DTypeLike, is_complex: bool) -> "np.dtype[Any]":
+    """Of a signal's coefficients, and of the masks that make them."""
+    return np.result_type(signal, np.complex64) if is_complex else np.dtype(signal)
+
+
 def is_on_device(array: Any) -> bool:
     if isinstance(array, np.ndarray):
         return False

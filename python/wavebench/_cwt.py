@@ -107,7 +107,7 @@ def _filtered(signals: Array, bank: Masks) -> Array:
     plan = FilterBank(bank, signals.shape[1])
 
     def run(part: Array) -> Array:
-        dtype = np.result_type(part.dtype, np.complex64) if bank.is_complex else part.dtype
+        dtype = _arrays.dtype_with(part.dtype, bank.is_complex)
         rows = _arrays.empty((len(bank), *part.shape), dtype)
         plan(part, out=rows.swapaxes(0, 1))
         return rows
@@ -175,7 +175,7 @@ def cwt(
 
     frequencies = table.centre_frequency / scales
     frequencies /= sampling_period
-    dtype = np.result_type(samples.dtype, np.complex64) if table.is_complex else samples.dtype
+    dtype = _arrays.dtype_with(samples.dtype, table.is_complex)
     if scales.size == 0:
         return np.empty((0, *samples.shape), dtype), frequencies
     bank = table.masks(scales, samples.real.dtype)

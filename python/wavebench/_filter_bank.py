@@ -159,7 +159,7 @@ class FilterBank:
             raise ValueError(f"a sample is too large for {dtype}") from None
         with self._plan(view) as plan:
             if out is None:
-                kind = np.result_type(dtype, np.complex64) if self._is_complex else dtype
+                kind = _arrays.dtype_with(dtype, self._is_complex)
                 out = _arrays.empty(samples.shape[:-1] + self._shape, kind)
             plan.run(view, _view(out, True))
         return out

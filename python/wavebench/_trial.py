@@ -31,7 +31,7 @@ class Trial:
     def __init__(self, kernel: "Kernel", bank: _core.Bank, samples: int, precision: str) -> None:
         self._kernel, self._samples = kernel, samples
         self._real = np.dtype(np.float32 if precision == "f32" else np.float64)
-        self._dtype = np.result_type(self._real, np.complex64) if bank.is_complex else self._real
+        self._dtype = _arrays.dtype_with(self._real, bank.is_complex)
         self._true_masks = [mask.astype(self._dtype) for mask in split_bank(bank)]
         self._masks = tuple(self._converted(mask.copy()) for mask in self._true_masks)
         self._prepared = kernel.prepare(self._masks, samples) if kernel.prepare else self._masks
