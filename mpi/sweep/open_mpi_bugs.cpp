@@ -53,6 +53,8 @@ bool is_cut_anywhere(const Shape& shape) {
 
 bool is_crash(const Evidence& evidence) { return evidence.symptom == Symptom::crash; }
 
+bool is_hang(const Evidence& evidence) { return evidence.symptom == Symptom::hang; }
+
 bool is_wrong_element(const Evidence& evidence) { return evidence.place.starts_with("element "); }
 
 /// An element that the call should have written has a wrong value, so nothing is missing or misplaced.
@@ -164,20 +166,22 @@ std::vector<KnownBug> open_mpi_bugs() {
              return !is_before(shape, "5") && has_distant_window(shape) &&
                     !shape.subject->has(Subject::accumulates) && shape.unit() > 1 && shape.count > 60'000;
            },
-       .explains = [](const Evidence& evidence) { return evidence.symptom == Symptom::hang; },
+       .explains = is_hang,
        .is_fatal = true,
        .hangs = true},
-      // The crash comes in a later call, which may be that of the job's next case.
+      // It shows in a later call, which may be that of the job's next case. What the freed memory holds by
+      // then decides between a crash and a hang. A hang is too rare to shorten the job's patience for.
       {.name = "mpi/late-completion",
        .summary =
-           "after an access of thousands of separate pieces, a call that follows MPI_Win_free may crash",
+           "after an access of thousands of separate pieces, a call that follows MPI_Win_free may crash "
+           "or hang",
        .reference = "am_rdma_advance in opal/mca/btl/base/btl_base_am_rdma.c",
        .occurs_in =
            [](const Shape& shape) {
              return !is_before(shape, "5") && has_distant_window(shape) &&
                     (is_padded(shape) || shape.unit() > 1) && shape.count > 256;
            },
-       .explains = is_crash,
+       .explains = [](const Evidence& evidence) { return is_crash(evidence) || is_hang(evidence); },
        .is_fatal = true},
       {.name = "mpi/idle-rank",
        .summary = "a nonblocking all-to-all in place hangs if only some ranks have nothing to exchange",
@@ -187,7 +191,7 @@ std::vector<KnownBug> open_mpi_bugs() {
              return (shape.is_of("Ialltoallw") || (is_before(shape, "5") && shape.is_of("Ialltoallv"))) &&
                     shape.in_place && shape.has_empty_parts();
            },
-       .explains = [](const Evidence& evidence) { return evidence.symptom == Symptom::hang; },
+       .explains = is_hang,
        .is_fatal = true,
        .hangs = true},
       {.name = "mpi/wide-elements",

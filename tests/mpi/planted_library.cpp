@@ -213,6 +213,7 @@ int MPI_Put(const void* data, int count, MPI_Datatype type, int to, MPI_Aint pla
   int is_set = 0;
   PMPI_Win_get_attr(window, MPI_WIN_CREATE_FLAVOR, static_cast<void*>(&flavour), &is_set);
   if (planted("dynamic-window") && *flavour == MPI_WIN_FLAVOR_DYNAMIC) return MPI_SUCCESS;
+  while (planted("put-sleeps")) pause();
   return PMPI_Put(data, count, type, to, place, far_count, far_type, window);
 }
 

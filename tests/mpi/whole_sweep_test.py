@@ -2,7 +2,7 @@
 
 import unittest
 
-from job_case import WAVEBENCH, JobCase, by_name, launcher_flags
+from job_case import WAVEBENCH, JobCase, by_name, launcher_flags, planted
 
 # Bugs that the sweep must find in the libraries that CI uses.
 EXPECTED = {
@@ -19,9 +19,10 @@ RARE = [
 
 
 class WholeSweep(JobCase):
-    def sweep(self, *flags):
+    def sweep(self, *flags, wrapper=(), status=0):
         out = self.folder / "out.json"
-        self.call(WAVEBENCH, "validate", "--mpi", "only", "--out", out, *launcher_flags(), *flags)
+        command = [WAVEBENCH, "validate", "--mpi", "only", "--out", out, *launcher_flags(*wrapper)]
+        self.call(*command, *flags, status=status)
         return self.read(out, "validation.schema.json")
 
     def library(self):
@@ -35,6 +36,18 @@ class WholeSweep(JobCase):
                 self.assertEqual(
                     set(by_name(self.sweep("--mpi-case", case, "--seed", seed)["findings"])), {bug}
                 )
+
+    def test_a_hang_is_a_finding_only_in_a_put_of_many_pieces(self):
+        if self.library() != "Open MPI v5.0.11":
+            self.skipTest("this is a bug of Open MPI 5.0.11")
+        flags, wrapper = ["--timeout", 1.5, "--mpi-case"], planted("put-sleeps")
+        document = self.sweep(*flags, "MPI_Put/0084", wrapper=wrapper)
+        (fault,) = document["mpi"]["sweep"]["faults"]
+        self.assertIn("MPI_Put(origin, 2049, MPI_SHORT_INT, ", fault["call"])
+        self.assertEqual((fault["symptom"], fault["known_bug"]), ("hang", "mpi/late-completion"))
+        document = self.sweep(*flags, "MPI_Put/0001", wrapper=wrapper, status=1)
+        (fault,) = document["mpi"]["sweep"]["faults"]
+        self.assertEqual((fault["symptom"], fault.get("known_bug")), ("hang", None))
 
     def test_finds_the_known_bugs_and_nothing_else(self):
         library = self.library()
