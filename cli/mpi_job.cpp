@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <filesystem>
-#include <iostream>
 
 #include "core/text.h"
 #include "mpi/checks/library_checks.h"
@@ -113,16 +112,15 @@ void run_own_checks(const Communicator& world, const std::vector<std::string>& f
 }
 
 int mpi_job_main(const std::vector<std::string>& arguments) {
-  const MessageSink print = [](const ChildMessage& report) { std::cout << report.line() << std::flush; };
   // The sweep needs none of our own classes, whose calls might be the faulty ones.
   if (!arguments.empty() && arguments[0] == sweep_word) {
-    mpi::sweep::run_sweep(plan_from(arguments), print);
+    mpi::sweep::run_sweep(plan_from(arguments), print_message);
     return exit_ok;
   }
   const auto body = [&](const Communicator& world) {
     if (answer_spawn_probe(world)) return exit_ok;
     if (!arguments.empty()) require_ranks(world, static_cast<int>(parse_number(arguments[0]).value_or(0)));
-    run_own_checks(world, {arguments.begin() + (arguments.empty() ? 0 : 1), arguments.end()}, print);
+    run_own_checks(world, {arguments.begin() + (arguments.empty() ? 0 : 1), arguments.end()}, print_message);
     return exit_ok;
   };
   return mpi::run_job(body, mpi::Start::always);

@@ -1,7 +1,6 @@
 #include "launch/launcher_trial.h"
 
 #include <filesystem>
-#include <iostream>
 #include <utility>
 
 #include "core/text.h"
@@ -44,9 +43,7 @@ std::string why_no_job(ProcessOutcome outcome, int ranks, double timeout_seconds
 }  // namespace
 
 int launcher_trial_main() {
-  mpi::detail::visit_library([](int ranks) {
-    std::cout << ChildMessage{"ranks", {std::to_string(ranks)}}.line() << std::flush;
-  });
+  mpi::detail::visit_library([](int ranks) { print_message({"ranks", {std::to_string(ranks)}}); });
   return exit_ok;
 }
 

@@ -60,7 +60,7 @@ void tell_parent(std::string_view event, int number = 0, std::string_view text =
   add(whereabouts.place.load());
   add(text);
   *end++ = '\n';
-  if (write(whereabouts.output, line.data(), static_cast<std::size_t>(end - line.data())) < 0) return;
+  if (!write_whole_line(whereabouts.output, {line.data(), end})) return;
   const timespec millisecond{.tv_sec = 0, .tv_nsec = 1'000'000};
   int unread = 1;
   for (int waited = 0; waited < 1000 && unread > 0; ++waited) {

@@ -5,6 +5,7 @@
 #include <poll.h>
 #include <sched.h>
 #include <sys/prctl.h>
+#include <termios.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -164,11 +165,31 @@ std::string ChildMessage::line() const {
   return text + '\n';
 }
 
+// Open MPI gives each rank a terminal, and a terminal that processes its output passes it on tab by tab.
+bool write_whole_line(int descriptor, std::string_view line) {
+  termios usual{};
+  const bool is_terminal = tcgetattr(descriptor, &usual) == 0;
+  termios plain = usual;
+  plain.c_oflag &= ~tcflag_t{OPOST};
+  if (is_terminal) tcsetattr(descriptor, TCSANOW, &plain);
+  for (ssize_t written = 0; written >= 0 && !line.empty();) {
+    written = TEMP_FAILURE_RETRY(write(descriptor, line.data(), line.size()));
+    if (written > 0) line.remove_prefix(static_cast<std::size_t>(written));
+  }
+  if (is_terminal) tcsetattr(descriptor, TCSANOW, &usual);
+  return line.empty();
+}
+
+void print_message(const ChildMessage& message) {
+  static_cast<void>(std::fflush(stdout));
+  write_whole_line(STDOUT_FILENO, message.line());
+}
+
 std::vector<ChildMessage> messages_in(std::string_view output) {
   std::vector<ChildMessage> messages;
   for (const std::string_view line : split(output.substr(0, output.rfind('\n') + 1), '\n')) {
     // The tag comes first, and after the last tab at most a terminal's carriage return.
-    const auto fields = split(line.substr(std::min(line.size(), line.find(message_tag))), '\t');
+    const auto fields = split(line.substr(std::min(line.size(), line.rfind(message_tag))), '\t');
     if (fields.size() > 2) messages.push_back({std::string(fields[1])});
     for (std::size_t i = 2; i + 1 < fields.size(); ++i)
       messages.back().words.push_back(swap_separators(std::string(fields[i])));
@@ -184,7 +205,7 @@ std::optional<std::string> run_forked(const std::function<void(const MessageSink
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     descriptor_to_parent = output;
     const MessageSink send = [output](const ChildMessage& message) {
-      if (dprintf(output, "%s", message.line().c_str()) < 0) _exit(exit_failed);
+      if (!write_whole_line(output, message.line())) _exit(exit_failed);
     };
     try {
       work(send);

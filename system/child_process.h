@@ -36,7 +36,14 @@ struct ChildMessage {
   std::string line() const;
 };
 
-/// The messages among the whole lines of `output`.
+/// Writes a message's line in one piece, so that a launcher cannot mix it with another rank's. It is safe in
+/// a signal handler. Returns whether it could.
+bool write_whole_line(int descriptor, std::string_view line);
+
+/// Sends a message through standard output.
+void print_message(const ChildMessage& message);
+
+/// The messages among the whole lines of `output`. One that another has cut in two is left out.
 std::vector<ChildMessage> messages_in(std::string_view output);
 
 using MessageSink = std::function<void(const ChildMessage&)>;

@@ -1,6 +1,9 @@
 #include <gmock/gmock.h>
+#include <pty.h>
+#include <termios.h>
 #include <unistd.h>
 
+#include <array>
 #include <cerrno>
 #include <chrono>
 #include <csignal>
@@ -8,6 +11,7 @@
 
 #include "core/error.h"
 #include "system/child_process.h"
+#include "system/descriptor.h"
 
 namespace wavebench {
 namespace {
@@ -36,6 +40,32 @@ TEST(ChildMessage, IsFoundAmongALaunchersOutput) {
   const std::vector<ChildMessage> heard = messages_in("a banner\n[0] " + line + "\r\n\nmore\ttext\n" + line);
   ASSERT_EQ(heard.size(), 1);
   EXPECT_THAT(heard[0].words, ElementsAre("2"));
+}
+
+TEST(ChildMessage, DoesNotTakeItsWordsFromOneThatCutsIn) {
+  const std::string first = ChildMessage{"watchdog", {"0", "error", "404"}}.line();
+  const ChildMessage second{"watchdog", {"1", "error", "404"}};
+  for (std::size_t cut = 1; cut < first.size(); ++cut) {
+    const auto heard = messages_in(first.substr(0, cut) + second.line() + first.substr(cut));
+    ASSERT_EQ(heard.size(), 1) << cut;
+    EXPECT_EQ(heard[0].words, second.words) << cut;
+  }
+}
+
+TEST(ChildMessage, PassesATerminalUntouchedAndLeavesItAsItWas) {
+  std::array<int, 2> ends{};
+  if (openpty(&ends[0], &ends[1], nullptr, nullptr, nullptr) != 0)
+    GTEST_SKIP() << "no terminal: " << error_text(errno);
+  const Descriptor launcher(ends[0]);
+  const Descriptor rank(ends[1]);
+  const std::string line = ChildMessage{"case", {"202", "MPI_Bcast"}}.line();
+  ASSERT_TRUE(write_whole_line(rank.get(), line));
+  std::array<char, 256> heard{};
+  ASSERT_GT(read(launcher.get(), heard.data(), heard.size() - 1), 0);
+  EXPECT_EQ(heard.data(), line);
+  termios after{};
+  ASSERT_EQ(tcgetattr(rank.get(), &after), 0);
+  EXPECT_NE(after.c_oflag & OPOST, 0);
 }
 
 TEST(RunForked, PassesOnMessagesLongerThanAPipeHolds) {
