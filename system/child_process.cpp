@@ -172,12 +172,9 @@ bool write_whole_line(int descriptor, std::string_view line) {
   termios plain = usual;
   plain.c_oflag &= ~tcflag_t{OPOST};
   if (is_terminal) tcsetattr(descriptor, TCSANOW, &plain);
-  for (ssize_t written = 0; written >= 0 && !line.empty();) {
-    written = TEMP_FAILURE_RETRY(write(descriptor, line.data(), line.size()));
-    if (written > 0) line.remove_prefix(static_cast<std::size_t>(written));
-  }
+  const bool is_written = write_all(descriptor, std::as_bytes(std::span(line)), std::nullopt);
   if (is_terminal) tcsetattr(descriptor, TCSANOW, &usual);
-  return line.empty();
+  return is_written;
 }
 
 void print_message(const ChildMessage& message) {

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <cstdint>
+#include <optional>
+#include <span>
 #include <string>
 #include <utility>
 
@@ -24,6 +27,9 @@ class Descriptor {
  private:
   int value_;
 };
+
+/// At `offset`, or at the file's own position. False, with errno set, on failure. Safe in a signal handler.
+bool write_all(int descriptor, std::span<const std::byte> bytes, std::optional<std::int64_t> offset);
 
 /// What an errno value means, in lower case for the middle of a message.
 std::string error_text(int error);

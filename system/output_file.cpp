@@ -42,19 +42,6 @@ fs::path link_target(fs::path path) {
   }
 }
 
-/// At `offset`, or at the file's own position. False, with errno set, on failure.
-bool write_all(const Descriptor& file, std::span<const std::byte> bytes, std::optional<std::int64_t> offset) {
-  while (!bytes.empty()) {
-    const ssize_t count = offset ? pwrite(file.get(), bytes.data(), bytes.size(), *offset)
-                                 : write(file.get(), bytes.data(), bytes.size());
-    if (count < 0 && errno == EINTR) continue;
-    if (count <= 0) return false;
-    bytes = bytes.subspan(static_cast<std::size_t>(count));
-    if (offset) *offset += count;
-  }
-  return true;
-}
-
 /// Keeps two processes that write the same pair from mixing their files. It goes on without the lock where
 /// the file system has none, or where another program keeps it.
 Descriptor lock_folder_of(const fs::path& file) {
@@ -133,7 +120,7 @@ void OutputFile::reserve(std::int64_t size) {
 
 void OutputFile::write_at(std::int64_t offset, std::span<const std::byte> bytes) {
   check_size(offset + std::ssize(bytes));
-  if (!write_all(file_, bytes, offset)) fail(errno);
+  if (!write_all(file_.get(), bytes, offset)) fail(errno);
   size_ = std::max(size_, offset + std::ssize(bytes));
 }
 
@@ -179,7 +166,8 @@ void OutputFile::copy_to_stream() {
   std::vector<std::byte> chunk(copy_chunk);
   for (std::int64_t offset = 0; offset < size_;) {
     const ssize_t count = pread(file_.get(), chunk.data(), chunk.size(), offset);
-    if (count <= 0 || !write_all(stream_, {chunk.data(), static_cast<std::size_t>(count)}, {})) fail(errno);
+    if (count <= 0 || !write_all(stream_.get(), {chunk.data(), static_cast<std::size_t>(count)}, {}))
+      fail(errno);
     offset += count;
   }
 }
