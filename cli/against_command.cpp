@@ -4,10 +4,10 @@
 
 #include "cli/commands.h"
 #include "core/error.h"
-#include "core/signal.h"
 #include "core/text.h"
 #include "flags/mask_flags.h"
 #include "flags/output_name.h"
+#include "flags/preparation_flags.h"
 #include "flags/reduction_flags.h"
 #include "flags/signal_flags.h"
 #include "io/npy_rows.h"
@@ -34,6 +34,7 @@ struct AgainstFlags {
   double tolerance = 1;
   int threads = 0;
   SignalOptions signal;
+  Preparation preparation;
   Reduction reduction;
 };
 
@@ -58,6 +59,7 @@ void declare_options(CommandLine& line, AgainstFlags& options) {
   line.option("--out", "FILE.json", options.out, "Write the verdict here too");
   add_reduction_flags(line, options.reduction);
   add_signal_flags(line, options.signal);
+  add_preparation_flags(line, options.preparation, options.signal);
   line.footer(
       "Example:\n"
       "  wavebench validate --against mine.npy signal.csv --scales 1:64 --masks exact\n"
@@ -105,9 +107,9 @@ std::string shape_advice(const std::vector<std::int64_t>& shape, const MaskBank&
 }
 
 void check_shape(const NpyRows& result, const AgainstFlags& options, const MaskBank& bank,
-                 const SignalFile& signal) {
+                 const SignalFile& signal, const SampleLayout& layout) {
   const std::vector<std::int64_t>& shape = result.header().shape;
-  const std::int64_t columns = options.reduction.columns_before(std::ssize(signal.samples) / signal.channels);
+  const std::int64_t columns = options.reduction.columns_before(layout.samples);
   std::vector wanted{bank.size(), columns};
   if (options.signal.all_channels) wanted.insert(wanted.begin(), signal.channels);
   if (shape != wanted && !(bank.size() * signal.channels == 1 && shape == std::vector{columns})) {
@@ -121,16 +123,11 @@ void check_shape(const NpyRows& result, const AgainstFlags& options, const MaskB
   if (output != OutputKind::coefficients && result.header().is_complex())
     result.file().refuse("is complex, but a " + std::string(to_string(output)) +
                          " is real: leave out --output");
-  if (output == OutputKind::coefficients && bank.is_complex() && !result.header().is_complex())
+  if (output == OutputKind::coefficients && (bank.is_complex() || signal.is_complex) &&
+      !result.header().is_complex())
     result.file().refuse(
-        "is real, but the masks are complex: save the complex result, or give --output magnitude or --output "
-        "power");
-}
-
-void round_signal(std::vector<double>& signal, Precision precision) {
-  if (precision == Precision::f64) return;
-  const std::vector<float> rounded = checked_signal<float>(signal);
-  std::ranges::copy(rounded, signal.begin());
+        std::string("is real, but the ") + (bank.is_complex() ? "masks" : "samples") +
+        " are complex: save the complex result, or give --output magnitude or --output power");
 }
 
 CheckResult check_with_progress(StoredOutput output) {
@@ -196,30 +193,39 @@ int against_command(CommandLine& line) {
   NpyRows result(options.result);
   const Precision precision = options.precision ? *options.precision : stored_precision(result);
   SignalFile signal = load_signal_file(options.input, options.signal);
-  if (masks.oversample() != 1) signal.samples = oversample(signal.samples, masks.oversample());
-  round_signal(signal.samples, precision);
   const MaskSpec spec = masks.spec_at(signal.sample_rate);
   const MaskBank bank = masks.bank(signal.sample_rate);
   bank.check_fits(precision);
-  check_shape(result, options, bank, signal);
+  const std::int64_t length = signal.length();
+  PreparedSignal prepared =
+      prepare_signal({std::move(signal.samples), length, signal.is_complex}, options.preparation,
+                     masks.oversample(), bank, options.reduction, precision);
+  if (precision == Precision::f32)
+    std::ranges::transform(prepared.samples, prepared.samples.begin(), round_to_f32);
+  const SampleLayout layout = prepared.layout;
+  check_shape(result, options, bank, signal, layout);
 
+  const Reduction reduction = layout.engine_reduction(options.reduction);
+  const std::int64_t first = layout.padding / reduction.hop;
   // An inverse FFT leaves a complex array even for real masks. Its imaginary parts must then be near zero.
   StoredOutput output{
-      .bank = result.header().is_complex() ? as_complex(bank) : bank,
-      .signal = signal.samples,
+      .bank = layout.engine_bank(result.header().is_complex() ? as_complex(bank) : bank),
+      .signal = prepared.samples,
       .precision = precision,
-      .range = {0, result.header().shape.back()},
-      .read = [&](std::int64_t row, SampleRange part) { return result.read(row, part.begin, part.size()); },
+      .range = {first, first + result.header().shape.back()},
+      .read = [&](std::int64_t row,
+                  SampleRange part) { return result.read(row, part.begin - first, part.size()); },
       .zero_mean_noise = options.is_noise,
       .threads = result.has_contiguous_rows() ? options.threads : 1,
       .tolerance = options.tolerance,
-      .reduction = options.reduction,
+      .reduction = reduction,
       .signals = signal.channels};
   if (masks.file().empty()) {
     for (const Scale& scale : spec.scales) output.scales.push_back(scale.value());
   }
   CheckResult check = check_with_progress(output);
-  if (!check.passed() && masks.file().empty()) {
+  check.worst.sample = (check.worst.sample - layout.padding) / layout.stride;
+  if (!check.passed() && masks.file().empty() && !signal.is_complex) {
     if (std::string cause = other_table(output, spec, check); !cause.empty()) check.cause = std::move(cause);
   }
   return report(line, options, output, check);

@@ -1,6 +1,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cmath>
 #include <iostream>
 
 #include "cli/commands.h"
@@ -9,10 +10,12 @@
 #include "flags/engine_flags.h"
 #include "flags/mask_flags.h"
 #include "flags/output_name.h"
+#include "flags/preparation_flags.h"
 #include "flags/reduction_flags.h"
 #include "flags/signal_flags.h"
 #include "mpi/job.h"
 #include "system/progress.h"
+#include "transform/mask_warnings.h"
 #include "transform/run_transform.h"
 
 namespace wavebench {
@@ -36,11 +39,28 @@ void check_binary_output(const std::string& flag, const std::string& path, const
     throw InputError(flag + " - writes binary data: pipe it to a program");
 }
 
+void add_picture_flags(CommandLine& line, TransformRequest& request) {
+  const auto set_range = [&request](const std::string& text) {
+    const auto ends = split(text, ':');
+    request.picture.range = {parse_number(ends[0]).value_or(NAN),
+                             ends.size() == 2 ? parse_number(ends[1]).value_or(NAN) : NAN};
+  };
+  line.group("Picture");
+  line.flag("--db", request.picture.decibels, "Colour follows decibels, 20 log10 of the magnitude");
+  line.option_with("--colour-range", "LOW:HIGH", set_range,
+                   "The magnitudes, or decibels, of the darkest and the brightest colour")
+      .shows_default("fitted");
+  line.flag("--period-axis", request.picture.periods, "Periods in place of frequencies");
+  line.group("Frequencies");
+  line.option("--time-unit", "NAME", request.time_unit, "What --fs and --freqs count in, such as year")
+      .shows_default("s, or as the file's times show");
+  line.group("Options");
+}
+
 void report_written(const TransformResult& result, const TransformPaths& paths) {
   const TransformRecord& record = result.record;
-  for (const auto& warning : {record.aliasing_warning(), record.comb_warning()}) {
-    if (warning) std::cerr << "warning: " << *warning << '\n';
-  }
+  for (const std::string& warning : mask_warnings(record))
+    std::cerr << "warning: " << escape_controls(warning) << '\n';
   if (!paths.array.empty()) {
     std::vector<std::string> sizes;
     for (const std::int64_t size : record.shape()) sizes.push_back(std::to_string(size));
@@ -87,14 +107,16 @@ int transform_command(CommandLine& line) {
   line.flag("--no-sharing", request.private_signal,
             "Under mpiexec: a copy of the signal for each rank, not each node");
   add_signal_flags(line, request.signal_options);
+  add_preparation_flags(line, request.preparation, request.signal_options);
+  add_picture_flags(line, request);
   MaskFlags masks(line);  // NOLINT(misc-const-correctness): parsing changes it.
   line.footer(
       "Examples:\n"
       "  wavebench transform examples/nino3.csv --scales 1:128 --out out.npy\n"
       "  wavebench transform data.csv --column sst --masks exact --wavelet cmor1.5-1.0 \\\n"
-      "      --scales log:3:64:100 --out out.npy\n"
+      "      --detrend mean --scales log:3:64:100 --period-axis --png out.png\n"
       "  wavebench transform voice.wav --masks exact --norm scale --wavelet cmor1.5-1.0 \\\n"
-      "      --freqs 50:4000:200 --png voice.png\n"
+      "      --freqs 50:4000:200 --db --png voice.png\n"
       "  wavebench transform epochs.npy --channel all --output power --hop 4 --out power.npy\n"
       "  mpiexec -n 8 wavebench transform long.npy --precision f32 --out out.npy");
 

@@ -5,12 +5,16 @@
 
 namespace wavebench {
 
+std::string_view to_string(EdgeRule rule) {
+  constexpr std::string_view names[] = {"zero", "wrap", "symmetric", "reflect", "edge"};
+  return names[static_cast<int>(rule)];
+}
+
 EdgeRule parse_edge_rule(std::string_view text) {
-  if (text == "zero") return EdgeRule::zeros;
-  if (text == "wrap") return EdgeRule::wrap;
-  if (text == "symmetric") return EdgeRule::symmetric;
-  if (text == "reflect") return EdgeRule::reflect;
-  if (text == "edge") return EdgeRule::edge;
+  for (const EdgeRule rule :
+       {EdgeRule::zeros, EdgeRule::wrap, EdgeRule::symmetric, EdgeRule::reflect, EdgeRule::edge}) {
+    if (text == to_string(rule)) return rule;
+  }
   throw InputError("unknown edges " + quote(text) + ": use zero, reflect, symmetric, wrap or edge");
 }
 

@@ -11,6 +11,7 @@ namespace wavebench {
 /// The last four are the modes of numpy.pad.
 enum class EdgeRule { zeros, wrap, symmetric, reflect, edge };
 
+std::string_view to_string(EdgeRule rule);
 /// Takes zero, wrap, symmetric, reflect or edge. Throws InputError, listing those, for any other text.
 EdgeRule parse_edge_rule(std::string_view text);
 

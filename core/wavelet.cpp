@@ -1,5 +1,6 @@
 #include "core/wavelet.h"
 
+#include <algorithm>
 #include <numbers>
 #include <vector>
 
@@ -108,7 +109,16 @@ double Wavelet::bound() const {
   return 8;
 }
 
-double Wavelet::default_extent() const { return formula_.family == WaveletFamily::mexh ? 10 : bound(); }
+double Wavelet::default_extent() const {
+  const WaveletFamily family = formula_.family;
+  // Where the envelope has fallen to exp(-32), as that of morl has at 8.
+  if (family == WaveletFamily::cmor) return bound() * std::sqrt(std::max(1.0, formula_.bandwidth / 2));
+  // Sincs fall slowly: from 10 / B on, their tails hold 2% of the gain. A high power of one is a Gaussian,
+  // and gets 5 standard deviations.
+  if (family == WaveletFamily::shan || family == WaveletFamily::fbsp)
+    return std::max(bound(), std::max(10.0, 3 * std::sqrt(formula_.order)) / formula_.bandwidth);
+  return family == WaveletFamily::mexh ? 10 : bound();
+}
 
 std::complex<double> Wavelet::operator()(double t) const {
   const ComplexValue value = psi(formula_, t);

@@ -76,6 +76,11 @@ double b_spline(int order, double x) {
   return values[0];
 }
 
+/// A spline wavelet's spectrum, which is B wide, at `offset` times B from C.
+double spline_at(const WaveletFormula& wavelet, double offset) {
+  return b_spline(wavelet.order, wavelet.order * (0.5 + offset));
+}
+
 }  // namespace
 
 double centre_frequency(const Wavelet& wavelet) { return spectrum_of(wavelet.formula()).peak(); }
@@ -83,9 +88,16 @@ double centre_frequency(const Wavelet& wavelet) { return spectrum_of(wavelet.for
 double highest_frequency(const Wavelet& wavelet) {
   const WaveletFormula& formula = wavelet.formula();
   if (!is_spline(formula) || formula.order > highest_exact_spline) return spectrum_of(formula).upper_edge();
-  // The spectrum is a B-spline of width B round C.
-  const auto spline = [&](double offset) { return b_spline(formula.order, formula.order * (0.5 + offset)); };
+  const auto spline = [&](double offset) { return spline_at(formula, offset); };
   return formula.centre + formula.bandwidth * crossing(spline, band_edge * spline(0), 0, 0.5);
+}
+
+double mean_response(const Wavelet& wavelet) {
+  const WaveletFormula& formula = wavelet.formula();
+  if (is_spline(formula) && formula.order <= highest_exact_spline)
+    return spline_at(formula, -formula.centre / formula.bandwidth) / spline_at(formula, 0);
+  const GaussianSpectrum spectrum = spectrum_of(formula);
+  return spectrum.order > 0 ? 0 : std::exp(-spectrum.middle * spectrum.middle / (2 * spectrum.variance));
 }
 
 double e_folding_time(const Wavelet& wavelet) {

@@ -29,21 +29,43 @@ double parse_rate(const std::string& text) {
                    quote(text));
 }
 
-std::vector<double> parse_frequencies(const std::string& text) {
+/// One frequency, or a grid of them.
+std::vector<double> parse_frequency_item(std::string_view item) {
+  std::vector<std::string_view> parts = split(item, ':');
+  const bool is_linear = trim(parts[0]) == "lin";
+  const bool has_kind = is_linear || trim(parts[0]) == "log";
   std::vector<double> numbers;
-  for (const std::string_view part : split(text, ':')) numbers.push_back(number_or_ratio(part));
+  for (const std::string_view part : std::span(parts).subspan(has_kind ? 1 : 0))
+    numbers.push_back(number_or_ratio(part));
+  if (parts.size() == 1 && !has_kind && is_hertz(numbers[0])) return numbers;
   if (numbers.size() != 3 || !is_hertz(numbers[0]) || !is_hertz(numbers[1])) {
-    throw InputError("--freqs needs LOW:HIGH:COUNT in hertz, above zero, such as 20:2000:100, not " +
-                     quote(text));
+    throw InputError(
+        "--freqs needs frequencies above zero: a list such as 4,8,12, LOW:HIGH:COUNT for a log grid or "
+        "lin:LOW:HIGH:COUNT, not " +
+        quote(item));
   }
   const double count = numbers[2];
   if (!(count >= 1 && count <= max_scale_count) || count != std::floor(count)) {
-    throw InputError("the count of --freqs " + quote(text) + " must be a whole number from 1 to " +
+    throw InputError("the count of --freqs " + quote(item) + " must be a whole number from 1 to " +
                      std::to_string(max_scale_count));
   }
   std::vector<double> frequencies;
-  for (const Scale& step : log_scales(numbers[0], numbers[1], static_cast<std::int64_t>(count)))
-    frequencies.push_back(step.value());
+  for (const Scale& step : log_scales(numbers[0], numbers[1], static_cast<std::int64_t>(count))) {
+    const auto index = static_cast<double>(frequencies.size());
+    const bool is_inner = index > 0 && index < count - 1;
+    frequencies.push_back(is_linear && is_inner ? numbers[0] + (numbers[1] - numbers[0]) * index / (count - 1)
+                                                : step.value());
+  }
+  return frequencies;
+}
+
+std::vector<double> parse_frequencies(const std::string& text) {
+  std::vector<double> frequencies;
+  for (const std::string_view item : split(text, ',')) {
+    std::ranges::copy(parse_frequency_item(item), std::back_inserter(frequencies));
+    if (std::ssize(frequencies) > max_scale_count)
+      throw InputError("--freqs gives too many frequencies: the limit is " + std::to_string(max_scale_count));
+  }
   return frequencies;
 }
 
@@ -61,9 +83,8 @@ MaskFlags::MaskFlags(CommandLine& line) {
           "--fs", "HZ", [this](Text text) { rate_ = parse_rate(text); }, "The sample rate")
       .shows_default("that of a WAV or FLAC file");
   line.option_with(
-      "--freqs", "LOW:HIGH:COUNT",
-      [this](Text text) { frequencies_ = parse_frequencies(frequencies_text_ = text); },
-      "Log-spaced frequencies in hertz, in place of --scales");
+      "--freqs", "LIST", [this](Text text) { frequencies_ = parse_frequencies(frequencies_text_ = text); },
+      "In place of --scales: 4,8,12, or LOW:HIGH:COUNT log-spaced, or lin:LOW:HIGH:COUNT");
 
   line.group("Masks");
   add(
@@ -78,7 +99,8 @@ MaskFlags::MaskFlags(CommandLine& line) {
   add(
       "--norm", "NORM", [this](Text text) { spec_.norm = parse_norm(text); }, "none",
       "none, sqrt or scale: divides exact and table masks by 1, sqrt(s) or s");
-  record(line.option("--extent", "E", spec_.extent, "An exact mask reaches E scales to each side"));
+  record(line.option("--extent", "E", spec_.extent, "An exact mask reaches E scales to each side")
+             .shows_default("the wavelet's width"));
   record(line.option("--table-bits", "P", spec_.table_bits, "pywt masks sample a table of 2^P points")
              .shows_default("12"));
   add(

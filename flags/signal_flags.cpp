@@ -19,13 +19,14 @@ Fill parse_fill(const std::string& text) {
 
 char parse_delimiter(const std::string& text) {
   constexpr std::pair<std::string_view, char> names[] = {
-      {"comma", ','}, {"semicolon", ';'}, {"tab", '\t'}, {"\\t", '\t'}, {"space", ' '}};
+      {"comma", ','}, {"semicolon", ';'},         {"tab", '\t'},
+      {"\\t", '\t'},  {"space", blank_delimiter}, {"none", no_delimiter}};
   for (const auto& [name, delimiter] : names) {
     if (text == name) return delimiter;
   }
   if (text.size() == 1) return text[0];
   throw InputError("unknown --delimiter " + quote(text) +
-                   ": use comma, semicolon, tab, space or one character");
+                   ": use comma, semicolon, tab, space, none or one character");
 }
 
 char parse_decimal(const std::string& text) {
@@ -50,9 +51,13 @@ void add_signal_flags(CommandLine& line, SignalOptions& options) {
   line.option_with(
       "--fill", "linear|zero", [&options](Text text) { options.fill = parse_fill(text); },
       "Fills missing samples, which are otherwise refused");
+  line.option("--missing", "VALUE", options.missing,
+              "A number or word that marks a missing sample, such as -999; may be repeated");
+  line.flag("--keep-order", options.keep_order,
+            "Leaves the rows as they are, and not in the order of their times");
   line.option_with(
       "--delimiter", "NAME", [&options](Text text) { options.delimiter = parse_delimiter(text); },
-      "comma, semicolon, tab, space or one character, if the file is ambiguous");
+      "comma, semicolon, tab, space, none or one character, if the file is ambiguous");
   line.option_with(
       "--decimal", "point|comma", [&options](Text text) { options.decimal = parse_decimal(text); },
       "The decimal mark, if the file is ambiguous");
@@ -82,10 +87,12 @@ const SignalFile* InputFlags::signal() const {
   if (path_.empty()) {
     if (options_ != SignalOptions{})
       throw InputError(
-          "--column, --channel, --fill, --delimiter, --decimal and --encoding apply to a file: give --input");
+          "--column, --channel, --fill and the other flags of a signal apply to a file: give --input");
     return nullptr;
   }
   if (!signal_) signal_ = load_signal_file(path_, options_);
+  if (signal_->is_complex)
+    throw InputError(quote(path_) + " is complex, but benchmarks take a real signal: save its real part");
   if (std::ranges::all_of(signal_->samples, [](double sample) { return sample == 0; })) {
     throw InputError("every sample of " + quote(path_) +
                      " is zero, so a wrong result could not be told from a right one: give another --input");

@@ -11,7 +11,7 @@
 
 namespace wavebench {
 
-/// Declares --column, --channel, --fill, --delimiter, --decimal and --encoding.
+/// Declares a flag for each of the options but `iq`.
 void add_signal_flags(CommandLine& line, SignalOptions& options);
 
 /// As read_signal, and its notes go to standard error.

@@ -19,10 +19,13 @@ constexpr std::int64_t usual_samples_per_byte = 4;
 /// libsndfile's view of an InputFile.
 class SoundFile {
  public:
-  SoundFile(InputFile& file, std::int64_t size) : file_(file), size_(size) {
+  SoundFile(InputFile& file, std::int64_t size, const std::string& rare_encoding) : file_(file), size_(size) {
     SF_VIRTUAL_IO calls{[](void* self) { return sf_count_t{of(self).size_}; }, seek, read, nullptr,
                         [](void* self) { return sf_count_t{of(self).position_}; }};
     sound_.reset(sf_open_virtual(&calls, SFM_READ, &info_, this));
+    if (!sound_ && !failure_ && !rare_encoding.empty())
+      file.refuse("is WAV with " + rare_encoding +
+                  ", which is not supported: save it with 16, 24 or 32 bits, or as NPY");
     check();
   }
   SoundFile(const SoundFile&) = delete;
@@ -100,7 +103,8 @@ int channel_index(std::optional<int> channel, int channels, const InputFile& fil
   if (channel ? *channel >= 1 && *channel <= channels : channels == 1) return channel.value_or(1) - 1;
   if (channels == 1) file.refuse("has one channel: leave out --channel, or give --channel 1");
   file.refuse("has " + std::to_string(channels) + " channels: choose one with --channel 1" +
-              (channels == 2 ? " (left) or 2 (right)" : " to " + std::to_string(channels)));
+              (channels == 2 ? " (left) or 2 (right), or give --iq if they are I and Q"
+                             : " to " + std::to_string(channels)));
 }
 
 }  // namespace
@@ -113,10 +117,11 @@ SignalFile read_audio_signal(InputFile& file, const SignalOptions& options) {
   const std::int64_t size = file.allow_read_at();
   const WavLength wav = has_chunks ? check_wav_length(file, size, is_pipe) : WavLength{};
 
-  SoundFile sound(file, size);
+  SoundFile sound(file, size, wav.rare_encoding);
   const SF_INFO& info = sound.info();
-  const int first = options.all_channels ? 0 : channel_index(options.channel, info.channels, file);
-  std::vector<std::vector<double>> channels(options.all_channels ? info.channels : 1);
+  const bool takes_all = options.all_channels || options.iq;
+  const int first = takes_all ? 0 : channel_index(options.channel, info.channels, file);
+  std::vector<std::vector<double>> channels(takes_all ? info.channels : 1);
   for (std::vector<double>& channel : channels) {
     channel.reserve(static_cast<std::size_t>(
         std::clamp<std::int64_t>(info.frames, 0, size * usual_samples_per_byte / info.channels)));

@@ -2,19 +2,18 @@
 
 #include <algorithm>
 #include <cmath>
-#include <functional>
 #include <span>
 
 #include "core/error.h"
 #include "core/text.h"
+#include "core/wording.h"
 #include "io/audio_signal.h"
+#include "io/missing_samples.h"
 #include "io/npy.h"
 #include "io/text/text_signal.h"
 
 namespace wavebench {
 namespace {
-
-bool is_finite(double sample) { return std::isfinite(sample); }
 
 /// Row or column `index` of a 2-D array.
 std::vector<double> npy_line(InputFile& file, const NpyHeader& header, bool is_row, std::int64_t index) {
@@ -24,21 +23,25 @@ std::vector<double> npy_line(InputFile& file, const NpyHeader& header, bool is_r
              : read_npy_items(file, header, index, header.items() / length, length);
 }
 
-SignalFile read_npy_rows(InputFile& file, const NpyHeader& header) {
-  const std::int64_t rows = header.shape[0];
-  const std::int64_t length = header.shape[1];
-  SignalFile signal{.samples = read_npy_items(file, header, 0, 1, header.items()), .channels = rows};
-  if (header.fortran_order) {
-    const std::vector<double> stored = signal.samples;
-    for (std::int64_t i = 0; i < rows * length; ++i)
-      signal.samples[i] = stored[i % length * rows + i / length];
-  }
+/// `values` hold so many rows of items of `size` values. They are rearranged by columns.
+void transpose(std::span<double> values, std::int64_t rows, int size = 1) {
+  const std::vector<double> stored(values.begin(), values.end());
+  const std::int64_t columns = std::ssize(values) / size / rows;
+  for (std::int64_t i = 0; i < rows * columns; ++i)
+    std::copy_n(&stored[i * size], size, &values[(i % columns * rows + i / columns) * size]);
+}
+
+/// Every row of a 2-D array as a channel, or every column.
+SignalFile read_npy_lines(InputFile& file, const NpyHeader& header, bool are_rows) {
+  SignalFile signal{.samples = read_npy_items(file, header, 0, 1, header.items()),
+                    .channels = header.shape[are_rows ? 0 : 1]};
+  if (header.fortran_order == are_rows)
+    transpose(signal.samples, header.items() / signal.channels, header.is_complex() ? 2 : 1);
   return signal;
 }
 
-SignalFile read_npy_signal(InputFile& file, const SignalOptions& options) {
-  const NpyHeader header = read_npy_header(file);
-  if (header.is_complex()) file.refuse("holds complex numbers: a signal must be real");
+/// A complex sample comes back as two values side by side.
+SignalFile read_npy_signal(InputFile& file, const NpyHeader& header, const SignalOptions& options) {
   const std::int64_t items = header.items();
   if (items == 0) return {};
   if (options.channel && !options.column.empty())
@@ -53,7 +56,10 @@ SignalFile read_npy_signal(InputFile& file, const SignalOptions& options) {
   }
   if (header.shape.size() != 2)
     file.refuse(shape + ": a signal is a 1-D array, or a row or column of a 2-D one");
-  if (options.all_channels) return read_npy_rows(file, header);
+  if (options.iq && !options.column.empty())
+    file.refuse("is an array: --iq takes its two columns or rows, so leave out --column");
+  if (options.all_channels || options.iq)
+    return read_npy_lines(file, header, !options.iq || header.shape[1] != 2);
 
   const std::string rows = "a row with --channel 1 to " + std::to_string(header.shape[0]);
   const std::string columns = "a column with --column 1 to " + std::to_string(header.shape[1]);
@@ -63,59 +69,34 @@ SignalFile read_npy_signal(InputFile& file, const SignalOptions& options) {
                 (header.shape[0] < header.shape[1] ? rows + ", or " + columns : columns + ", or " + rows));
   }
   SignalFile signal{npy_line(file, header, is_row, static_cast<std::int64_t>(number) - 1)};
-  if (std::ssize(signal.samples) < choices) {
-    signal.notes.push_back("that is only " + std::to_string(signal.samples.size()) +
-                           " samples: did you mean " + (is_row ? columns : rows) + "?");
+  if (items / choices < choices) {
+    signal.notes.push_back("that is only " + std::to_string(items / choices) + " samples: did you mean " +
+                           (is_row ? columns : rows) + "?");
   }
   return signal;
 }
 
-/// A gap at either end takes the nearest sample. At least one sample is finite.
-void interpolate_gaps(std::span<double> samples) {
-  auto gap = samples.begin();
-  while ((gap = std::find_if_not(gap, samples.end(), is_finite)) != samples.end()) {
-    const auto after = std::find_if(gap, samples.end(), is_finite);
-    const double left = gap == samples.begin() ? *after : gap[-1];
-    const double right = after == samples.end() ? left : *after;
-    const auto steps = static_cast<double>(after - gap + 1);
-    for (std::int64_t step = 1; gap != after; ++step) {
-      *gap++ = std::lerp(left, right, static_cast<double>(step) / steps);
-    }
-  }
-}
-
-void fill_gaps(SignalFile& signal, Fill fill, const InputFile& file) {
-  std::vector<double>& samples = signal.samples;
-  const auto first = std::find_if_not(samples.begin(), samples.end(), is_finite);
-  if (first == samples.end()) return;
-  const std::int64_t length = std::ssize(samples) / signal.channels;
-  const auto in_channel = [&](std::int64_t index) {
-    return signal.channels > 1 ? " in channel " + std::to_string(index / length + 1) : "";
-  };
-  if (fill == Fill::refuse) {
-    const std::int64_t index = first - samples.begin();
-    file.refuse("has " + format_number(*first) + " at index " + std::to_string(index % length) +
-                in_channel(index) + ": fix it, or give --fill linear or --fill zero");
-  }
-  signal.notes.push_back("filled " + std::to_string(std::ranges::count_if(samples, std::not_fn(is_finite))) +
-                         " of " + std::to_string(samples.size()) + " samples");
-  for (std::int64_t start = 0; start < std::ssize(samples); start += length) {
-    const std::span<double> channel = std::span(samples).subspan(start, length);
-    if (std::ranges::none_of(channel, is_finite))
-      file.refuse("has no samples" + in_channel(start) + ": every value is missing");
-    if (fill == Fill::linear) interpolate_gaps(channel);
-    if (fill == Fill::zero) std::ranges::replace_if(channel, std::not_fn(is_finite), 0.0);
-  }
+SignalFile read_npy_file(InputFile& file, const SignalOptions& options) {
+  const NpyHeader header = read_npy_header(file);
+  if (header.is_complex() && options.iq) file.refuse("holds complex numbers already: leave out --iq");
+  SignalFile signal = read_npy_signal(file, header, options);
+  signal.is_complex = header.is_complex();
+  for (std::int64_t start = 0; signal.is_complex && start < std::ssize(signal.samples);
+       start += 2 * signal.length())
+    transpose(std::span(signal.samples).subspan(start, 2 * signal.length()), signal.length());
+  return signal;
 }
 
 SignalFile read_any_format(InputFile& file, const SignalOptions& options) {
   if (options.all_channels && !options.column.empty())
     throw InputError("--channel all takes every column of values: leave out --column");
+  if (options.iq && (options.all_channels || options.channel))
+    throw InputError("--iq takes both channels: leave out --channel");
   if (is_audio(file)) {
     if (!options.column.empty()) file.refuse("is audio, which has no columns: give --channel NUMBER");
     return read_audio_signal(file, options);
   }
-  if (is_npy(file)) return read_npy_signal(file, options);
+  if (is_npy(file)) return read_npy_file(file, options);
   if (options.channel) file.refuse("is not WAV, FLAC or NPY, so it has no channels: give --column instead");
   return read_text_signal(file, options);
 }
@@ -135,12 +116,20 @@ SignalFile join_channels(std::vector<std::vector<double>> channels) {
 SignalFile read_signal(InputFile& file, const SignalOptions& options) {
   SignalFile signal = read_any_format(file, options);
   if (signal.samples.empty()) file.refuse("has no samples: the signal is empty");
-  if (const std::int64_t length = std::ssize(signal.samples) / signal.channels; length < signal.channels) {
+  if (options.iq) {
+    if (signal.channels != 2) {
+      file.refuse("gives " + count_text(signal.channels, "channel") +
+                  ", but --iq needs two, I and Q: choose the columns of a text file with --column I,Q");
+    }
+    signal.channels = 1;
+    signal.is_complex = true;
+  }
+  if (const std::int64_t length = signal.length(); length < signal.channels) {
     signal.notes.push_back("that is " + std::to_string(signal.channels) + " channels of " +
                            std::to_string(length) +
                            " samples: if it should be the other way round, save the file transposed");
   }
-  fill_gaps(signal, options.fill, file);
+  fill_missing(signal, options, file);
   return signal;
 }
 

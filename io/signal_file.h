@@ -13,17 +13,33 @@ namespace wavebench {
 /// What becomes of a missing or non-finite sample.
 enum class Fill { refuse, linear, zero };
 
+/// Stands for any run of blanks.
+inline constexpr char blank_delimiter = ' ';
+/// For a file of one column. No row holds this character.
+inline constexpr char no_delimiter = '\n';
+
 struct SignalOptions {
-  std::string column{};  ///< A name, or a number from 1. Empty: the only column of values.
+  /// A name, or a number from 1, or with `iq` two and a comma between. Empty: the only column of values.
+  std::string column{};
   Fill fill = Fill::refuse;
-  std::optional<char> delimiter{};  ///< ' ' stands for any run of blanks.
-  std::optional<char> decimal{};    ///< '.' or ','.
-  std::optional<int> channel{};     ///< Of audio, or a row of a 2-D NPY array, from 1.
-  std::string encoding{};           ///< Of text, by any name that ICU knows. Empty: detected.
+  std::optional<char> delimiter{};
+  std::optional<char> decimal{};  ///< '.' or ','.
+  std::optional<int> channel{};   ///< Of audio, or a row of a 2-D NPY array, from 1.
+  std::string encoding{};         ///< Of text, by any name that ICU knows. Empty: detected.
   /// In place of `channel` or `column`: every channel, row of NPY, or column of values in text.
   bool all_channels = false;
+  std::vector<std::string> missing{};  ///< Numbers or words that mark a missing sample.
+  bool keep_order = false;             ///< Whether rows stay as they are, whatever their times.
+  bool iq = false;                     ///< Whether two channels are the parts of one complex signal.
 
   friend bool operator==(const SignalOptions&, const SignalOptions&) = default;
+};
+
+/// What a file's times say of its samples, if they are evenly spaced and in a known unit.
+struct SampleTimes {
+  double step;                         ///< In seconds.
+  std::string first;                   ///< As it is written.
+  std::optional<double> first_year{};  ///< The same as a year with a fraction, if it is a date.
 };
 
 struct SignalFile {
@@ -32,6 +48,12 @@ struct SignalFile {
   std::vector<std::string> notes{};
   std::optional<double> sample_rate{};  ///< In hertz, if the file states one.
   std::int64_t channels = 1;            ///< They lie end to end in `samples`, and are equally long.
+  bool is_complex = false;  ///< Then each channel has its real parts, and then its imaginary ones.
+  std::optional<SampleTimes> times{};
+
+  int parts() const { return is_complex ? 2 : 1; }
+  /// Of each channel.
+  std::int64_t length() const { return std::ssize(samples) / channels / parts(); }
 };
 
 /// From one channel or more, which are equally long.

@@ -31,6 +31,11 @@ class Chunks {
     return value;
   }
 
+  /// The first or the second of the two 16-bit numbers there.
+  std::uint64_t half(std::int64_t offset, bool is_first) const {
+    return number(offset) >> (is_first == big_endian_ ? 16 : 0) & 0xffff;
+  }
+
   /// Whether a chunk or a tag starts there, or too little is left for one.
   bool has_no_samples_from(std::int64_t offset, std::int64_t size) const {
     if (size - offset < 8) return true;
@@ -45,6 +50,18 @@ class Chunks {
   bool big_endian_;
 };
 
+/// From the format chunk whose fields start there.
+std::string rare_encoding(const Chunks& chunks, std::int64_t offset) {
+  constexpr std::uint64_t integer = 1;
+  constexpr std::uint64_t floating = 3;
+  constexpr std::uint64_t extensible = 0xfffe;
+  const std::uint64_t tag = chunks.half(chunks.half(offset, true) == extensible ? offset + 24 : offset, true);
+  const std::uint64_t bits = chunks.half(offset + 12, false);
+  if (tag != integer && tag != floating) return "the codec of format tag " + std::to_string(tag);
+  if (bits == 0 || (tag == integer ? bits <= 32 : bits == 32 || bits == 64)) return "";
+  return std::to_string(bits) + (tag == integer ? "-bit integer samples" : "-bit floating-point samples");
+}
+
 }  // namespace
 
 bool is_wav(InputFile& file) {
@@ -56,9 +73,11 @@ bool is_wav(InputFile& file) {
 WavLength check_wav_length(InputFile& file, std::int64_t size, bool is_pipe) {
   const Chunks chunks(file);
   std::optional<std::uint64_t> long_length;
+  std::string encoding;
   std::int64_t offset = 12;
   for (int count = 0; chunks.id(offset) != "data"; ++count) {
     if (count == most_chunks) file.refuse("has an impossible WAV header: it never comes to the samples");
+    if (chunks.id(offset) == "fmt ") encoding = rare_encoding(chunks, offset + 8);
     if (chunks.id(offset) == "ds64")
       long_length = chunks.number(offset + 20) << 32 | chunks.number(offset + 16);
     const auto length = static_cast<std::int64_t>(chunks.number(offset + 4));
@@ -72,10 +91,11 @@ WavLength check_wav_length(InputFile& file, std::int64_t size, bool is_pipe) {
     // Not every writer pads a chunk to an even length.
     const bool is_whole =
         chunks.has_no_samples_from(end, size) || chunks.has_no_samples_from(end + end % 2, size);
-    return {.promises_none = promised == 0, .stray_bytes = is_whole ? 0 : size - end};
+    return {
+        .promises_none = promised == 0, .stray_bytes = is_whole ? 0 : size - end, .rare_encoding = encoding};
   }
   const bool is_open = is_pipe ? promised >= least_placeholder : (promised & chunks.number(4)) == all_ones;
-  if (is_open && !long_length) return {.is_open = true};
+  if (is_open && !long_length) return {.is_open = true, .rare_encoding = encoding};
   file.refuse("is truncated: its header promises " + std::to_string(promised) +
               " bytes of samples, and it has " + std::to_string(present));
 }

@@ -15,6 +15,8 @@ struct WavLength {
   /// Bytes after the promised samples that are no chunk or tag. A recorder that was cut off leaves samples
   /// there.
   std::int64_t stray_bytes = 0;
+  /// Such as "64-bit integer samples", if the header states a kind that few programs write. Otherwise empty.
+  std::string rare_encoding{};
 };
 
 /// Throws InputError unless the file, which has `size` bytes, holds all the samples that its header promises.

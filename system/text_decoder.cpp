@@ -12,22 +12,13 @@
 
 #include "core/error.h"
 #include "core/text.h"
+#include "system/other_formats.h"
 
 namespace wavebench {
 namespace {
 
 constexpr std::size_t piece_size = std::size_t{1} << 16;
 constexpr std::size_t detection_size = 64;
-
-/// Formats that people may take for a signal file, and what to do about each.
-constexpr std::pair<std::string_view, const char*> other_formats[] = {
-    {"PK\x03\x04", "is a zip archive, such as .xlsx or .npz: save the signal as CSV or NPY"},
-    {"\xd0\xcf\x11\xe0", "is an Excel workbook: save the sheet as CSV"},
-    {"\x1f\x8b", "is compressed: unpack it, or pipe it through zcat and read '-'"},
-    {"OggS", "is Ogg audio: convert it to WAV or FLAC"},
-    {"ID3\x03", "is MP3 audio: convert it to WAV or FLAC"},
-    {"ID3\x04", "is MP3 audio: convert it to WAV or FLAC"},
-    {"\x89HDF", "is an HDF5 file: save the signal as CSV or NPY"}};
 
 /// The Unicode encoding that ICU finds in `start`. It tells code pages apart by the statistics of prose,
 /// which a table of numbers lacks, so its guesses among them are not used.
@@ -105,9 +96,7 @@ class TextDecoder::Converter {
 };
 
 TextDecoder::TextDecoder(InputFile& file, const std::string& encoding) : file_(file) {
-  for (const auto& [signature, problem] : other_formats) {
-    if (file.peek(signature.size()) == signature) file.refuse(problem);
-  }
+  refuse_other_formats(file);
   const std::string name = encoding.empty() ? detected_encoding(file.peek(detection_size)) : encoding;
   const bool may_be_western = encoding.empty() && name == "UTF-8";
   converter_ =
@@ -123,8 +112,9 @@ bool TextDecoder::append_to(std::string& text) {
   if (std::exchange(at_start_, false) && text.compare(before, 3, "\ufeff") == 0) text.erase(before, 3);
   if (text.find('\0', before) != std::string::npos)
     file_.refuse(
-        "is not text, NPY, WAV or FLAC: it has zero bytes. If it is UTF-16, save it with a BOM or give "
-        "--encoding utf-16le or utf-16be");
+        "is in a binary format that is not supported: it is not text, NPY, WAV or FLAC. Save raw samples as "
+        "NPY. For "
+        "UTF-16 text with no BOM, give --encoding utf-16le or utf-16be");
   return !bytes.empty();
 }
 

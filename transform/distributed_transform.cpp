@@ -52,6 +52,7 @@ DistributedTransform<T>::DistributedTransform(const Communicator& ranks, EngineI
                                               Distribution how)
     : engine_(std::move(engine)),
       batch_{std::move(plan), how.reduction, how.signals},
+      padding_(how.padding),
       keeps_plans_(how.keeps_plans),
       grid_(grid_for(ranks, batch_, std::move(how.grid))),
       dealer_(ranks, how.schedule) {
@@ -83,7 +84,8 @@ void DistributedTransform<T>::run(std::span<const T> signal, const RowSink<T>& s
 
 template <Real T>
 std::span<const T> DistributedTransform<T>::compute(std::span<const T> signal, const Tile& tile) {
-  const Plan& plan = batch_.plan;
+  Plan plan = batch_.plan;
+  plan.samples += 2 * padding_;
   if (std::ssize(signal) != batch_.signals * plan.samples) {
     throw InputError("the transform was planned for " + std::to_string(batch_.signals * plan.samples) +
                      " samples and given " + std::to_string(signal.size()));
@@ -96,9 +98,10 @@ std::span<const T> DistributedTransform<T>::compute(std::span<const T> signal, c
   }
   const std::int64_t stride = tile.range.size() * batch_.components();
   const std::span<T> rows = rows_.span().first(static_cast<std::size_t>(tile.signals * tile.masks * stride));
+  const std::int64_t skipped = padding_ / batch_.reduction.hop;
   planned_[tile.first_mask]->run(
-      signal.subspan(tile.first_signal * plan.samples, tile.signals * plan.samples), tile.range, rows,
-      stride);
+      signal.subspan(tile.first_signal * plan.samples, tile.signals * plan.samples),
+      {skipped + tile.range.begin, skipped + tile.range.end}, rows, stride);
   return rows;
 }
 

@@ -29,6 +29,8 @@ struct Distribution {
   /// As in a BatchPlan. The signals lie end to end, and a grid must have been made for that batch.
   Reduction reduction{};
   std::int64_t signals = 1;
+  /// Samples at each end of each signal, beyond the plan's, that get no columns. A multiple of the hop.
+  std::int64_t padding = 0;
 };
 
 /// Making, running and destroying it are collective, and every rank throws any rank's error.
@@ -55,6 +57,7 @@ class DistributedTransform {
  private:
   EngineInfo engine_;
   BatchPlan batch_;
+  std::int64_t padding_;
   bool keeps_plans_;
   TileGrid grid_;
   TileDealer dealer_;

@@ -3,12 +3,12 @@
 #include <utility>
 
 #include "core/frequency_scales.h"
-#include "core/signal.h"
 #include "core/text.h"
 #include "io/mask_file.h"
 #include "mpi/placement.h"
 #include "mpi/shared_array.h"
 #include "transform/distributed_transform.h"
+#include "transform/mask_warnings.h"
 #include "transform/rank_steps.h"
 #include "transform/transform_outputs.h"
 
@@ -19,17 +19,33 @@ namespace {
 // This is still small beside any machine's memory.
 constexpr std::int64_t single_process_tile_bytes = std::int64_t{64} << 20;
 
-/// Oversampled, and with the sample rate that counts. It takes the request's samples, if there are any.
-SignalFile take_signal(TransformRequest& request, const TransformObserver& observer) {
+/// With the sample rate that counts. It takes the request's samples, if there are any.
+SignalFile take_signal(TransformRequest& request) {
   SignalFile signal = request.samples ? SignalFile{std::move(*request.samples)}
                                       : read_signal(request.input, request.signal_options);
   if (request.sample_rate && signal.sample_rate && request.sample_rate != signal.sample_rate)
     signal.notes.push_back("--fs takes the place of the file's " + format_number(*signal.sample_rate) +
                            " Hz");
   if (request.sample_rate) signal.sample_rate = request.sample_rate;
-  for (const std::string& note : signal.notes) observer.note(note);
-  if (request.oversample != 1) signal.samples = oversample(signal.samples, request.oversample);
+  // Past that, an axis could overflow.
+  if (signal.times && !is_hertz(signal.times->step)) signal.times.reset();
   return signal;
+}
+
+/// What a wavelet's rows will show that is not in the signal, or will leave out.
+void note_artefacts(const TransformRequest& request, SignalFile& signal) {
+  if (!request.mask_file.empty()) return;
+  const Wavelet& wavelet = request.spec.wavelet;
+  for (const auto& note :
+       {mean_note(signal.samples, signal.length(), request.preparation), wavelet_mean_note(wavelet)}) {
+    if (note) signal.notes.push_back(*note);
+  }
+  if (signal.is_complex && wavelet.is_complex() && !request.preparation.conjugate) {
+    const bool shows_negative = wavelet.formula().family == WaveletFamily::cgau;
+    signal.notes.push_back(wavelet.name() + " shows a complex signal's " +
+                           (shows_negative ? "negative" : "positive") +
+                           " frequencies: for the others, give --conjugate");
+  }
 }
 
 /// Unset for ready masks.
@@ -38,49 +54,59 @@ std::optional<MaskSpec> spec_of(const TransformRequest& request, std::optional<d
   return at_frequencies(request.spec, request.frequencies, sample_rate, request.oversample);
 }
 
-/// Collective. Only rank 0 has the bank and the signal.
+/// Collective. Only rank 0 has the bank, the signal and its layout.
 TransformRecord share_record(const mpi::Communicator& ranks, const EngineInfo& engine,
-                             const TransformRequest& request, const MaskBank* bank,
-                             const SignalFile& signal) {
+                             const TransformRequest& request, const MaskBank* bank, const SignalFile& signal,
+                             const SampleLayout& layout) {
   const std::optional<double> sample_rate = ranks.broadcast(signal.sample_rate);
+  std::string time_unit = unit_of_rate(request.time_unit, request.sample_rate.value_or(0), signal.times);
+  ranks.broadcast(time_unit);
   const bool on_host = engine.uses_gpu && request.engine_options.device == Device::host;
-  return {.plan = {mpi::broadcast_bank(ranks, bank),
-                   ranks.broadcast(std::ssize(signal.samples) / signal.channels), request.precision,
-                   request.engine_options},
-          .spec = spec_of(request, sample_rate),
-          .mask_file = request.mask_file,
-          .sample_rate = sample_rate,
-          .oversample = request.oversample,
-          .reduction = request.reduction,
-          .channels = ranks.broadcast(signal.channels),
-          .chosen_frequencies = request.frequencies,
-          .engine = engine.name + (on_host ? "/device:host" : ""),
-          .input = request.input,
-          .signal_options = request.signal_options,
-          .notes = signal.notes,
-          .arguments = request.arguments};
+  return {
+      .plan = {mpi::broadcast_bank(ranks, bank), layout.samples, request.precision, request.engine_options},
+      .spec = spec_of(request, sample_rate),
+      .mask_file = request.mask_file,
+      .sample_rate = sample_rate,
+      .oversample = request.oversample,
+      .reduction = request.reduction,
+      .channels = ranks.broadcast(signal.channels),
+      .chosen_frequencies = request.frequencies,
+      .engine = engine.name + (on_host ? "/device:host" : ""),
+      .input = request.input,
+      .signal_options = request.signal_options,
+      .notes = signal.notes,
+      .arguments = request.arguments,
+      .time_unit = time_unit,
+      .times = signal.times,
+      .has_complex_input = layout.stride == 2,
+      .preparation = request.preparation,
+      .picture = request.picture};
 }
 
 /// Collective. Only rank 0 has the samples and the files.
 template <Real T>
 void write_transform(const mpi::Communicator& ranks, const EngineInfo& engine,
                      const TransformRequest& request, const TransformObserver& observer,
-                     const TransformRecord& record, std::vector<double> samples, TransformFiles* files) {
+                     const TransformRecord& record, PreparedSignal signal, TransformFiles* files) {
   std::vector<T> own;
-  on_first_rank(ranks, [&] { own = checked_signal<T>(samples); });
-  samples = std::vector<double>();  // The tiles can use that memory.
+  on_first_rank(ranks, [&] { own.assign(signal.samples.begin(), signal.samples.end()); });
+  signal.samples = std::vector<double>();  // The tiles can use that memory.
 
-  Plan plan = record.plan;
+  const SampleLayout& layout = signal.layout;
+  Plan plan{layout.engine_bank(record.plan.bank), layout.samples * layout.stride, request.precision,
+            request.engine_options};
   std::optional<mpi::SharedArray<T>> shared;
   if (ranks.size() > 1) {
     plan.options = place_engine(ranks, plan.options);
-    shared.emplace(ranks, record.channels * plan.samples,
+    shared.emplace(ranks, record.channels * (plan.samples + 2 * layout.padding),
                    request.private_signal ? mpi::Sharing::none : mpi::Sharing::node);
     shared->broadcast(std::exchange(own, {}));
   }
 
   TransformSink<T> sink(ranks, request.paths, files, record);
-  mpi::Distribution how{.reduction = sink.wanted(), .signals = record.channels};
+  mpi::Distribution how{.reduction = layout.engine_reduction(sink.wanted()),
+                        .signals = record.channels,
+                        .padding = layout.padding};
   if (!shared)
     how.grid = mpi::TileGrid::of_batch_bytes({plan, how.reduction, how.signals}, single_process_tile_bytes);
   mpi::DistributedTransform<T> tiles(ranks, engine, plan, how);
@@ -100,16 +126,24 @@ TransformResult run_transform(const EngineInfo& engine, TransformRequest request
   std::optional<TransformFiles> files;
   std::optional<MaskBank> bank;
   SignalFile signal;
+  PreparedSignal prepared{};
   on_first_rank(ranks, [&] {
     check_request(engine, request);
     files.emplace(request.paths);
     if (!request.mask_file.empty()) bank = read_mask_file(request.mask_file);
-    signal = take_signal(request, observer);
+    signal = take_signal(request);
+    note_artefacts(request, signal);
+    for (const std::string& note : signal.notes) observer.note(note);
     if (!bank) bank = make_bank(*spec_of(request, signal.sample_rate));
+    const std::int64_t length = signal.length();
+    prepared = prepare_signal({std::move(signal.samples), length, signal.is_complex}, request.preparation,
+                              request.oversample, *bank, request.reduction, request.precision);
   });
-  TransformRecord record = share_record(ranks, engine, request, bank ? &*bank : nullptr, signal);
+  prepared.layout = ranks.broadcast(prepared.layout);
+  TransformRecord record =
+      share_record(ranks, engine, request, bank ? &*bank : nullptr, signal, prepared.layout);
   with_precision(request.precision, [&]<Real T>(T) {
-    write_transform<T>(ranks, engine, request, observer, record, std::move(signal.samples),
+    write_transform<T>(ranks, engine, request, observer, record, std::move(prepared),
                        files ? &*files : nullptr);
   });
   return {std::move(record), files ? files->record_path() : ""};

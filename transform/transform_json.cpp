@@ -35,6 +35,11 @@ Json input_json(const TransformRecord& record) {
             {"decimal", or_null(options.decimal)},
             {"notes", record.notes}};
   if (!options.encoding.empty()) json["encoding"] = options.encoding;
+  if (!options.missing.empty()) json["missing"] = options.missing;
+  if (options.keep_order) json["keep_order"] = true;
+  if (options.iq) json["iq"] = true;
+  if (record.has_complex_input) json["complex"] = true;
+  if (record.times) json["times"] = {{"first", record.times->first}, {"step_seconds", record.times->step}};
   return json;
 }
 
@@ -76,13 +81,16 @@ std::string to_json(const TransformRecord& record) {
             {"threads", plan.options.threads},
             {"fs", or_null(record.sample_rate)},
             {"oversample", record.oversample},
+            {"detrend", to_string(record.preparation.detrend)},
+            {"edges", to_string(record.preparation.edges)},
+            {"conjugate", record.preparation.conjugate},
             {"hop", record.reduction.hop},
-            {"time_unit", record.sample_rate ? "s" : "samples"},
+            {"time_unit", record.sample_rate ? record.time_unit : "samples"},
             {"time_step", static_cast<double>(record.reduction.hop) / record.rate()}};
   if (!plan.options.settings.empty()) json["settings"] = plan.options.settings;
   if (record.spec) {
     add_recipe(*record.spec, json);
-    json["frequency_unit"] = record.sample_rate ? "Hz" : "cycles/sample";
+    json["frequency_unit"] = frequency_unit(record.sample_rate ? record.time_unit : "sample");
     json["frequencies"] = record.frequencies();
     json["aliased_rows"] = record.aliased_rows();
   } else {

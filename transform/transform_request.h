@@ -8,8 +8,10 @@
 #include <vector>
 
 #include "core/mask_recipes.h"
+#include "core/prepared_signal.h"
 #include "core/registry.h"
 #include "io/signal_file.h"
+#include "transform/picture/picture_options.h"
 
 namespace wavebench {
 
@@ -25,7 +27,10 @@ struct TransformRequest {
   /// A signal that is already in memory. `input` is then only a name for the record.
   std::optional<std::vector<double>> samples{};
   std::optional<double> sample_rate{};  ///< In hertz. Unset: the one that the file states, if any.
+  /// What that rate and `frequencies` count in, in place of a second. Empty: as the file's times show.
+  std::string time_unit{};
   std::int64_t oversample = 1;
+  Preparation preparation{};
 
   MaskSpec spec{};
   std::vector<double> frequencies{};  ///< In hertz, in place of the scales of `spec`.
@@ -36,6 +41,7 @@ struct TransformRequest {
   bool private_signal = false;  ///< On several ranks: a copy of the signal for each rank, not for each node.
 
   TransformPaths paths{};
+  PictureOptions picture{};
   Reduction reduction{};                 ///< Of the array.
   std::vector<std::string> arguments{};  ///< The command line, if there was one, for the record.
 };

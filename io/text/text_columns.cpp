@@ -1,90 +1,98 @@
 #include "io/text/text_columns.h"
 
+#include <re2/re2.h>
+
 #include <algorithm>
 #include <cmath>
 #include <functional>
 
 #include "core/text.h"
+#include "core/time_units.h"
 #include "io/text/text_dialect.h"
+#include "io/times/time_forms.h"
 #include "system/text_decoder.h"
 
 namespace wavebench {
 namespace {
 
-using Indices = std::vector<std::size_t>;
-
-constexpr std::string_view time_words[] = {"time",  "timestamp", "datetime", "date", "year",   "yr",
-                                           "month", "mon",       "day",      "hour", "minute", "second"};
+constexpr const char* time_words =
+    "time|timestamp|datetime|date|year|yr|month|mon|day|hour|minute|second|zeit|datum|temps|tiempo";
 // These may name the values as well ("T" for temperature), so their column must also rise.
-constexpr std::string_view index_words[] = {"t",     "x",      "n",       "i", "id", "no",
-                                            "index", "sample", "seconds", "s", "ms", "unnamed"};
+constexpr const char* short_time_words = "t|x|s|sec|seconds|ms|elapsed|epoch";
+constexpr const char* counter_words = "n|i|id|no|nr|index|sample|record|row|frame|unnamed";
 
-bool is_among(std::string_view name, std::span<const std::string_view> words) {
-  const std::string folded = fold_case(name);
-  const std::string first = folded.substr(0, folded.find_first_not_of("abcdefghijklmnopqrstuvwxyz"));
-  // "time (s)" and "time_ms" are times, but "day_temperature" is not.
-  constexpr std::size_t longest_unit = 4;
-  const std::string_view rest = trim(std::string_view(folded).substr(first.size()));
-  const bool is_unit = rest.size() <= longest_unit || rest[0] == '(' || rest[0] == '[';
-  return is_unit && std::find(words.begin(), words.end(), first) != words.end();
+/// One of the words, and then at most a unit: "time (s)" and "time_ms" are times, but "day_temperature" is
+/// not.
+std::string name_pattern(const std::string& words) {
+  return "(?i)^(" + words + R"()([^a-z].{0,3}|\s*[(\[].*)?$)";
 }
 
-bool is_named(const TextColumn& column, std::span<const std::string_view> words) {
-  return std::ranges::any_of(column.names, [&](const std::string& name) { return is_among(name, words); });
-}
+enum class Role { time, row_number, value, label, none };
 
-std::vector<double> numbers_in(const TextColumn& column) {
-  const char mark = find_decimal_mark(column.cells).value_or('.');
-  std::vector<double> numbers;
-  for (const std::string_view cell : column.cells) {
-    if (const auto number = parse_cell(cell, mark)) numbers.push_back(*number);
-  }
-  return numbers;
-}
-
-/// "1.5 V" or "12%", and no time such as "0.1 s".
-bool has_units(const TextColumn& column) {
-  const auto has_unit = [](std::string_view cell) {
-    const std::size_t end = cell.find_last_of("0123456789") + 1;
-    return end < cell.size() && kind_of(cell.substr(0, end)) == CellKind::number;
+/// `has_time`: whether another column is the time.
+Role role_of(const TextTable& table, std::size_t index, bool has_time, bool is_first_number) {
+  static const RE2 time_name(name_pattern(time_words));
+  static const RE2 time_in_name(std::string("(?i)(^|[^a-z])(") + time_words + ")($|[^a-z])");
+  static const RE2 short_time_name(name_pattern(short_time_words));
+  static const RE2 counter_name(name_pattern(counter_words));
+  static const RE2 period_name(name_pattern(std::string("quarter|season|week|weekday|period|") + time_words));
+  const TextColumn& column = table.columns[index];
+  const auto is_named = [&](const RE2& pattern) {
+    return std::ranges::any_of(column.names,
+                               [&](const std::string& name) { return RE2::PartialMatch(name, pattern); });
   };
-  return column.kind != CellKind::number && !is_named(column, time_words) &&
-         2 * std::ranges::count_if(column.cells, has_unit) > std::ssize(column.cells);
-}
+  if (column.kind == CellKind::missing) return Role::none;
+  if (column.kind == CellKind::figure || column.cells[0] == "AM" || column.cells[0] == "PM")
+    return Role::time;
+  if (column.kind == CellKind::text) return is_named(period_name) ? Role::time : Role::label;
 
-/// Whether the only column that passes for values may be a status, beside values that were not recognised.
-bool has_rival(const TextTable& table, std::size_t chosen) {
-  const std::vector<double> numbers = numbers_in(table.columns[chosen]);
-  const bool is_constant =
-      numbers.size() > 2 && std::ranges::count(numbers, numbers[0]) == std::ssize(numbers);
-  for (std::size_t i = 1; i < table.columns.size(); ++i) {
-    const TextColumn& other = table.columns[i];
-    const bool may_be_values =
-        other.kind == CellKind::number || (other.kind == CellKind::missing && !other.names.empty());
-    if (i != chosen && (has_units(other) || (is_constant && may_be_values && !is_named(other, time_words))))
-      return true;
-  }
-  return false;
+  const std::vector<double> numbers = numbers_in(column.cells);
+  const bool is_even = counts_evenly(numbers) || counts_evenly({numbers.rbegin(), numbers.rend()});
+  const bool is_whole =
+      std::ranges::all_of(numbers, [](double number) { return number == std::floor(number); });
+  const bool counts_rows = is_even && is_whole && std::abs(numbers[1] - numbers[0]) == 1;
+  if (is_named(time_in_name) && is_even) return Role::time;
+  // Times come before their values. So a last column that merely rises is a ramp, and in "size,time" the time
+  // is what was measured.
+  if (index + 1 == table.columns.size())
+    return is_named(time_name) && rises(numbers) ? Role::time : Role::value;
+  if (is_named(time_name) && (!has_time || is_whole || rises(numbers))) return Role::time;
+  if (is_named(counter_name) && (counts_rows || (is_first_number && rises(numbers)))) return Role::row_number;
+  if (!has_time && is_named(short_time_name) && (is_even || rises(numbers))) return Role::time;
+  return is_first_number && (has_time ? counts_rows && index == 0 : counts_evenly(numbers)) ? Role::row_number
+                                                                                            : Role::value;
 }
 
 template <class Test>
 Indices columns_where(const TextTable& table, const Test& test) {
   Indices found;
   for (std::size_t i = 0; i < table.columns.size(); ++i) {
-    if (test(table.columns[i])) found.push_back(i);
+    if (test(i)) found.push_back(i);
   }
   return found;
 }
 
-std::string all_columns(const TextTable& table) {
-  return column_labels(table, columns_where(table, [](const TextColumn&) { return true; }));
+/// "2 'sst', 3 'wind'", shortened if there are many.
+std::string column_labels(const TextTable& table, const Indices& indices) {
+  constexpr std::size_t most = 12;
+  const auto label = [&](std::size_t i) {
+    const auto& names = table.columns[i].names;
+    return std::to_string(i + 1) + (names.empty() ? "" : " " + quote_cell(names[0]));
+  };
+  std::vector<std::string> labels;
+  for (std::size_t i = 0; i < std::min(most, indices.size()); ++i) labels.push_back(label(indices[i]));
+  return join(labels, ", ") + (indices.size() > most ? ", ... " + label(indices.back()) : "");
 }
 
-std::size_t wanted_column(const TextTable& table, const std::string& wanted, const InputFile& file) {
+std::string all_labels(const TextTable& table) {
+  return column_labels(table, columns_where(table, [](auto) { return true; }));
+}
+
+std::size_t wanted_column(const TextTable& table, std::string_view wanted, const InputFile& file) {
   const std::string key = fold_case(trim_cell(wanted));
   const auto named_up_to = [&](std::string_view ends) {
-    return columns_where(table, [&](const TextColumn& column) {
-      return std::ranges::any_of(column.names, [&](std::string_view name) {
+    return columns_where(table, [&](std::size_t i) {
+      return std::ranges::any_of(table.columns[i].names, [&](std::string_view name) {
         return fold_case(trim(name.substr(0, name.find_first_of(ends)))) == key;
       });
     });
@@ -92,106 +100,124 @@ std::size_t wanted_column(const TextTable& table, const std::string& wanted, con
   Indices named = named_up_to("");
   if (named.empty() && !parse_number(key)) named = named_up_to("([");  // Without its unit.
   if (named.size() == 1) return named[0];
-  if (named.size() > 1) {
+  if (named.size() > 1)
     file.refuse("has several columns named " + quote(wanted) + ": give --column the number of one of " +
                 column_labels(table, named));
-  }
+  const std::size_t width = table.columns.size();
   const double number = parse_number(key).value_or(0);
-  if (number >= 1 && number <= static_cast<double>(table.columns.size()) && number == std::floor(number)) {
+  if (number >= 1 && number <= static_cast<double>(width) && number == std::floor(number))
     return static_cast<std::size_t>(number) - 1;
-  }
-  const auto is_unnamed = [](const TextColumn& column) { return column.names.empty(); };
-  if (table.heading_width > 1 && table.heading_width != table.columns.size() && !parse_number(key) &&
-      std::ranges::all_of(table.columns, is_unnamed)) {
-    file.refuse("has " + std::to_string(table.heading_width) + " names above " +
-                std::to_string(table.columns.size()) + " columns, so it is unclear which is " +
-                quote(wanted) + ": give --column its number");
+  if (table.heading_width > 1 && !parse_number(key) && table.columns[0].names.empty() &&
+      table.columns.back().names.empty()) {
+    file.refuse("has " + std::to_string(table.heading_width) + " names above " + std::to_string(width) +
+                " columns, so it is unclear which is " + quote(wanted) + ": give --column its number");
   }
   const bool is_ascii = std::ranges::all_of(wanted, [](unsigned char byte) { return byte < 0x80; });
-  file.refuse("has no column " + quote(wanted) + ": its columns are " + all_columns(table) +
+  file.refuse("has no column " + quote(wanted) + ": its columns are " + all_labels(table) +
               (is_ascii ? "" : ". If the names are garbled, give --encoding"));
+}
+
+/// Of the `candidates`, those that are taken without --column.
+Indices sole_choice(const TextTable& table, Indices candidates, bool takes_all, const InputFile& file) {
+  // The values may be missing or damaged in all the first rows. Reading them says which.
+  if (candidates.empty() && table.columns.size() <= 2) return {table.columns.size() - 1};
+  if (candidates.empty())
+    file.refuse("has no clear column of values: choose one of " + all_labels(table) + " with --column");
+  // A named column that is empty so far may start late. A constant beside it may be only its status.
+  const std::vector<double> numbers = numbers_in(table.columns[candidates[0]].cells);
+  const bool is_constant =
+      numbers.size() > 2 && std::ranges::count(numbers, numbers[0]) == std::ssize(numbers);
+  candidates = columns_where(table, [&](std::size_t i) {
+    const bool is_late = table.columns[i].kind == CellKind::missing && !table.columns[i].names.empty();
+    return std::ranges::binary_search(candidates, i) || (is_late && (takes_all || (is_constant && i > 0)));
+  });
+  if (candidates.size() == 1 || takes_all) return candidates;
+  file.refuse(
+      "has several columns of values: choose one of " + column_labels(table, candidates) + " with --column" +
+      (2 * numbers.size() < candidates.size() ? " or, if each row is a signal, keep only one row" : ""));
+}
+
+/// The longest run of `columns`, from the first date on, that reads as one time.
+Indices spelling_of_time(const TextTable& table, Indices columns) {
+  constexpr std::size_t most = 7;  // From the year to the second, and AM or PM.
+  const auto date =
+      std::ranges::find_if(columns, [&](auto i) { return table.columns[i].kind == CellKind::figure; });
+  if (date != columns.end() && table.columns[*date].cells[0].find(':') > 2)
+    columns.erase(columns.begin(), date);
+  Cells last_row;
+  for (const TextColumn& column : table.columns)
+    last_row.push_back(column.cells.empty() ? "" : column.cells.back());
+  while (columns.size() > most || (columns.size() > 1 && forms_of(joined_cells(last_row, columns)).empty()))
+    columns.pop_back();
+  return columns;
+}
+
+/// As in "time (ms)", "year" or "0.1 s".
+double unit_seconds(const TextColumn& column) {
+  std::string text = split_unit(column.cells.back()).unit + " " + fold_case(join(column.names, " "));
+  std::ranges::replace_if(
+      text, [](unsigned char c) { return c < 0x80 && (c < 'a' || c > 'z'); }, ' ');
+  for (const std::string_view word : split(text, ' ')) {
+    if (const auto unit = find_time_unit(word)) return unit->seconds;
+  }
+  return 0;
 }
 
 }  // namespace
 
-bool rises(const TextColumn& column) {
-  const std::vector<double> numbers = numbers_in(column);
-  return std::ranges::adjacent_find(numbers, std::greater_equal<>()) == numbers.end();
+ColumnRoles choose_columns(const TextTable& table, const SignalOptions& options, const InputFile& file,
+                           std::vector<std::string>& notes) {
+  // The time first, wherever it is, so that no other column passes for one.
+  std::vector<Role> roles(table.columns.size(), Role::none);
+  const auto having = [&](Role role) {
+    return columns_where(table, [&](std::size_t i) { return roles[i] == role; });
+  };
+  const Indices numeric =
+      columns_where(table, [&](std::size_t i) { return table.columns[i].kind == CellKind::number; });
+  bool has_time = false;
+  for (int pass = 0; pass < 2; ++pass) {
+    for (std::size_t i = 0; i < roles.size(); ++i) {
+      if (roles[i] != Role::time) roles[i] = role_of(table, i, has_time, !numeric.empty() && i == numeric[0]);
+      has_time = has_time || roles[i] == Role::time;
+    }
+  }
+
+  ColumnRoles chosen{{}, having(has_time ? Role::time : Role::row_number), having(Role::label)};
+  const bool takes_all = options.all_channels || options.iq;
+  const bool is_given = !trim_cell(options.column).empty();
+  if (!is_given) chosen.samples = sole_choice(table, having(Role::value), takes_all, file);
+  for (const std::string_view name : !is_given    ? Cells{}
+                                     : options.iq ? split(options.column, ',')
+                                                  : Cells{options.column})
+    chosen.samples.push_back(wanted_column(table, name, file));
+  const auto is_other = [&](std::size_t i) { return std::ranges::count(chosen.samples, i) == 0; };
+  chosen.time = std::ranges::all_of(chosen.time, is_other) ? spelling_of_time(table, chosen.time) : Indices{};
+  if (!chosen.time.empty()) chosen.time_unit = unit_seconds(table.columns[chosen.time[0]]);
+
+  const Indices others = columns_where(table, is_other);
+  const std::string read =
+      (takes_all ? "the channels are the columns " : "read column ") + column_labels(table, chosen.samples);
+  if (is_given && table.has_row_labels)
+    notes.push_back(read + "; the heading lacks a name, which was taken to be the first");
+  if (!is_given && (takes_all || numeric.size() > 1 || others.size() > 1))
+    notes.push_back(
+        read + (others.empty() ? "" : "; left out as times or not numbers: " + column_labels(table, others)));
+  return chosen;
 }
 
 bool is_time_name(const std::string& name) {
-  return is_among(name, time_words) || is_among(name, index_words);
+  return RE2::PartialMatch(name, name_pattern(join({time_words, short_time_words, counter_words}, "|")));
 }
 
-bool counts_evenly(std::span<const double> values) {
-  if (values.size() < 3) return false;
-  constexpr double slack =
-      0.35;  // Times printed with few digits, such as months as 1950.0, 1950.08, 1950.17.
-  const double step = (values.back() - values.front()) / static_cast<double>(values.size() - 1);
-  const auto is_uneven = [&](double a, double b) { return !(std::abs(b - a - step) < slack * step); };
-  return std::adjacent_find(values.begin(), values.end(), is_uneven) == values.end();
+bool rises(const std::vector<double>& numbers) {
+  return std::ranges::adjacent_find(numbers, std::greater_equal<>()) == numbers.end();
 }
 
-bool is_time_column(const TextColumn& column) {
-  if (column.kind != CellKind::number) return column.kind == CellKind::figure;
-  if (is_named(column, time_words)) return true;
-  return counts_evenly(numbers_in(column)) || (is_named(column, index_words) && rises(column));
-}
-
-std::string column_label(const TextTable& table, std::size_t index) {
-  const auto& names = table.columns[index].names;
-  return std::to_string(index + 1) + (names.empty() ? "" : " " + quote_cell(names[0]));
-}
-
-std::string column_labels(const TextTable& table, const Indices& indices) {
-  constexpr std::size_t most = 12;
-  std::vector<std::string> labels;
-  for (std::size_t i = 0; i < std::min(most, indices.size()); ++i)
-    labels.push_back(column_label(table, indices[i]));
-  return join(labels, ", ") + (indices.size() > most ? ", ... " + column_label(table, indices.back()) : "");
-}
-
-// Among many channels, some look like times by chance. So numbers pass for times only if they come before
-// every channel and rise or are whole, as months are, or if they both rise and have the name of a time.
-Indices choose_all_columns(const TextTable& table, const InputFile& file) {
-  Indices channels;
-  for (std::size_t i = 0; i < table.columns.size(); ++i) {
-    const TextColumn& column = table.columns[i];
-    // A named column that starts late is a channel with missing samples.
-    if (column.kind != CellKind::number && (column.kind != CellKind::missing || column.names.empty()))
-      continue;
-    const auto is_whole = [](double number) { return number == std::floor(number); };
-    const bool is_time =
-        column.kind == CellKind::number &&
-        (channels.empty()
-             ? is_time_column(column) && (rises(column) || std::ranges::all_of(numbers_in(column), is_whole))
-             : is_named(column, time_words) && rises(column));
-    if (!is_time) channels.push_back(i);
-  }
-  return channels.empty() ? Indices{choose_column(table, "", file)} : channels;
-}
-
-std::size_t choose_column(const TextTable& table, const std::string& wanted, const InputFile& file) {
-  if (!trim_cell(wanted).empty()) return wanted_column(table, wanted, file);
-  if (table.columns.size() == 1) return 0;
-
-  const Indices numeric =
-      columns_where(table, [](const TextColumn& c) { return c.kind == CellKind::number; });
-  Indices values;
-  for (const std::size_t i : numeric) {
-    // Times come before their values, so a last column that merely rises is a ramp.
-    const TextColumn& column = table.columns[i];
-    const bool is_last = i + 1 == table.columns.size();
-    if (is_last ? !is_named(column, time_words) : !is_time_column(column)) values.push_back(i);
-  }
-  if (values.size() == 1 && !has_rival(table, values[0])) return values[0];
-  if (values.size() > 1) {
-    file.refuse("has several columns of values: choose one of " + column_labels(table, values) +
-                " with --column");
-  }
-  // The values may be missing or damaged in all the first rows. Reading them says which.
-  if (table.columns.size() == 2 && is_time_column(table.columns[0])) return 1;
-  file.refuse("has no clear column of values: choose one of " + all_columns(table) + " with --column");
+std::string joined_cells(const Cells& row, const Indices& columns) {
+  std::string text;
+  for (const std::size_t i : columns)
+    text.append(text.empty() ? "" : " ").append(i < row.size() ? row[i] : "");
+  return text;
 }
 
 }  // namespace wavebench

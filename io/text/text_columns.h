@@ -1,39 +1,32 @@
-// Which column of a text table holds the signal.
+// Which columns of a text table hold the signal, and which its time.
 #pragma once
 
-#include <span>
-#include <string>
-#include <vector>
-
+#include "io/signal_file.h"
 #include "io/text/text_table.h"
-#include "system/input_file.h"
 
 namespace wavebench {
 
-/// The column that `wanted` names or numbers or, if that is empty, the only column of numbers that is not a
-/// time or an index. Otherwise throws InputError, listing the choices.
-std::size_t choose_column(const TextTable& table, const std::string& wanted, const InputFile& file);
+using Indices = std::vector<std::size_t>;
 
-/// The columns of numbers that are not clearly times or an index. If there are none, what choose_column
-/// takes.
-std::vector<std::size_t> choose_all_columns(const TextTable& table, const InputFile& file);
+struct ColumnRoles {
+  Indices samples;       ///< Never empty.
+  Indices time;          ///< Those that spell it, such as a date and an hour, or a year and a month.
+  Indices labels;        ///< Words, which may tell one series from another.
+  double time_unit = 0;  ///< The seconds in a time that is a plain number, or 0 if the column does not say.
+};
 
-/// "2 'sst', 3 'wind'", shortened if there are many.
-std::string column_labels(const TextTable& table, const std::vector<std::size_t>& indices);
+/// Notes its choice. Throws InputError, listing the candidates, unless the options or the table leave only
+/// one.
+ColumnRoles choose_columns(const TextTable& table, const SignalOptions& options, const InputFile& file,
+                           std::vector<std::string>& notes);
 
-/// Whether it holds dates, times or a running index.
-bool is_time_column(const TextColumn& column);
-
-/// Whether a column of times or a running index might be called this.
+/// Whether a column of times or row numbers might be called this.
 bool is_time_name(const std::string& name);
 
-/// Whether each number among its first cells is greater than the one before.
-bool rises(const TextColumn& column);
+/// Whether each is greater than the one before.
+bool rises(const std::vector<double>& numbers);
 
-/// Whether there are three values or more, rising in steps that are equal but for rounding.
-bool counts_evenly(std::span<const double> values);
-
-/// "2 'sst'", or "2" for a column without a name.
-std::string column_label(const TextTable& table, std::size_t index);
+/// The cells of those columns, with a space between.
+std::string joined_cells(const Cells& row, const Indices& columns);
 
 }  // namespace wavebench

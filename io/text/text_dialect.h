@@ -1,31 +1,23 @@
-// Which characters part the cells of a text table, and mark its decimals.
+// Which characters separate the cells of a text table, and mark its decimals.
 #pragma once
 
-#include <optional>
-#include <span>
-#include <string>
-#include <string_view>
-#include <vector>
-
 #include "io/signal_file.h"
+#include "io/text/text_cells.h"
 
 namespace wavebench {
 
-struct Delimiter {
-  char character;
-  std::string guess{};  ///< What the user should hear, if the rows could be read in another way.
-};
-
-/// From the first rows that are neither blank nor comments. Throws InputError if a comma could as well part
-/// cells as mark decimals.
-Delimiter find_delimiter(std::span<const std::string_view> rows, const SignalOptions& options,
-                         const InputFile& file);
+/// From the first rows. Adds to `notes` if it had to choose, and throws InputError if it cannot.
+char find_delimiter(const Cells& rows, const SignalOptions& options, const InputFile& file,
+                    std::vector<std::string>& notes);
 
 /// The decimal mark shown by the first of these cells that can be read in only one way.
-std::optional<char> find_decimal_mark(std::span<const std::string_view> cells);
+std::optional<char> find_decimal_mark(const Cells& cells);
 
-/// Whether 1.234 among these cells may well be a thousand: where semicolons part them, or beside numbers such
-/// as 987.
-bool points_may_group(std::span<const std::string_view> cells, char delimiter);
+/// Those of the cells that are numbers, without their units.
+std::vector<double> numbers_in(const Cells& cells);
+
+/// Whether there are three values or more, which rise in steps that are equal but for rounding and a few
+/// gaps.
+bool counts_evenly(std::vector<double> values);
 
 }  // namespace wavebench

@@ -1,8 +1,9 @@
 #include "io/text/text_rows.h"
 
 #include <algorithm>
+#include <utility>
 
-#include "io/text/text_cells.h"
+#include "core/text.h"
 
 namespace wavebench {
 namespace {
@@ -12,6 +13,10 @@ constexpr std::size_t npos = std::string_view::npos;
 constexpr std::size_t max_line_size = std::size_t{1} << 26;
 // A note in a cell is a few lines long. Past this, a stray quote is swallowing samples.
 constexpr std::int64_t max_quoted_lines = 100;
+// Far more than any instrument's preamble, and few enough to try every dialect on in milliseconds.
+constexpr std::size_t head_rows = 1000;
+constexpr std::size_t head_bytes = std::size_t{1} << 20;
+constexpr std::size_t least_head_rows = 4;
 
 bool is_space(char c) { return c == ' ' || c == '\t'; }
 bool is_separator(char c) { return is_space(c) || c == ',' || c == ';' || c == '|'; }
@@ -21,6 +26,40 @@ std::size_t closing_quote(std::string_view row, std::size_t from) {
   std::size_t at = row.find('"', from);
   while (at != npos && at + 1 < row.size() && row[at + 1] == '"') at = row.find('"', at + 2);
   return at;
+}
+
+/// Starts with #, %, // or "; ", and is not a spreadsheet's error value such as #N/A.
+bool is_comment(std::string_view row) {
+  while (!row.empty() && is_space(row[0])) row.remove_prefix(1);
+  if (row.starts_with("###")) {  // A ruled line, unless values follow it.
+    const std::string_view rest = row.substr(std::min(row.find_first_not_of('#'), row.size()));
+    return rest.find_first_of(",;|\t") != 0 || rest.find_first_of("0123456789") == npos;
+  }
+  if (row.starts_with('#')) return !is_missing(row.substr(0, row.find_first_of(",;| \t")));
+  // In a file of semicolons, this would be a row that lacks its first cell: so only words count.
+  if (row.starts_with("; "))
+    return row.rfind(';') == 0 && kind_of(trim_cell(row.substr(1)), false) == CellKind::text;
+  return row.starts_with('%') || row.starts_with("//");
+}
+
+/// A lone "" is not blank: it is how a missing value is written in a file of one column.
+bool is_blank(std::string_view row) {
+  return std::ranges::all_of(row, [](char c) { return is_separator(c) || c == '"'; }) &&
+         trim_cell(row) != "\"\"";
+}
+
+/// "[1, 2, 3]", as Python or JSON prints a list. With its brackets, the ends would pass for labels.
+void remove_brackets(std::vector<Row>& rows, const InputFile& file) {
+  const std::string_view row = trim(rows[0].text);
+  const auto first = row.find_first_not_of("[ ");
+  if (!row.starts_with('[') || (first != npos && row.find_first_of("+-.0123456789") != first)) return;
+  const auto closing = row.find(']');
+  if (rows.size() == 1 && closing == row.size() - 1 && row.rfind('[') == 0) {
+    rows[0].text = std::string(row.substr(1, closing - 1));
+  } else if (closing == npos || row.ends_with(']') || row.ends_with("],")) {
+    file.refuse(
+        "is a list in brackets over several lines or levels: write one sample a line, or save it as NPY");
+  }
 }
 
 bool ends_inside_quotes(std::string_view row) {
@@ -61,42 +100,56 @@ std::optional<std::string_view> RowReader::next_line() {
   }
 }
 
-std::optional<std::string_view> RowReader::next() {
-  auto row = next_line();
-  line_ = lines_read_;
-  if (row && row->starts_with("\xef\xbb\xbf")) row->remove_prefix(3);  // Joined files keep each one's mark.
-  if (!row || !ends_inside_quotes(*row)) return row;
-  joined_ = *row;
-  while (ends_inside_quotes(joined_)) {
-    row = next_line();
-    if (!row || lines_read_ - line_ > max_quoted_lines) {
-      file_.refuse("line " + std::to_string(line_) + " opens a quote that is never closed");
+bool RowReader::next(Row& row) {
+  row.follows_blank = false;
+  row.comment_line = 0;
+  while (auto text = next_line()) {
+    if (text->starts_with("\xef\xbb\xbf")) text->remove_prefix(3);  // Joined files keep each one's mark.
+    row.text = *text;
+    row.line = lines_read_;
+    while (ends_inside_quotes(row.text)) {
+      text = next_line();
+      if (!text || lines_read_ - row.line > max_quoted_lines)
+        file_.refuse("line " + std::to_string(row.line) + " opens a quote that is never closed");
+      (row.text += ' ') += *text;
     }
-    (joined_ += ' ') += *row;
+    if (is_blank(row.text)) {
+      row.follows_blank = true;
+    } else if (is_comment(row.text)) {
+      if (row.comment_line == 0) row.comment_line = row.line;
+      comment_ = row.text.substr(std::min(row.text.find_first_not_of("#%/; "), row.text.size()));
+    } else {
+      return true;
+    }
   }
-  return joined_;
+  return false;
 }
 
-bool is_comment(std::string_view row) {
-  while (!row.empty() && is_space(row[0])) row.remove_prefix(1);
-  if (row.starts_with("###")) {  // A ruled line, unless values follow it.
-    const std::string_view rest = row.substr(std::min(row.find_first_not_of('#'), row.size()));
-    return rest.find_first_of(",;|\t") != 0 || rest.find_first_of("0123456789") == npos;
+Head RowReader::read_head() {
+  // LabVIEW's settings look like data, so it marks their end: for the file, and for the first segment.
+  int labview_headers = 0;
+  Head head;
+  std::size_t bytes = 0;
+  for (Row row; head.rows.size() < head_rows && (bytes < head_bytes || head.rows.size() < least_head_rows);) {
+    head.is_whole_file = !next(row);
+    if (head.is_whole_file) break;
+    if (head.rows.empty()) head.comment = comment_;
+    if (row.line == 1 && row.text.starts_with("LabVIEW Measurement")) labview_headers = 2;
+    if (head.rows.empty() && row.text.size() == 5 && lower_case(row.text).starts_with("sep=")) {
+      head.delimiter = row.text.back();
+    } else if (labview_headers > 0 && row.text.starts_with("***End_of_Header***")) {
+      --labview_headers;
+      head.rows.clear();
+    } else {
+      bytes += row.text.size();
+      head.rows.push_back(row);
+    }
   }
-  if (row.starts_with('#')) return !is_missing(row.substr(0, row.find_first_of(",;| \t")));
-  // In a file of semicolons, this would be a row that lacks its first cell: so only words count.
-  if (row.starts_with("; "))
-    return row.rfind(';') == 0 && kind_of(trim_cell(row.substr(1))) == CellKind::text;
-  return row.starts_with('%') || row.starts_with("//");
+  if (!head.rows.empty()) remove_brackets(head.rows, file_);
+  return head;
 }
 
-bool is_blank(std::string_view row) {
-  // A lone "" is how a missing value is written in a file of one column.
-  const auto is_filler = [](char c) { return is_separator(c) || c == '"'; };
-  return std::all_of(row.begin(), row.end(), is_filler) && trim_cell(row) != "\"\"";
-}
-
-void split_cells(std::string_view row, char delimiter, std::vector<std::string_view>& cells) {
+void split_cells(std::string_view row, char delimiter, Cells& cells) {
   const bool by_blanks = delimiter == blank_delimiter;
   cells.clear();
   for (std::size_t begin = 0; begin <= row.size();) {

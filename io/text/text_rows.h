@@ -1,30 +1,35 @@
 // From a text file to rows, and from a row to cells.
 #pragma once
 
-#include <cstdint>
-#include <optional>
-#include <string>
-#include <string_view>
-#include <vector>
-
+#include "io/signal_file.h"
+#include "io/text/text_cells.h"
 #include "system/text_decoder.h"
 
 namespace wavebench {
 
-/// Stands for any run of blanks.
-inline constexpr char blank_delimiter = ' ';
-/// For a file of one column. No row holds this character.
-inline constexpr char no_delimiter = '\0';
+/// A line that is neither blank nor a comment, or several if a quoted cell runs over them.
+struct Row {
+  std::string text;
+  std::int64_t line = 0;  ///< On which it starts, from 1.
+  bool follows_blank = false;
+  std::int64_t comment_line = 0;  ///< Of the first comment since the row before, or 0.
+};
 
-/// Gives a file's lines, whichever way they end. A quoted cell may run over several, which then make one row.
+/// The first rows, from which the layout is decided.
+struct Head {
+  std::vector<Row> rows;
+  std::string comment;            ///< The last one above them, without its mark.
+  std::optional<char> delimiter;  ///< From Excel's "sep=" line.
+  bool is_whole_file = false;
+};
+
 class RowReader {
  public:
   RowReader(InputFile& file, const std::string& encoding) : file_(file), decoder_(file, encoding) {}
 
-  /// The next row, which lasts until the next call.
-  std::optional<std::string_view> next();
-  /// The line on which that row starts, from 1.
-  std::int64_t line() const { return line_; }
+  Head read_head();
+  /// False at the end of the file.
+  bool next(Row& row);
 
  private:
   std::optional<std::string_view> next_line();
@@ -32,20 +37,13 @@ class RowReader {
   InputFile& file_;
   TextDecoder decoder_;
   std::string buffer_;
-  std::string joined_;
+  std::string comment_;
   std::size_t position_ = 0;
   bool after_return_ = false;
   std::int64_t lines_read_ = 0;
-  std::int64_t line_ = 0;
 };
 
-/// Starts with #, %, // or "; ", and is not a spreadsheet's error value such as #N/A.
-bool is_comment(std::string_view row);
-
-/// Holds nothing but blanks and delimiters.
-bool is_blank(std::string_view row);
-
 /// Sets `cells` to the row's cells, without the blanks and quotes round each.
-void split_cells(std::string_view row, char delimiter, std::vector<std::string_view>& cells);
+void split_cells(std::string_view row, char delimiter, Cells& cells);
 
 }  // namespace wavebench

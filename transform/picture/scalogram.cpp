@@ -7,12 +7,15 @@
 namespace wavebench {
 namespace {
 
-std::vector<double> levels_of(const TransformRecord& record) {
-  std::vector<double> levels = record.frequencies();
-  for (double& level : levels) level = std::log(level);
-  for (std::int64_t row = 0; !record.spec && row < record.plan.bank.size(); ++row)
-    levels.push_back(static_cast<double>(-row));
-  return levels;
+bool wants_linear_axis(const TransformRecord& record) {
+  const std::vector<double>& chosen = record.chosen_frequencies;
+  if (record.picture.periods || chosen.size() < 3) return false;
+  constexpr double slack = 1e-6;
+  const double step = chosen[1] - chosen[0];
+  const auto is_uneven = [&](double a, double b) {
+    return !(std::abs(b - a - step) < slack * std::abs(step));
+  };
+  return std::ranges::adjacent_find(chosen, is_uneven) == chosen.end();
 }
 
 template <Real T>
@@ -39,20 +42,25 @@ double largest_complex(std::span<const T> values) {
 
 Scalogram::Scalogram(const TransformRecord& record)
     : takes_powers_(record.reduction.output == OutputKind::power),
+      is_linear_(wants_linear_axis(record)),
       samples_(record.plan.samples),
       bins_(std::min<std::int64_t>(samples_, width)),
       cells_(static_cast<std::size_t>(bins_ * height)) {
-  const std::vector<double> levels = levels_of(record);
+  std::vector<double> levels = record.frequencies();
+  for (double& level : levels) level = level_of(level);
+  for (std::int64_t row = 0; !record.spec && row < record.plan.bank.size(); ++row)
+    levels.push_back(static_cast<double>(-row));
   std::vector<double> sorted = levels;
   std::ranges::sort(sorted);
-  constexpr double same_level = 1e-6;  // Closer than the axis's labels can tell apart.
+  const double same_level = is_linear_ ? 0 : 1e-6;  // Closer than the axis's labels can tell apart.
   sorted.erase(
-      std::unique(sorted.begin(), sorted.end(), [](double a, double b) { return b - a < same_level; }),
+      std::unique(sorted.begin(), sorted.end(), [&](double a, double b) { return b - a < same_level; }),
       sorted.end());
   // The outer rows get as much room outwards as inwards.
   const std::size_t last = sorted.size() - 1;
   top_ = sorted[last] + (last == 0 ? 1 : sorted[last] - sorted[last - 1]) / 2;
   bottom_ = sorted[0] - (last == 0 ? 1 : sorted[1] - sorted[0]) / 2;
+  if (is_linear_) bottom_ = std::max(bottom_, 0.0);
   place_rows(levels);
 }
 

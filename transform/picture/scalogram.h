@@ -2,6 +2,7 @@
 // that falls in it, so a click in ten million samples still shows, and memory does not grow with the signal.
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -27,7 +28,11 @@ class Scalogram {
   /// The row of the transform that lies nearest to a row of pixels.
   std::int64_t mask_at(int y) const { return mask_at_[static_cast<std::size_t>(y)]; }
 
-  /// The vertical axis measures the logarithm of frequency or, for ready masks, minus the row's number.
+  /// The vertical axis measures a level: the logarithm of frequency, or the frequency itself if the rows'
+  /// are evenly spaced, or for ready masks minus the row's number.
+  bool is_linear() const { return is_linear_; }
+  double level_of(double frequency) const { return is_linear_ ? frequency : std::log(frequency); }
+  double frequency_at(double level) const { return is_linear_ ? level : std::exp(level); }
   double top() const { return top_; }
   double bottom() const { return bottom_; }
   /// How far below the top, in pixels, such a level lies.
@@ -40,6 +45,7 @@ class Scalogram {
   void place_rows(const std::vector<double>& levels);
 
   bool takes_powers_;
+  bool is_linear_;
   std::int64_t samples_;
   std::int64_t bins_;  ///< In time: one for each column of pixels, or for each sample if they are fewer.
   double top_ = 0;

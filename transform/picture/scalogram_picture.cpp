@@ -40,14 +40,24 @@ Colour veiled(Colour colour, int x, int y) {
   return colour;
 }
 
+/// From a magnitude to a colour.
+struct ColourScale {
+  bool is_decibels;
+  ColourRange range;
+
+  double value_of(double magnitude) const { return is_decibels ? 20 * std::log10(magnitude) : magnitude; }
+  /// 0 for the darkest colour and 1 for the brightest.
+  double share_of(double value) const { return (value - range.low) / (range.high - range.low); }
+};
+
 void draw_magnitudes(Image& image, const Scalogram& scalogram, const std::vector<double>& cone,
-                     double full_scale) {
+                     const ColourScale& colours) {
   draw_frame(image, plot_box);
   std::vector<Colour> palette(1024);
   const auto steps = static_cast<double>(palette.size() - 1);
   for (std::size_t i = 0; i < palette.size(); ++i) palette[i] = colour_of(static_cast<double>(i) / steps);
   image.paint(plot_box, [&](int x, int y) {
-    const double share = std::min(scalogram.at(x, y) / full_scale, 1.0);
+    const double share = std::clamp(colours.share_of(colours.value_of(scalogram.at(x, y))), 0.0, 1.0);
     const Colour colour = palette[static_cast<std::size_t>(std::lround(share * steps))];
     const double from_end = std::min(x, plot_box.width - 1 - x) + 0.5;
     return from_end < cone[static_cast<std::size_t>(y)] ? veiled(colour, x, y) : colour;
@@ -64,7 +74,8 @@ std::vector<double> cone_widths(const Scalogram& scalogram, const TransformRecor
     const auto mask = static_cast<std::size_t>(scalogram.mask_at(y));
     const double level = std::lerp(scalogram.top(), scalogram.bottom(), (y + 0.5) / plot_box.height);
     // The reach is inverse to the frequency, between the rows too.
-    const double reach = reaches[mask] * (record.spec ? frequencies[mask] / std::exp(level) : 1);
+    const double reach =
+        reaches[mask] * (record.spec ? frequencies[mask] / scalogram.frequency_at(level) : 1);
     widths.push_back(std::min(reach / duration, 0.5) * plot_box.width);
   }
   return widths;
@@ -85,6 +96,14 @@ double full_scale_of(const Scalogram& scalogram, const std::vector<double>& cone
   return inside == 0 ? largest : std::max(inside, least_share * largest);
 }
 
+ColourScale colours_for(const PictureOptions& options, double full_scale) {
+  constexpr double usual_decibels = 60;  // From the loudest sound of speech to its background.
+  ColourScale colours{options.decibels, {}};
+  const double high = colours.value_of(full_scale);
+  colours.range = options.range.value_or(ColourRange{options.decibels ? high - usual_decibels : 0, high});
+  return colours;
+}
+
 void draw_cone_edges(Image& image, const std::vector<double>& widths) {
   std::vector<Stroke> edges;
   for (int row = 1; row < plot_box.height; ++row) {
@@ -98,15 +117,18 @@ void draw_cone_edges(Image& image, const std::vector<double>& widths) {
   image.draw(edges, 1.2, paper);
 }
 
-void draw_time_axis(Image& image, const TransformRecord& record) {
+void draw_time_axis(Image& image, const TransformRecord& record, const TimeScale& scale) {
   const auto samples = static_cast<double>(record.plan.samples);
-  const double least_step = 1 / record.rate();
-  for (const double time : linear_ticks(0, (samples - 0.5) / record.rate(), most_ticks, least_step)) {
-    const double x = plot_box.left + (time * record.rate() + 0.5) / samples * plot_box.width;
+  const double rate = scale.rate * static_cast<double>(record.oversample);
+  // A date's year and the rate of its steps are a little off whole numbers.
+  const double least_step = 0.99 / rate;
+  for (const double time : linear_ticks(scale.start - 0.49 / rate, scale.start + (samples - 0.5) / rate,
+                                        most_ticks, least_step)) {
+    const double x = plot_box.left + ((time - scale.start) * rate + 0.5) / samples * plot_box.width;
     image.fill({static_cast<int>(x), plot_box.bottom(), 1, tick_length + 1}, ink);
     image.write(tick_label(time), {x, plot_box.bottom() + 20.0}, {number_size, centred}, ink);
   }
-  image.write(record.sample_rate ? "Time (s)" : "Time (samples)",
+  image.write("Time (" + plural_of(scale.unit) + (scale.origin.empty() ? "" : " from " + scale.origin) + ")",
               {plot_box.left + plot_box.width / 2.0, plot_box.bottom() + 52.0}, {label_size, centred}, ink);
 }
 
@@ -131,17 +153,27 @@ void draw_vertical_axis(Image& image, const std::vector<Tick>& ticks, std::strin
   image.write(label, {x, plot_box.top + plot_box.height / 2.0}, {label_size, centred, true}, ink);
 }
 
-void draw_frequency_axis(Image& image, const Scalogram& scalogram, const TransformRecord& record) {
+void draw_frequency_axis(Image& image, const Scalogram& scalogram, const TransformRecord& record,
+                         const TimeScale& scale) {
   std::vector<Tick> ticks;
-  if (record.spec) {
-    for (const double value : log_ticks(std::exp(scalogram.bottom()), std::exp(scalogram.top()), most_ticks))
-      ticks.push_back({value, scalogram.y_of(std::log(value))});
-  } else {
+  if (!record.spec) {
     for (const double row : linear_ticks(0, -scalogram.bottom(), most_ticks, 1))
       ticks.push_back({row, scalogram.y_of(-row)});
+    return draw_vertical_axis(image, ticks, "Mask", plot_box.left, -1);
   }
-  const char* frequency = record.sample_rate ? "Frequency (Hz)" : "Frequency (cycles/sample)";
-  draw_vertical_axis(image, ticks, record.spec ? frequency : "Mask", plot_box.left, -1);
+  const bool periods = record.picture.periods;
+  const double factor =
+      scale.rate / record.sample_rate.value_or(1);  // From the record's frequencies to the axis's.
+  const auto value_at = [&](double level) {
+    return std::pow(scalogram.frequency_at(level) * factor, periods ? -1 : 1);
+  };
+  const auto [low, high] = std::minmax({value_at(scalogram.bottom()), value_at(scalogram.top())});
+  for (const double value :
+       scalogram.is_linear() ? linear_ticks(low, high, most_ticks) : log_ticks(low, high, most_ticks))
+    ticks.push_back({value, scalogram.y_of(scalogram.level_of((periods ? 1 / value : value) / factor))});
+  const std::string label =
+      periods ? "Period (" + plural_of(scale.unit) : "Frequency (" + frequency_unit(scale.unit);
+  draw_vertical_axis(image, ticks, label + ")", plot_box.left, -1);
 }
 
 /// The usual sign that larger values share the last colour.
@@ -153,23 +185,28 @@ void draw_arrow_head(Image& image) {
   image.draw({outline}, 1, ink);
 }
 
-void draw_colour_bar(Image& image, double full_scale) {
+void draw_colour_bar(Image& image, const ColourScale& colours) {
   draw_frame(image, bar_box);
   for (int y = 0; y < bar_box.height; ++y)
     image.fill({bar_box.left, bar_box.top + y, bar_box.width, 1}, colour_of(1 - (y + 0.5) / bar_box.height));
   std::vector<Tick> ticks;
-  for (const double value : linear_ticks(0, full_scale, most_ticks))
-    ticks.push_back({value, (1 - value / full_scale) * bar_box.height});
-  draw_vertical_axis(image, ticks, "Magnitude", bar_box.right(), 1);
+  for (const double value : linear_ticks(colours.range.low, colours.range.high, most_ticks))
+    ticks.push_back({value, (1 - colours.share_of(value)) * bar_box.height});
+  draw_vertical_axis(image, ticks, colours.is_decibels ? "Magnitude (dB)" : "Magnitude", bar_box.right(), 1);
 }
 
 void draw_heading(Image& image, const TransformRecord& record) {
   constexpr double y = plot_box.top / 2.0;
   const std::string count =
       count_text(static_cast<std::size_t>(record.plan.bank.size()), record.spec ? "scale" : "mask");
-  const std::string title = record.spec ? record.spec->wavelet.name() + " wavelet, " + count + ", " +
-                                              std::string(to_string(record.spec->recipe)) + " masks"
-                                        : count + " from a file";
+  std::string title = record.spec ? record.spec->wavelet.name() + " wavelet, " + count + ", " +
+                                        std::string(to_string(record.spec->recipe)) + " masks"
+                                  : count + " from a file";
+  const Preparation& how = record.preparation;
+  if (how.detrend != Detrend::none)
+    title += how.detrend == Detrend::mean ? ", mean removed" : ", trend removed";
+  if (how.edges != EdgeRule::zeros) title += ", edges: " + std::string(to_string(how.edges));
+  if (how.conjugate) title += ", conjugated";
   image.write(title, {plot_box.left, y}, {label_size, from_left}, ink);
 
   const double width =
@@ -184,13 +221,15 @@ void draw_heading(Image& image, const TransformRecord& record) {
 Image draw_scalogram(const Scalogram& scalogram, const TransformRecord& record) {
   Image image(picture_width, picture_height, paper);
   const std::vector<double> cone = cone_widths(scalogram, record);
-  const double full_scale = full_scale_of(scalogram, cone);
-  draw_magnitudes(image, scalogram, cone, full_scale);
+  const ColourScale colours = colours_for(record.picture, full_scale_of(scalogram, cone));
+  const TimeScale time =
+      time_scale(record.sample_rate, record.time_unit, record.times, record.plan.samples / record.oversample);
+  draw_magnitudes(image, scalogram, cone, colours);
   draw_cone_edges(image, cone);
-  draw_time_axis(image, record);
-  draw_frequency_axis(image, scalogram, record);
-  draw_colour_bar(image, full_scale);
-  if (scalogram.largest() > full_scale) draw_arrow_head(image);
+  draw_time_axis(image, record, time);
+  draw_frequency_axis(image, scalogram, record, time);
+  draw_colour_bar(image, colours);
+  if (colours.value_of(scalogram.largest()) > colours.range.high) draw_arrow_head(image);
   draw_heading(image, record);
   return image;
 }
