@@ -32,7 +32,7 @@ Quantity split_unit(std::string_view cell) {
   // 12h30.
   static const RE2 pattern(
       R"(([-+−]?)([A-Z]{0,3}\p{Sc}|[A-Z]{3}\p{Zs})?\p{Zs}*([-+−]?[.,]?\d(?:[\d.,'’\p{Zs}]*\d)?(?:[eEdD][-+]?\d+)?))"
-      R"(\p{Zs}*((?:[a-zA-Z%$]|[^[:ascii:]])(?:\D{0,15}|\D{0,8}[m/^]\D{0,4}\d))?)");
+      R"(\p{Zs}*((?:[a-zA-Z%$]|[^[:ascii:]])(?:[^\d"]{0,15}|\D{0,8}[m/^]\D{0,4}\d))?)");
   std::string sign;
   std::string currency;
   Quantity found;

@@ -18,13 +18,17 @@ namespace {
 constexpr const char* time_words =
     "time|timestamp|datetime|date|year|yr|month|mon|day|hour|minute|second|zeit|datum|temps|tiempo";
 // These may name the values as well ("T" for temperature), so their column must also rise.
-constexpr const char* short_time_words = "t|x|s|sec|seconds|ms|elapsed|epoch";
+constexpr const char* short_time_words = "t|x|s|ts|sec|seconds|ms|millis|micros|elapsed|epoch";
 constexpr const char* counter_words = "n|i|id|no|nr|index|sample|record|row|frame|unnamed";
 
 /// One of the words, and then at most a unit: "time (s)" and "time_ms" are times, but "day_temperature" is
 /// not.
 std::string name_pattern(const std::string& words) {
   return "(?i)^(" + words + R"()([^a-z].{0,3}|\s*[(\[].*)?$)";
+}
+
+bool is_compact_date(std::string_view cell) {
+  return cell.size() >= 8 && has_only_digits(cell) && TimeForm{"%Y%m%d"}.read(cell);
 }
 
 enum class Role { time, row_number, value, label, none };
@@ -57,10 +61,16 @@ Role role_of(const TextTable& table, std::size_t index, bool has_time, bool is_f
   if (index + 1 == table.columns.size())
     return is_named(time_name) && rises(numbers) ? Role::time : Role::value;
   if (is_named(time_name) && (!has_time || is_whole || rises(numbers))) return Role::time;
-  if (is_named(counter_name) && (counts_rows || (is_first_number && rises(numbers)))) return Role::row_number;
-  if (!has_time && is_named(short_time_name) && (is_even || rises(numbers))) return Role::time;
-  return is_first_number && (has_time ? counts_rows && index == 0 : counts_evenly(numbers)) ? Role::row_number
-                                                                                            : Role::value;
+  const bool is_unnamed = column.names.empty();
+  if ((counts_rows && (is_unnamed || is_named(counter_name) || index == 0)) ||
+      (is_first_number && is_named(counter_name) && rises(numbers)))
+    return Role::row_number;
+  if (has_time) return index == 0 && is_unnamed && is_even ? Role::row_number : Role::value;
+  if (is_named(short_time_name)) return is_even || rises(numbers) ? Role::time : Role::value;
+  if (is_first_number && std::ranges::all_of(column.cells, is_compact_date)) return Role::time;
+  if (is_unnamed) return is_even && (is_first_number || numbers[0] == 0) ? Role::time : Role::value;
+  // A name that is not a time's makes a trend more likely, so the steps must be closer.
+  return is_first_number && counts_evenly(numbers, 0.125) ? Role::time : Role::value;
 }
 
 template <class Test>
@@ -144,10 +154,13 @@ Indices spelling_of_time(const TextTable& table, Indices columns) {
       std::ranges::find_if(columns, [&](auto i) { return table.columns[i].kind == CellKind::figure; });
   if (date != columns.end() && table.columns[*date].cells[0].find(':') > 2)
     columns.erase(columns.begin(), date);
-  Cells last_row;
-  for (const TextColumn& column : table.columns)
-    last_row.push_back(column.cells.empty() ? "" : column.cells.back());
-  while (columns.size() > most || (columns.size() > 1 && forms_of(joined_cells(last_row, columns)).empty()))
+  const auto is_time = [&](bool is_first_row) {
+    Cells row;
+    for (const TextColumn& column : table.columns)
+      row.push_back(column.cells.empty() ? "" : column.cells[is_first_row ? 0 : column.cells.size() - 1]);
+    return !forms_of(joined_cells(row, columns)).empty();
+  };
+  while (columns.size() > most || (columns.size() > 1 && !(is_time(true) && is_time(false))))
     columns.pop_back();
   return columns;
 }
@@ -174,13 +187,13 @@ ColumnRoles choose_columns(const TextTable& table, const SignalOptions& options,
   };
   const Indices numeric =
       columns_where(table, [&](std::size_t i) { return table.columns[i].kind == CellKind::number; });
-  bool has_time = false;
-  for (int pass = 0; pass < 2; ++pass) {
-    for (std::size_t i = 0; i < roles.size(); ++i) {
-      if (roles[i] != Role::time) roles[i] = role_of(table, i, has_time, !numeric.empty() && i == numeric[0]);
-      has_time = has_time || roles[i] == Role::time;
-    }
-  }
+  const auto role_given = [&](std::size_t i, bool timed) {
+    return role_of(table, i, timed, !numeric.empty() && i == numeric[0]);
+  };
+  bool has_time =
+      !columns_where(table, [&](std::size_t i) { return role_given(i, true) == Role::time; }).empty();
+  for (std::size_t i = 0; i < roles.size(); ++i)
+    has_time |= (roles[i] = role_given(i, has_time)) == Role::time;
 
   ColumnRoles chosen{{}, having(has_time ? Role::time : Role::row_number), having(Role::label)};
   const bool takes_all = options.all_channels || options.iq;

@@ -11,13 +11,15 @@ namespace {
 bool has_comma(std::string_view text) { return text.find(',') != std::string_view::npos; }
 
 /// The rows that this delimiter splits into cells of which one at least is a value, or a gap beside a date.
-std::ptrdiff_t rows_that_fit(const Cells& rows, char delimiter) {
+std::ptrdiff_t rows_that_fit(const Cells& rows, char delimiter, bool allows_units = true) {
+  const auto is_value = [&](auto cell) {
+    return kind_of(cell, allows_units) == CellKind::number || is_missing(cell);
+  };
   Cells cells;
   return std::ranges::count_if(rows, [&](std::string_view row) {
     split_cells(row, delimiter, cells);
     if (delimiter == no_delimiter) return is_number(cells[0]);
-    return cells.size() > 1 &&
-           (std::ranges::any_of(cells, is_number) || std::ranges::any_of(cells, is_missing));
+    return cells.size() > 1 && std::ranges::any_of(cells, is_value);
   });
 }
 
@@ -45,7 +47,11 @@ bool could_be_decimals(const Cells& fractions) {
 /// Whether the commas belong to numbers, as in "23,84".
 bool are_commas_in_numbers(const Cells& rows, const SignalOptions& options, const InputFile& file,
                            std::vector<std::string>& notes) {
-  bool is_certain = false;  // By "25,06", which no two integers are written as, or by a number with no comma.
+  // By "25,06", which no two integers are written as, by a number with no comma, or if splitting leaves none.
+  bool is_certain = 2 * rows_that_fit(rows, ',', false) < std::ssize(rows);
+  const auto is_comma_number = [](std::string_view word) {
+    return has_comma(word) && is_number(word) && word[0] != ',' && word.back() != ',';
+  };
   std::string_view heading;
   std::string_view example;
   Cells words;
@@ -54,14 +60,15 @@ bool are_commas_in_numbers(const Cells& rows, const SignalOptions& options, cons
   for (const std::string_view row : rows) {
     split_cells(row, blank_delimiter, words);
     if (words.empty()) continue;
-    if (example.empty() && is_text(words.front()) && !(is_number(words.back()) && has_comma(words.back()))) {
+    if (example.empty() && is_text(words.front()) && std::ranges::none_of(words, is_comma_number)) {
       heading = row;
       continue;
     }
     is_certain |= has_comma(row) ? std::ranges::count_if(words, has_comma) > 1 : is_number(words.back());
     for (const std::string_view word : words) {
-      if (!has_comma(word)) continue;
-      if (!is_number(word) || word.starts_with(',') || word.ends_with(',')) return false;
+      const bool was_quoted = word.find(' ') != word.npos && word.find('"') == word.npos;
+      if (!has_comma(word) || was_quoted) continue;
+      if (!is_comma_number(word)) return false;
       if (example.empty()) example = word;
       wholes.push_back(word.substr(0, word.find(',')));
       const std::string_view fraction = fractions.emplace_back(word.substr(word.find(',') + 1));
@@ -136,9 +143,7 @@ std::vector<double> numbers_in(const Cells& cells) {
   return numbers;
 }
 
-bool counts_evenly(std::vector<double> values) {
-  constexpr double slack =
-      0.35;  // Times printed with few digits, such as months as 1950.0, 1950.08, 1950.17.
+bool counts_evenly(std::vector<double> values, double slack) {
   if (values.size() < 3) return false;
   std::adjacent_difference(values.begin(), values.end(), values.begin());
   values.erase(values.begin());

@@ -16,8 +16,8 @@ std::optional<char> find_decimal_mark(const Cells& cells);
 /// Those of the cells that are numbers, without their units.
 std::vector<double> numbers_in(const Cells& cells);
 
-/// Whether there are three values or more, which rise in steps that are equal but for rounding and a few
-/// gaps.
-bool counts_evenly(std::vector<double> values);
+/// Whether there are three values or more, which rise in equal steps but for a few gaps. A step may be off by
+/// `slack` of itself, as when a clock jitters or has few digits.
+bool counts_evenly(std::vector<double> values, double slack = 0.35);
 
 }  // namespace wavebench

@@ -1,6 +1,13 @@
 #include "io/times/time_forms.h"
 
+// English names, read by the library itself: through GCC 12's locales, it loses the PM.
+#define ONLY_C_LOCALE 1
+#pragma GCC diagnostic push
+#ifndef __clang__
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"  // Of seconds that it uses only if they were read.
+#endif
 #include <date/date.h>
+#pragma GCC diagnostic pop
 
 #include <algorithm>
 #include <cmath>
@@ -16,9 +23,10 @@ using Fields = date::fields<std::chrono::nanoseconds>;
 
 // Each '-' stands for any one of `date_separators`.
 constexpr const char* date_patterns[] = {
-    "%m-%d-%y", "%d-%m-%y", "%y-%m-%d", "%Y-%m-%d", "%m-%d-%Y",    "%d-%m-%Y",    "%d-%b-%y",      "%d-%b-%Y",
-    "%b-%d-%Y", "%Y-%b-%d", "%Y-%m",    "%m-%Y",    "%Y-%b",       "%b-%Y",       "%b-%y",         "%Y-%j",
-    "%b-%d",    "%d-%b",    "%m-%d",    "%d-%m",    "%a-%d-%b-%Y", "%a-%b-%d-%Y", "%a-%b-%d-%T-%Y"};
+    "%m-%d-%y", "%d-%m-%y", "%y-%m-%d", "%Y-%m-%d",    "%m-%d-%Y",    "%d-%m-%Y",
+    "%d-%b-%y", "%d-%b-%Y", "%b-%d-%Y", "%Y-%b-%d",    "%d%b%Y",      "%Y-%m",
+    "%m-%Y",    "%Y-%b",    "%b-%Y",    "%b-%y",       "%Y-%j",       "%b-%d",
+    "%d-%b",    "%m-%d",    "%d-%m",    "%a-%d-%b-%Y", "%a-%b-%d-%Y", "%a-%b-%d-%T-%Y"};
 constexpr const char* date_separators[] = {"-", "/", ".", "%n"};
 constexpr const char* clock_patterns[] = {"%T",    "%R",       "%I:%M:%S %p", "%I:%M %p",
                                           "%I %p", "%H %M %S", "%H %M",       "%H"};
@@ -87,9 +95,10 @@ std::optional<long double> TimeForm::read(std::string_view text) const {
     if (!number) number = parse_cell(split_unit(text).number, mark);
     return number && std::isfinite(*number) ? number : std::nullopt;
   }
-  std::string plain;  // Without the comma of "May 1, 1950", and with a point for that of "12:00:00,5".
+  std::string plain;  // "May  1, 1950 12:00:00,5" becomes "May 1 1950 12:00:00.5".
   for (std::size_t i = 0; i < text.size(); ++i) {
-    if (text[i] != ',' || !text.substr(i).starts_with(", ")) plain += text[i] == ',' ? '.' : text[i];
+    if ((text[i] != ',' && text[i] != ' ') || text.substr(i + 1, 1) != " ")
+      plain += text[i] == ',' ? '.' : text[i];
   }
   std::string_view rest = plain;
   if (pattern->empty()) return clock_seconds(rest);

@@ -110,17 +110,22 @@ Reading best_reading(std::string_view texts, const std::vector<TimeForm>& forms,
   return best;
 }
 
-/// The first row that has the time of an earlier one under another label, if many rows do.
+/// The first row that has the time of an earlier one under another label, if many rows do. A status that
+/// changes now and then within a coarse time does not count.
 std::optional<std::size_t> second_series(std::vector<Moment> moments,
                                          const std::vector<std::uint32_t>& labels) {
   std::erase_if(moments, [](const Moment& moment) { return std::isnan(moment.time); });
   std::ranges::sort(moments, {}, [](const Moment& moment) { return std::pair(moment.time, moment.row); });
   Places rows;
+  std::size_t repeats = 0;
   for (std::size_t i = 1; i < moments.size(); ++i) {
-    if (moments[i].time == moments[i - 1].time && labels[moments[i].row] != labels[moments[i - 1].row])
-      rows.push_back(moments[i].row);
+    if (moments[i].time != moments[i - 1].time) continue;
+    ++repeats;
+    if (labels[moments[i].row] != labels[moments[i - 1].row]) rows.push_back(moments[i].row);
   }
-  return 4 * rows.size() > moments.size() ? std::optional(std::ranges::min(rows)) : std::nullopt;
+  return 4 * rows.size() > moments.size() && 10 * rows.size() > 9 * repeats
+             ? std::optional(std::ranges::min(rows))
+             : std::nullopt;
 }
 
 }  // namespace
