@@ -59,6 +59,7 @@ void add_picture_flags(CommandLine& line, TransformRequest& request) {
 
 void report_written(const TransformResult& result, const TransformPaths& paths) {
   const TransformRecord& record = result.record;
+  for (const std::string& note : record.row_notes) std::cerr << "note: " << note << '\n';
   for (const std::string& warning : mask_warnings(record))
     std::cerr << "warning: " << escape_controls(warning) << '\n';
   if (!paths.array.empty()) {

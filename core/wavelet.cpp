@@ -109,7 +109,7 @@ double Wavelet::bound() const {
   return 8;
 }
 
-double Wavelet::default_extent() const {
+double Wavelet::full_extent() const {
   const WaveletFamily family = formula_.family;
   // Where the envelope has fallen to exp(-32), as that of morl has at 8.
   if (family == WaveletFamily::cmor) return bound() * std::sqrt(std::max(1.0, formula_.bandwidth / 2));
@@ -118,6 +118,12 @@ double Wavelet::default_extent() const {
   if (family == WaveletFamily::shan || family == WaveletFamily::fbsp)
     return std::max(bound(), std::max(10.0, 3 * std::sqrt(formula_.order)) / formula_.bandwidth);
   return family == WaveletFamily::mexh ? 10 : bound();
+}
+
+double Wavelet::default_extent() const {
+  // A sinc is cut wherever its mask ends. Its bound stands unless that loses over a tenth of its gain.
+  const bool is_sinc = formula_.family == WaveletFamily::shan || formula_.family == WaveletFamily::fbsp;
+  return is_sinc && full_extent() <= 5 * bound() ? bound() : full_extent();
 }
 
 std::complex<double> Wavelet::operator()(double t) const {

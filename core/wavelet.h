@@ -21,6 +21,9 @@ class Wavelet {
   /// PyWavelets' support: the wavelet counts as zero outside -bound..bound.
   double bound() const;
 
+  /// How far it really reaches to each side. A wide one goes beyond its bound.
+  double full_extent() const;
+
   /// E of the `exact` recipe: how many scales a mask reaches to each side.
   double default_extent() const;
 

@@ -1,4 +1,4 @@
-// Reads a signal from a file as people have it. docs/transform.md lists what is understood.
+// Reads a signal from a file as people have it. docs/input-files.md lists what is understood.
 #pragma once
 
 #include <cstdint>

@@ -111,11 +111,16 @@ std::string false_ridge_warning(const TransformRecord& record, const MaskSpec& s
          "% of its real ridge: give --masks exact --norm sqrt, or more --table-bits";
 }
 
-std::string truncation_warning(const Wavelet& wavelet) {
-  if (wavelet.default_extent() < most_extent_per_bound * wavelet.bound()) return "";
-  return "pywt masks cut " + wavelet.name() + " off at " + printed("%g", wavelet.bound()) +
-         " scales, though it reaches to " + printed("%.3g", wavelet.default_extent()) +
-         ", so its ridges are too weak and have side lobes: give --masks exact --norm sqrt";
+/// An extent that the user gave is taken to be meant.
+std::string truncation_warning(const MaskSpec& spec) {
+  const Wavelet& wavelet = spec.wavelet;
+  const bool is_pywt = spec.recipe == Recipe::pywt;
+  const double extent = is_pywt ? wavelet.bound() : wavelet.default_extent();
+  if (spec.extent || wavelet.full_extent() < most_extent_per_bound * extent) return "";
+  return std::string(to_string(spec.recipe)) + " masks cut " + wavelet.name() + " off at " +
+         printed("%g", extent) + " scales, so its ridges have the wrong height, and side lobes: give " +
+         (is_pywt ? "--masks exact --norm sqrt " : "") + "--extent " +
+         printed("%g", std::ceil(wavelet.full_extent()));
 }
 
 }  // namespace
@@ -123,9 +128,8 @@ std::string truncation_warning(const Wavelet& wavelet) {
 std::vector<std::string> mask_warnings(const TransformRecord& record) {
   if (!record.spec) return {};
   const MaskSpec& spec = *record.spec;
-  std::vector<std::string> warnings{aliasing_warning(record, spec)};
-  if (spec.recipe == Recipe::pywt)
-    warnings.insert(warnings.end(), {false_ridge_warning(record, spec), truncation_warning(spec.wavelet)});
+  std::vector<std::string> warnings{aliasing_warning(record, spec), truncation_warning(spec),
+                                    spec.recipe == Recipe::pywt ? false_ridge_warning(record, spec) : ""};
   std::erase(warnings, "");
   return warnings;
 }
@@ -134,9 +138,8 @@ std::optional<std::string> wavelet_mean_note(const Wavelet& wavelet) {
   const double share = mean_response(wavelet);
   if (share < least_mean_response) return std::nullopt;
   return "the mean of " + wavelet.name() +
-         " is far from zero: every row passes a constant or a slow trend at " +
-         printed("%.2g", 100 * std::min(share, 0.99)) +
-         "% of its peak. Give --detrend, or a wavelet with a higher centre frequency C";
+         " is far from zero: every row passes a constant or a slow trend at " + printed("%.3g", 100 * share) +
+         "% of its peak. A higher centre frequency C avoids that, and --detrend helps";
 }
 
 }  // namespace wavebench

@@ -8,8 +8,7 @@
 
 namespace wavebench {
 
-/// One line for each of: scales that alias, `pywt` masks with false ridges, and `pywt` masks that are cut
-/// short.
+/// One line for each of: scales that alias, masks that cut their wavelet short, and false ridges.
 std::vector<std::string> mask_warnings(const TransformRecord& record);
 
 /// If the wavelet passes a signal's mean and slow trend.

@@ -33,19 +33,21 @@ SignalFile take_signal(TransformRequest& request) {
 }
 
 /// What a wavelet's rows will show that is not in the signal, or will leave out.
-void note_artefacts(const TransformRequest& request, SignalFile& signal) {
-  if (!request.mask_file.empty()) return;
+std::vector<std::string> notes_on_rows(const TransformRequest& request, const SignalFile& signal) {
+  std::vector<std::string> notes;
+  if (!request.mask_file.empty()) return notes;
   const Wavelet& wavelet = request.spec.wavelet;
   for (const auto& note :
        {mean_note(signal.samples, signal.length(), request.preparation), wavelet_mean_note(wavelet)}) {
-    if (note) signal.notes.push_back(*note);
+    if (note) notes.push_back(*note);
   }
   if (signal.is_complex && wavelet.is_complex() && !request.preparation.conjugate) {
     const bool shows_negative = wavelet.formula().family == WaveletFamily::cgau;
-    signal.notes.push_back(wavelet.name() + " shows a complex signal's " +
-                           (shows_negative ? "negative" : "positive") +
-                           " frequencies: for the others, give --conjugate");
+    notes.push_back(wavelet.name() + " shows a complex signal's " +
+                    (shows_negative ? "negative" : "positive") +
+                    " frequencies: for the others, give --conjugate");
   }
+  return notes;
 }
 
 /// Unset for ready masks.
@@ -127,12 +129,13 @@ TransformResult run_transform(const EngineInfo& engine, TransformRequest request
   std::optional<MaskBank> bank;
   SignalFile signal;
   PreparedSignal prepared{};
+  std::vector<std::string> row_notes;
   on_first_rank(ranks, [&] {
     check_request(engine, request);
     files.emplace(request.paths);
     if (!request.mask_file.empty()) bank = read_mask_file(request.mask_file);
     signal = take_signal(request);
-    note_artefacts(request, signal);
+    row_notes = notes_on_rows(request, signal);
     for (const std::string& note : signal.notes) observer.note(note);
     if (!bank) bank = make_bank(*spec_of(request, signal.sample_rate));
     const std::int64_t length = signal.length();
@@ -142,6 +145,7 @@ TransformResult run_transform(const EngineInfo& engine, TransformRequest request
   prepared.layout = ranks.broadcast(prepared.layout);
   TransformRecord record =
       share_record(ranks, engine, request, bank ? &*bank : nullptr, signal, prepared.layout);
+  record.row_notes = std::move(row_notes);
   with_precision(request.precision, [&]<Real T>(T) {
     write_transform<T>(ranks, engine, request, observer, record, std::move(prepared),
                        files ? &*files : nullptr);

@@ -96,6 +96,7 @@ std::string to_json(const TransformRecord& record) {
   } else {
     json["mask_file"] = record.mask_file;
   }
+  if (!record.row_notes.empty()) json["notes"] = record.row_notes;
   json["cone_of_influence"] = record.cone_of_influence();
   // A file's name need not be UTF-8.
   return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';

@@ -35,6 +35,8 @@ struct TransformRecord {
   bool has_complex_input = false;
   Preparation preparation{};
   PictureOptions picture{};
+  /// What the rows show that is not in the signal, or leave out. `notes` are on reading it.
+  std::vector<std::string> row_notes{};
 
   /// Of the array: masks by columns, after an axis of channels if all were asked for.
   std::vector<std::int64_t> shape() const;

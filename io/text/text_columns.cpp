@@ -33,8 +33,8 @@ bool is_compact_date(std::string_view cell) {
 
 enum class Role { time, row_number, value, label, none };
 
-/// `has_time`: whether another column is the time.
-Role role_of(const TextTable& table, std::size_t index, bool has_time, bool is_first_number) {
+/// `has_time`: whether another column is the time. `is_leading`: whether no column of values comes before.
+Role role_of(const TextTable& table, std::size_t index, bool has_time, bool is_leading) {
   static const RE2 time_name(name_pattern(time_words));
   static const RE2 time_in_name(std::string("(?i)(^|[^a-z])(") + time_words + ")($|[^a-z])");
   static const RE2 short_time_name(name_pattern(short_time_words));
@@ -50,6 +50,8 @@ Role role_of(const TextTable& table, std::size_t index, bool has_time, bool is_f
     return Role::time;
   if (column.kind == CellKind::text) return is_named(period_name) ? Role::time : Role::label;
 
+  const bool is_first_number = std::ranges::find(table.columns, CellKind::number, &TextColumn::kind) ==
+                               table.columns.begin() + static_cast<std::ptrdiff_t>(index);
   const std::vector<double> numbers = numbers_in(column.cells);
   const bool is_even = counts_evenly(numbers) || counts_evenly({numbers.rbegin(), numbers.rend()});
   const bool is_whole =
@@ -61,16 +63,17 @@ Role role_of(const TextTable& table, std::size_t index, bool has_time, bool is_f
   if (index + 1 == table.columns.size())
     return is_named(time_name) && rises(numbers) ? Role::time : Role::value;
   if (is_named(time_name) && (!has_time || is_whole || rises(numbers))) return Role::time;
+  if (is_named(counter_name) && (counts_rows || (is_first_number && rises(numbers)))) return Role::row_number;
+  if (!has_time && is_named(short_time_name) && (is_even || rises(numbers))) return Role::time;
+  if (!is_leading) return Role::value;
   const bool is_unnamed = column.names.empty();
-  if ((counts_rows && (is_unnamed || is_named(counter_name) || index == 0)) ||
-      (is_first_number && is_named(counter_name) && rises(numbers)))
-    return Role::row_number;
-  if (has_time) return index == 0 && is_unnamed && is_even ? Role::row_number : Role::value;
-  if (is_named(short_time_name)) return is_even || rises(numbers) ? Role::time : Role::value;
-  if (is_first_number && std::ranges::all_of(column.cells, is_compact_date)) return Role::time;
-  if (is_unnamed) return is_even && (is_first_number || numbers[0] == 0) ? Role::time : Role::value;
+  if (counts_rows && (is_unnamed || (index == 0 && numbers[0] <= 1))) return Role::row_number;
+  if (has_time)
+    return index == 0 && (counts_rows || (is_unnamed && is_even)) ? Role::row_number : Role::value;
+  if (!is_first_number) return is_unnamed && is_even && numbers[0] == 0 ? Role::time : Role::value;
   // A name that is not a time's makes a trend more likely, so the steps must be closer.
-  return is_first_number && counts_evenly(numbers, 0.125) ? Role::time : Role::value;
+  const bool steps_as_time = is_unnamed ? is_even : counts_evenly(numbers, 0.125);
+  return steps_as_time || std::ranges::all_of(column.cells, is_compact_date) ? Role::time : Role::value;
 }
 
 template <class Test>
@@ -185,15 +188,15 @@ ColumnRoles choose_columns(const TextTable& table, const SignalOptions& options,
   const auto having = [&](Role role) {
     return columns_where(table, [&](std::size_t i) { return roles[i] == role; });
   };
-  const Indices numeric =
-      columns_where(table, [&](std::size_t i) { return table.columns[i].kind == CellKind::number; });
-  const auto role_given = [&](std::size_t i, bool timed) {
-    return role_of(table, i, timed, !numeric.empty() && i == numeric[0]);
-  };
-  bool has_time =
-      !columns_where(table, [&](std::size_t i) { return role_given(i, true) == Role::time; }).empty();
-  for (std::size_t i = 0; i < roles.size(); ++i)
-    has_time |= (roles[i] = role_given(i, has_time)) == Role::time;
+  bool has_time = !columns_where(table, [&](std::size_t i) {
+                     return role_of(table, i, true, false) == Role::time;
+                   }).empty();
+  bool has_values = false;
+  for (std::size_t i = 0; i < roles.size(); ++i) {
+    roles[i] = role_of(table, i, has_time, !has_values);
+    has_time |= roles[i] == Role::time;
+    has_values |= roles[i] == Role::value;
+  }
 
   ColumnRoles chosen{{}, having(has_time ? Role::time : Role::row_number), having(Role::label)};
   const bool takes_all = options.all_channels || options.iq;
@@ -212,7 +215,8 @@ ColumnRoles choose_columns(const TextTable& table, const SignalOptions& options,
       (takes_all ? "the channels are the columns " : "read column ") + column_labels(table, chosen.samples);
   if (is_given && table.has_row_labels)
     notes.push_back(read + "; the heading lacks a name, which was taken to be the first");
-  if (!is_given && (takes_all || numeric.size() > 1 || others.size() > 1))
+  if (!is_given && (takes_all || others.size() > 1 ||
+                    (others.size() == 1 && table.columns[others[0]].kind == CellKind::number)))
     notes.push_back(
         read + (others.empty() ? "" : "; left out as times or not numbers: " + column_labels(table, others)));
   return chosen;

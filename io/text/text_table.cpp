@@ -60,9 +60,10 @@ bool is_above_data(Rows rows, std::size_t index, const TextTable& table) {
   if (!table.is_data(row) || is_numbered) return true;
   if (index > 0 && row.size() > 1 && std::ranges::all_of(row, is_dash) && !table.is_data(rows[index - 1]))
     return true;
-  // A lone date, say, starts like data. But it is no full row, and the next full row is a heading.
+  // A lone date or a lone "" starts like data. But it is no full row, and the next full row is a heading.
   const auto next = std::ranges::find_if(rows.subspan(index), [&](const Cells& other) {
-    return other.size() == table.columns.size() && filled_cells(other) > (other.size() > 1 ? 1 : 0);
+    if (filled_cells(row) == 0 || table.columns.size() == 1) return filled_cells(other) > 0;
+    return other.size() == table.columns.size() && filled_cells(other) > 1;
   });
   return next != rows.end() && !table.is_data(*next);
 }

@@ -10,6 +10,7 @@ wavebench_test(
   SOURCES commands_test.cpp transform_test.cpp
   LIBRARIES test_process wavebench::engines wavebench::transform)
 
+wavebench_python_test(cli artefacts_test.py ENVIRONMENT "WAVEBENCH=$<TARGET_FILE:wavebench>")
 wavebench_python_test(cli transform_files_test.py ENVIRONMENT "WAVEBENCH=$<TARGET_FILE:wavebench>")
 
 find_package(OpenMP REQUIRED COMPONENTS CXX)

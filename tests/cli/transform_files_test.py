@@ -30,7 +30,7 @@ def npy_bytes(array, version=None):
     return file.getvalue()
 
 
-class TransformFilesTest(unittest.TestCase):
+class TransformCase(unittest.TestCase):
     def setUp(self):
         folder = tempfile.TemporaryDirectory()
         self.addCleanup(folder.cleanup)
@@ -64,6 +64,8 @@ class TransformFilesTest(unittest.TestCase):
     def samples(self, signal, *flags):
         return self.transform(signal, "--mask-file", self.saved("one", b"[1]"), "--engine=direct", *flags)[0]
 
+
+class TransformFilesTest(TransformCase):
     def test_reads_each_real_type_that_numpy_writes(self):
         for code in "?bBhHiIqQefdg":
             for order in "<>":
@@ -131,13 +133,6 @@ class TransformFilesTest(unittest.TestCase):
         self.transform(NINO3, *MORLET, "--fs", "1000", "--freqs", "200:358:3")
         self.assertNotIn("alias", self.messages)
 
-    def test_warns_of_pywt_masks_that_are_combs(self):
-        self.transform(NINO3, "--scales", "255,256,300")
-        self.assertRegex(self.messages, r"warning: above scale 255, pywt masks are combs.*\(2 of 3 rows\)")
-        for flags in (["--masks", "exact"], ["--table-bits", "13"]):
-            self.transform(NINO3, "--scales", "255,256,300", *flags)
-            self.assertNotIn("warning", self.messages)
-
     def test_the_record_is_enough_to_repeat_the_transform(self):
         name = self.saved(os.fsdecode(b'caf\xe9 "1".csv'), Path(NINO3).read_bytes())
         first = self.transform(name, *MORLET, "--fs=12", "--freqs=0.1:2:5", "--jitter=0.1", "--seed=7")
@@ -184,7 +179,7 @@ class TransformFilesTest(unittest.TestCase):
         self.assertEqual(self.names(), ["a.png"])
         picture = (self.folder / "a.png").read_bytes()
         self.assertEqual(self.call(NINO3, "--png", "-", "--out", self.out, "--hop", "9"), picture)
-        self.assertNotEqual(self.call(NINO3, "--png", "-", "--fs", "12"), picture)
+        self.assertNotEqual(self.call(NINO3, "--png", "-", "--fs", "200"), picture)
 
         self.assertEqual(picture[:8], b"\x89PNG\r\n\x1a\n")
         width, height = struct.unpack(">II", picture[16:24])

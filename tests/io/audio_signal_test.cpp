@@ -87,6 +87,9 @@ TEST(AudioSignal, RefusesAnImpossibleHeader) {
   expect_audio_refusal(changed(22, 2, '\0'), "damaged");    // No channels.
   expect_audio_refusal(changed(22, 2, '\xff'), "damaged");  // 65535 channels.
   expect_audio_refusal(changed(24, 4, '\0'), "damaged");    // No sample rate.
+  expect_audio_refusal(changed(32, 1, 8).replace(34, 1, 1, 64),
+                       "64-bit integer samples, which is not supported");
+  expect_audio_refusal(changed(20, 1, 0x70), "format tag 112, which is not supported");
   expect_audio_refusal(bytes.substr(0, 12) + std::string(100000, '\0'), "impossible WAV header");
   expect_audio_refusal(audio_bytes(wav, 1, {}), "has no samples");
   expect_audio_refusal(audio_bytes(flac, 1, {1, 2, 3}).replace(22, 4, 4, '\xff'),

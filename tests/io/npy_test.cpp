@@ -86,7 +86,6 @@ TEST(Npy, RefusesWithTheCause) {
       {npy("'|u1'", "(2, 3)", "123456"), "choose a row with --channel 1 to 2"},
       {npy("'|O'", "(1,)", "x"), "not a number"},
       {npy("[('a', '<f8')]", "(1,)", ""), "records"},
-      {npy("'<c8'", "(1,)", "12345678"), "complex"},
       {npy("'>f2'", "(2,)", "\0\0\x7e\0"s), "nan at index 1"},
       {npy("'|u1'", "(1,)", "1", "Maybe"), "damaged"},
       {npy("'|u1'", "(1,)", "1", "False", 4), "version 4"},

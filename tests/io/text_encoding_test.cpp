@@ -1,9 +1,8 @@
 #include <gmock/gmock.h>
 
 #include "io/mask_file.h"
-#include "io/signal_file.h"
 #include "system/text_decoder.h"
-#include "tests/io/refusal.h"
+#include "tests/io/read_text.h"
 
 namespace wavebench {
 namespace {
@@ -13,12 +12,7 @@ using testing::HasSubstr;
 using namespace std::string_literals;
 
 std::vector<double> samples_in(const std::string& bytes, const SignalOptions& options = {}) {
-  InputFile file = InputFile::from_bytes("f", bytes);
-  return read_signal(file, options).samples;
-}
-
-std::string refusal_of(const std::string& bytes, const SignalOptions& options = {}) {
-  return refusal([&] { samples_in(bytes, options); });
+  return read_bytes(bytes, options).samples;
 }
 
 /// The bytes of UTF-16 or UTF-32 text.
@@ -137,6 +131,23 @@ TEST(TextEncoding, SaysWhatIsWrongAndWhatToDo) {
             "with --encoding");
   EXPECT_THAT(refusal_of(bytes_of(u"\ufeff1\n"s + char16_t{0xd800} + u"2\n", false)),
               HasSubstr("not valid UTF-16LE"));
+}
+
+TEST(TextEncoding, NamesAFormatThatIsNotSupported) {
+  const std::pair<std::string, const char*> starts[] = {{"FORM....AIFF", "AIFF audio"},
+                                                        {"riff", "Wave64 audio"},
+                                                        {"MATLAB 5.0 MAT-file", "MAT file"},
+                                                        {"PAR1", "Parquet"},
+                                                        {"....ftypM4A ", "M4A"},
+                                                        {"\xff\xfb\x90", "MP3"},
+                                                        {"0       X X X", "EDF"},
+                                                        {"BZh9", "bzip2"},
+                                                        {"\x3f\x80", "binary format"}};
+  for (const auto& [start, name] : starts)
+    EXPECT_THAT(refusal_of(start + std::string(9, '\0')),
+                testing::AllOf(HasSubstr(name), HasSubstr("not supported")));
+  EXPECT_THAT(samples_in("PAR1\n1\n2\n"), ElementsAre(1, 2));
+  EXPECT_THAT(samples_in("0       1.5\n1       2\n2       7\n"), ElementsAre(1.5, 2, 7));
 }
 
 TEST(TextEncoding, MaskFilesAreDecodedAlike) {

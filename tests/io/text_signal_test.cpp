@@ -3,9 +3,7 @@
 #include <cmath>
 #include <random>
 
-#include "core/text.h"
-#include "io/signal_file.h"
-#include "tests/io/refusal.h"
+#include "tests/io/read_text.h"
 
 namespace wavebench {
 namespace {
@@ -13,19 +11,14 @@ namespace {
 using Samples = std::vector<double>;
 using namespace std::string_literals;
 
-SignalFile read(const std::string& text, const SignalOptions& options = {}) {
-  InputFile file = InputFile::from_bytes("f", text);
-  return read_signal(file, options);
-}
-
 void expect_samples(const std::string& text, const Samples& expected, const SignalOptions& options = {}) {
   Samples samples;
-  const std::string message = refusal([&] { samples = read(text, options).samples; });
+  const std::string message = refusal([&] { samples = read_bytes(text, options).samples; });
   EXPECT_EQ(samples, expected) << text.substr(0, 200) << '\n' << message;
 }
 
 void expect_refusal(const std::string& text, const std::string& cause, const SignalOptions& options = {}) {
-  const std::string message = refusal([&] { read(text, options); });
+  const std::string message = refusal([&] { read_bytes(text, options); });
   EXPECT_NE(message.find(cause), std::string::npos) << text.substr(0, 200) << '\n' << message;
 }
 
@@ -132,7 +125,7 @@ TEST(TextSignal, FillsGapsOnRequest) {
   const std::string gaps = "t,v\n0,\n1,1.0\n2,NA\n3,inf\n4,4\n5\n";
   expect_samples(gaps, {1, 1, 2, 3, 4, 4}, {.fill = Fill::linear});
   expect_samples(gaps, {0, 1, 0, 0, 4, 0}, {.fill = Fill::zero});
-  EXPECT_EQ(read(gaps, {.fill = Fill::zero}).notes.back(), "filled 4 of 6 samples");
+  EXPECT_EQ(read_bytes(gaps, {.fill = Fill::zero}).notes.back(), "filled 4 of 6 samples");
   expect_refusal("nan\nnan\n", "every value is missing", {.fill = Fill::linear});
 }
 
@@ -140,7 +133,7 @@ TEST(TextSignal, NotesEachRowThatMightHaveBeenASample) {
   for (const char* text : {"1.5\n\n2\n", "date,v\n2020-01,1.5\n2020-02,2\nTotal,3.5\n", "v\n1.5\nv\n2\n",
                            "first,7\n2020-01,1.5\n2020-02,2\n"}) {
     expect_samples(text, {1.5, 2});
-    EXPECT_EQ(read(text).notes.size(), 1) << text;
+    EXPECT_EQ(read_bytes(text).notes.size(), 1) << text;
   }
 }
 
@@ -159,51 +152,30 @@ TEST(TextSignal, RefusesAListOverSeveralLines) {
 }
 
 TEST(TextSignal, NotesTimesThatJumpAndADoubtfulHeading) {
-  const auto notes = [](const std::string& text) { return join(read(text, {.column = "v"}).notes, "|"); };
+  const auto notes = [](const std::string& text) {
+    return join(read_bytes(text, {.column = "v"}).notes, "|");
+  };
   EXPECT_EQ(notes("time;v\n0,0;1\n0,5;5\n;\n1,5;7\n2,0;2\n"),
             "the times jump from '0,5' to '1,5' at line 5, yet the samples are taken to be evenly spaced");
   EXPECT_NE(notes("time,v\n0,1\n2,5\n3,7\n4,2\n"), "");
   EXPECT_NE(notes("time,v\n0,1\n1,5\n2,7\n0,2\n"), "");
   EXPECT_EQ(notes("time,v\n1950.00,1\n1950.08,5\n1950.17,7\n1950.25,2\n"), "");
-  EXPECT_EQ(notes("year,v\n1950,1\n1950,5\n1951,7\n1951,2\n"), "");
-  EXPECT_EQ(join(read("v\nERR\n1\n2\n").notes, "|"), "line 2, 'ERR', was taken for a heading");
-}
-
-TEST(TextSignal, NotesAGapAmongDatesAndCoarseTimes) {
-  const auto notes = [](const std::vector<std::string>& times) {
-    std::string text = "time;v\n";
-    for (const std::string& time : times) text += time + ";1\n";
-    return join(read(text).notes, "|");
-  };
-  for (std::vector<std::string> times : std::vector<std::vector<std::string>>{
-           {"2023-12", "2024-01", "2024-02", "2024-03", "2024-04"},
-           {"2024/02/27", "2024/02/28", "2024/02/29", "2024/03/01", "2024/03/02"},
-           {"30.12.2024", "31.12.2024", "1.1.2025", "2.1.2025", "3.1.2025"},
-           {"2024-01-01T23:59:59.0Z", "2024-01-01T23:59:59.5Z", "2024-01-02T00:00:00Z",
-            "2024-01-02T00:00:00.5Z", "2024-01-02T00:00:01Z"},
-           {"23:40", "23:50", "00:00", "00:10", "00:20"}}) {
-    EXPECT_EQ(notes(times), "") << times[0];
-    times.erase(times.begin() + 3);
-    EXPECT_TRUE(
-        notes(times).starts_with("the times jump from '" + times[2] + "' to '" + times[3] + "' at line 5"))
-        << times[0];
-  }
-  EXPECT_NE(notes({"0", "0", "1", "2", "50", "51"}).find("from '2' to '50' at line 6"), std::string::npos);
-  EXPECT_EQ(notes({"1/2/2024", "1/3/2024", "1/4/2024", "2/4/2024"}), "");
+  EXPECT_TRUE(notes("year,v\n1950,1\n1950,5\n1951,7\n1951,2\n").starts_with("the times repeat"));
+  EXPECT_EQ(join(read_bytes("v\nERR\n1\n2\n").notes, "|"), "line 2, 'ERR', was taken for a heading");
 }
 
 TEST(TextSignal, NotesWhatMayHaveAddedOrLostASample) {
   const auto expect_note = [](const std::string& text, const Samples& samples, const std::string& note) {
     expect_samples(text, samples);
-    EXPECT_NE(join(read(text).notes, "|").find(note), std::string::npos) << text;
+    EXPECT_NE(join(read_bytes(text).notes, "|").find(note), std::string::npos) << text;
   };
   expect_note("date,v\n2024-01-01,1.5\n2024-01-02,2\n\n,3.5\n", {1.5, 2, 3.5}, "line 5 has no time");
   expect_note("date,v\n2024-01-01,1.5\n########,2\n2024-01-03,3\n", {1.5, 2, 3}, "line 3 has no time");
-  expect_note("date,v\n1/2/2024,1.5\n,\n1/4/2024,2\n", {1.5, 2}, "blank rows, the first above line 4");
+  expect_note("date,v\n2024Q1,1.5\n,\n2024Q3,2\n", {1.5, 2}, "blank rows, the first above line 4");
   expect_note("v\n1.5\n#ERROR\n2\n#####\n3\n", {1.5, 2, 3},
               "comments among the samples, the first on line 3");
   expect_note("v\n23,5\n24,1\n22,8\n", {23.5, 24.1, 22.8}, "'23,5' was read as one number");
-  EXPECT_TRUE(read("#####\n# v\n1.5\n2\n# end\n").notes.empty());
+  EXPECT_TRUE(read_bytes("#####\n# v\n1.5\n2\n# end\n").notes.empty());
   expect_refusal("date,v\n2024-01-01,1.5\n2024-01-02,####\n", "line 3 has '####'");
 }
 
@@ -219,7 +191,7 @@ TEST(TextSignal, MatchesNamesToColumnsOrRefuses) {
   expect_refusal("a,b\n1.5,10.5,7\n2.5,20.5,7.5\n0.5,30.5,7\n", "2 names above 3 columns", {.column = "a"});
   // As R and pandas leave out the name of their row labels.
   expect_samples("a b\n" + rows, second, {.column = "a"});
-  EXPECT_NE(join(read("a b\n" + rows, {.column = "a"}).notes, "|").find("read column 2 'a'"),
+  EXPECT_NE(join(read_bytes("a b\n" + rows, {.column = "a"}).notes, "|").find("read column 2 'a'"),
             std::string::npos);
   expect_samples("time v\n1 0 1.5\n2 0.1 2.5\n3 0.2 0.5\n", second, {.column = "v"});
 }
@@ -260,7 +232,7 @@ TEST(TextSignal, DoesNotGuessWhereItCouldMisread) {
   for (const char* text :
        {"time,volts,status\n0,1.5 V,0\n1,2.5 V,1\n2,0.5 V,0\n", "time,load,status\n0,5%,0\n1,7%,1\n2,6%,0\n",
         "time,ramp,status\n0,10.5,0\n1,11.5,0\n2,12.5,0\n", "time,late,status\n0,,0\n1,,0\n2,,0\n"}) {
-    expect_refusal(text, "choose one of 1 'time', 2");
+    expect_refusal(text, "choose one of 2 '");
   }
   expect_samples("time,v\n0 s,4\n1 s,4\n2 s,4\n", {4, 4, 4});
 }
@@ -288,7 +260,8 @@ TEST(TextSignal, AnyTextGivesFiniteSamplesOrOneLine) {
     std::string text;
     for (auto count = random() % 30; count > 0; --count) text += pieces[random() % pieces.size()];
     const std::string message = refusal([&] {
-      const Samples samples = read(text, {.fill = trial % 2 == 0 ? Fill::refuse : Fill::linear}).samples;
+      const Samples samples =
+          read_bytes(text, {.fill = trial % 2 == 0 ? Fill::refuse : Fill::linear}).samples;
       EXPECT_FALSE(samples.empty()) << text;
       for (const double sample : samples) EXPECT_TRUE(std::isfinite(sample)) << text;
     });

@@ -60,6 +60,8 @@ class DistributedTransform(JobCase):
         self.out = self.folder / "12:30 run.npy"
         picture = self.folder / "out.png"
         flags = ["--engine", "direct", "--fs", "100", "--freqs", "5:20:6", "--hop", "7", "--png", picture]
+        flags += ["--edges", "reflect", "--detrend", "linear", "--time-unit", "day", "--db"]
+        np.save(self.folder / "signal.npy", self.signal + 1j * self.signal[::-1])
         files = [self.out, picture, self.folder / (self.out.name + ".json")]
         self.call(WAVEBENCH, "transform", self.folder / "signal.npy", "--out", self.out, *flags)
         expected = [file.read_bytes() for file in files]

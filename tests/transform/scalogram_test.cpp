@@ -6,6 +6,7 @@
 #include <set>
 
 #include "core/axis_ticks.h"
+#include "core/time_units.h"
 #include "core/wavelet_band.h"
 #include "transform/picture/colour_map.h"
 #include "transform/picture/scalogram_picture.h"
@@ -105,6 +106,59 @@ TEST(ScalogramPicture, VeilsTheConeOfInfluenceAndScalesColourToTheRest) {
   for (const int x : {104, Scalogram::width - 104}) EXPECT_EQ(plot_pixel(image, x, y), colour_of(0));
   EXPECT_EQ(plot_pixel(image, 500, y), colour_of(1));
   EXPECT_EQ(plot_pixel(image, 501, y), colour_of(1.0 / 3));
+}
+
+TEST(ScalogramPicture, ColourFollowsDecibelsOrTheGivenRange) {
+  TransformRecord record = record_of("4", Scalogram::width);
+  Scalogram scalogram(record);
+  scalogram.add<double>(0, {500, 503}, Values{10, 0, 0.1, 0, 1e-4, 0});
+  const auto expect_shares = [&](const PictureOptions& options, const Values& shares) {
+    record.picture = options;
+    const Image image = draw_scalogram(scalogram, record);
+    for (int i = 0; i < 4; ++i) EXPECT_EQ(plot_pixel(image, 500 + i, 300), colour_of(shares[i])) << i;
+  };
+  expect_shares({.decibels = true}, {1, 1.0 / 3, 0, 0});
+  expect_shares({.decibels = true, .range = {{-120, 0}}}, {1, 853.0 / 1023, 1.0 / 3, 0});
+  expect_shares({.range = {{0, 0.3}}}, {1, 1.0 / 3, 0, 0});
+}
+
+/// Whether the vertical axis has a tick within a pixel of that height.
+bool has_tick(const Image& image, double y) {
+  return std::ranges::any_of(std::array{-1, 0, 1}, [&](int step) {
+    return plot_pixel(image, -4, static_cast<int>(y) + step) != Colour{255, 255, 255};
+  });
+}
+
+TEST(ScalogramPicture, TicksLieAtRoundFrequenciesOrPeriodsInTheUnitOfTheTimes) {
+  TransformRecord record = record_of("log:3:300:50", 800);
+  record.times = {year_seconds / 12, "1950-01", 1950};
+  const Scalogram scalogram(record);
+  const auto y_of_months = [&](double period) { return scalogram.y_of(-std::log(period)); };
+  EXPECT_TRUE(has_tick(draw_scalogram(scalogram, record), y_of_months(12 / 0.2)));
+  record.picture.periods = true;
+  const Image image = draw_scalogram(scalogram, record);
+  for (const double years : {0.5, 1.0, 20.0}) EXPECT_TRUE(has_tick(image, y_of_months(12 * years))) << years;
+  EXPECT_FALSE(has_tick(image, y_of_months(100)));
+}
+
+TEST(Scalogram, EvenlySpacedFrequenciesGetEqualRoom) {
+  TransformRecord record = record_of("1,2,3", 1);
+  record.chosen_frequencies = {10, 20, 30};
+  const Scalogram scalogram(record);
+  for (const auto& [y, mask] : {std::pair{198, 2}, {202, 1}, {398, 1}, {402, 0}})
+    EXPECT_EQ(scalogram.mask_at(y), mask) << y;
+}
+
+TEST(TimeScale, TakesAUnitThatSuitsTheTimes) {
+  const auto scale_of = [](double step, std::int64_t samples) {
+    return time_scale(std::nullopt, "s", SampleTimes{step, "2024-01-01", 2024}, samples);
+  };
+  EXPECT_EQ(scale_of(year_seconds / 12, 24).start, 2024);
+  EXPECT_EQ(scale_of(day_seconds, 4000).unit, "year");
+  EXPECT_EQ(scale_of(day_seconds, 60).unit, "day");
+  EXPECT_EQ(scale_of(day_seconds, 60).origin, "2024-01-01");
+  EXPECT_EQ(scale_of(60, 600).rate, 60);
+  EXPECT_EQ(scale_of(0.001, 1'000'000).unit, "s");
 }
 
 /// CIE L*, a measure independent of the one that the map is built in.

@@ -11,3 +11,4 @@ wavebench_python_test(validate command_test.py ENVIRONMENT "FAULTY_WAVEBENCH=$<T
                       "BENCH_FAULTY=$<TARGET_FILE:bench_faulty>")
 wavebench_python_test(validate against_test.py ENVIRONMENT "WAVEBENCH=$<TARGET_FILE:wavebench>")
 wavebench_python_test(validate reduced_outputs_test.py ENVIRONMENT "WAVEBENCH=$<TARGET_FILE:wavebench>")
+wavebench_python_test(validate prepared_signals_test.py ENVIRONMENT "WAVEBENCH=$<TARGET_FILE:wavebench>")

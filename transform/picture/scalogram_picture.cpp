@@ -207,7 +207,9 @@ void draw_heading(Image& image, const TransformRecord& record) {
     title += how.detrend == Detrend::mean ? ", mean removed" : ", trend removed";
   if (how.edges != EdgeRule::zeros) title += ", edges: " + std::string(to_string(how.edges));
   if (how.conjugate) title += ", conjugated";
-  image.write(title, {plot_box.left, y}, {label_size, from_left}, ink);
+  constexpr double room = 88;  // Characters of the usual size, before the key.
+  image.write(title, {plot_box.left, y},
+              {label_size * std::min(1.0, room / static_cast<double>(title.size())), from_left}, ink);
 
   const double width =
       image.write("cone of influence", {plot_box.right(), y}, {number_size, from_right}, ink);
