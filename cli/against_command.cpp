@@ -130,6 +130,28 @@ void check_shape(const NpyRows& result, const AgainstFlags& options, const MaskB
         " are complex: save the complex result, or give --output magnitude or --output power");
 }
 
+/// It refers to `result` and `signal`.
+StoredOutput stored_output(NpyRows& result, const AgainstFlags& options, const MaskBank& bank,
+                           const PreparedSignal& signal, Precision precision, std::int64_t channels) {
+  const Reduction reduction = signal.layout.engine_reduction(options.reduction);
+  const std::int64_t first = signal.layout.padding / reduction.hop;
+  const auto read = [&result, first](std::int64_t row, SampleRange part) {
+    return result.read(row, part.begin - first, part.size());
+  };
+  // An inverse FFT leaves a complex array even for real masks. Its imaginary parts must then be near zero.
+  return {.bank = signal.layout.engine_bank(result.header().is_complex() ? as_complex(bank) : bank),
+          .signal = signal.samples,
+          .precision = precision,
+          .range = {first, first + result.header().shape.back()},
+          .read = read,
+          .zero_mean_noise = options.is_noise,
+          .threads = result.has_contiguous_rows() ? options.threads : 1,
+          .tolerance = options.tolerance,
+          .reduction = reduction,
+          .signals = channels,
+          .trends = signal.trends};
+}
+
 CheckResult check_with_progress(StoredOutput output) {
   const std::int64_t total = output.signals * output.bank.size() * output.range.size();
   Progress progress("validate", total);
@@ -197,36 +219,38 @@ int against_command(CommandLine& line) {
   const MaskBank bank = masks.bank(signal.sample_rate);
   bank.check_fits(precision);
   const std::int64_t length = signal.length();
-  PreparedSignal prepared =
-      prepare_signal({std::move(signal.samples), length, signal.is_complex}, options.preparation,
-                     masks.oversample(), bank, options.reduction, precision);
-  if (precision == Precision::f32)
-    std::ranges::transform(prepared.samples, prepared.samples.begin(), round_to_f32);
-  const SampleLayout layout = prepared.layout;
+  const auto prepare = [&](std::vector<double> samples, EdgeRule edges) {
+    Preparation how = options.preparation;
+    how.edges = edges;
+    PreparedSignal made = prepare_signal({std::move(samples), length, signal.is_complex}, how,
+                                         masks.oversample(), bank, options.reduction, precision);
+    if (precision == Precision::f32) std::ranges::transform(made.samples, made.samples.begin(), round_to_f32);
+    return made;
+  };
+  // The diagnosis knows other edges only in place of zeros. For the rest, the signal is kept to try them
+  // here.
+  const EdgeRule edges = options.preparation.edges;
+  const PreparedSignal prepared =
+      prepare(edges == EdgeRule::zeros ? std::move(signal.samples) : std::vector(signal.samples), edges);
+  const SampleLayout& layout = prepared.layout;
   check_shape(result, options, bank, signal, layout);
-
-  const Reduction reduction = layout.engine_reduction(options.reduction);
-  const std::int64_t first = layout.padding / reduction.hop;
-  // An inverse FFT leaves a complex array even for real masks. Its imaginary parts must then be near zero.
-  StoredOutput output{
-      .bank = layout.engine_bank(result.header().is_complex() ? as_complex(bank) : bank),
-      .signal = prepared.samples,
-      .precision = precision,
-      .range = {first, first + result.header().shape.back()},
-      .read = [&](std::int64_t row,
-                  SampleRange part) { return result.read(row, part.begin - first, part.size()); },
-      .zero_mean_noise = options.is_noise,
-      .threads = result.has_contiguous_rows() ? options.threads : 1,
-      .tolerance = options.tolerance,
-      .reduction = reduction,
-      .signals = signal.channels};
+  StoredOutput output = stored_output(result, options, bank, prepared, precision, signal.channels);
   if (masks.file().empty()) {
     for (const Scale& scale : spec.scales) output.scales.push_back(scale.value());
   }
+
   CheckResult check = check_with_progress(output);
   check.worst.sample = (check.worst.sample - layout.padding) / layout.stride;
+  if (check.shows_period && layout.padding > 0)
+    check.cause += ". Those places count " + to_string(layout.padding) + " samples of padding";
   if (!check.passed() && masks.file().empty() && !signal.is_complex) {
     if (std::string cause = other_table(output, spec, check); !cause.empty()) check.cause = std::move(cause);
+  }
+  for (const EdgeRule other : edge_rules) {
+    if (check.passed() || edges == EdgeRule::zeros || other == edges) continue;
+    const PreparedSignal tried = prepare(signal.samples, other);
+    if (passes(stored_output(result, options, bank, tried, precision, signal.channels)))
+      check.cause = "right for --edges " + std::string(to_string(other));
   }
   return report(line, options, output, check);
 }

@@ -11,8 +11,7 @@ std::string_view to_string(EdgeRule rule) {
 }
 
 EdgeRule parse_edge_rule(std::string_view text) {
-  for (const EdgeRule rule :
-       {EdgeRule::zeros, EdgeRule::wrap, EdgeRule::symmetric, EdgeRule::reflect, EdgeRule::edge}) {
+  for (const EdgeRule rule : edge_rules) {
     if (text == to_string(rule)) return rule;
   }
   throw InputError("unknown edges " + quote(text) + ": use zero, reflect, symmetric, wrap or edge");

@@ -10,6 +10,8 @@ namespace wavebench {
 
 /// The last four are the modes of numpy.pad.
 enum class EdgeRule { zeros, wrap, symmetric, reflect, edge };
+inline constexpr EdgeRule edge_rules[] = {EdgeRule::zeros, EdgeRule::wrap, EdgeRule::symmetric,
+                                          EdgeRule::reflect, EdgeRule::edge};
 
 std::string_view to_string(EdgeRule rule);
 /// Takes zero, wrap, symmetric, reflect or edge. Throws InputError, listing those, for any other text.

@@ -19,8 +19,8 @@ long double mean_of(std::span<const double> line) {
   return std::accumulate(line.begin(), line.end(), 0.0L) / static_cast<long double>(line.size());
 }
 
-/// Subtracts the mean, or the line of least squares.
-void remove_trend(std::span<double> line, Detrend detrend) {
+/// Subtracts the mean, or the line of least squares, and returns its peak.
+double remove_trend(std::span<double> line, Detrend detrend) {
   const long double mean = mean_of(line);
   const auto size = static_cast<long double>(line.size());
   const auto from_middle = [&](std::size_t n) { return static_cast<long double>(n) - (size - 1) / 2; };
@@ -31,6 +31,7 @@ void remove_trend(std::span<double> line, Detrend detrend) {
   }
   for (std::size_t n = 0; n < line.size(); ++n)
     line[n] = static_cast<double>(line[n] - mean - slope * from_middle(n));
+  return static_cast<double>(std::abs(mean) + std::abs(slope * from_middle(0)));
 }
 
 /// The most that any mask can multiply a signal's peak by.
@@ -102,12 +103,15 @@ PreparedSignal prepare_signal(Channels signal, const Preparation& how, std::int6
   check_oversample(std::ssize(signal.values), oversample);
   const double power_gain = reduction.output == OutputKind::power ? largest_gain(bank) : 0;
   const std::span<double> values = signal.values;
+  std::vector<double> trends;
   if (values.empty()) check_range(values, precision, power_gain);
   for (std::int64_t first = 0; first < std::ssize(values); first += parts * length) {
     const std::span<double> channel = values.subspan(first, parts * length);
-    for (std::int64_t part = 0; part < parts && how.detrend != Detrend::none; ++part) {
+    if (how.detrend != Detrend::none) {
       checked_peak<double>(channel);
-      remove_trend(channel.subspan(part * length, length), how.detrend);
+      trends.push_back(remove_trend(channel.first(length), how.detrend));
+      if (parts == 2)
+        trends.back() = std::hypot(trends.back(), remove_trend(channel.last(length), how.detrend));
     }
     if (how.conjugate) std::ranges::transform(channel.last(length), channel.begin() + length, std::negate{});
     check_range(channel, precision, power_gain);
@@ -116,7 +120,7 @@ PreparedSignal prepare_signal(Channels signal, const Preparation& how, std::int6
   SampleLayout layout{length * oversample, parts};
   if (how.edges != EdgeRule::zeros)
     layout.padding = round_up(parts * (bank.max_length() / 2), layout.engine_reduction(reduction).hop);
-  if (parts == 1 && oversample == 1 && layout.padding == 0) return {std::move(signal.values), layout};
+  if (parts == 1 && oversample == 1 && layout.padding == 0) return {std::move(signal.values), layout, trends};
 
   const std::int64_t margin = layout.padding / parts;
   std::vector<double> samples;
@@ -129,7 +133,7 @@ PreparedSignal prepare_signal(Channels signal, const Preparation& how, std::int6
                               : 0);
     }
   }
-  return {std::move(samples), layout};
+  return {std::move(samples), layout, trends};
 }
 
 std::optional<std::string> mean_note(std::span<const double> values, std::int64_t length,

@@ -50,6 +50,7 @@ struct SampleLayout {
 struct PreparedSignal {
   std::vector<double> samples;  ///< The padded channels, end to end.
   SampleLayout layout;
+  std::vector<double> trends;  ///< The peak of what was subtracted from each channel.
 };
 
 /// Detrends, pads and then oversamples. Throws InputError if a channel, or the power of its coefficients,

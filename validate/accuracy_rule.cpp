@@ -63,14 +63,15 @@ std::string describe(const CheckResult& result) {
   return line.str();
 }
 
-AccuracyRule::AccuracyRule(std::span<const double> signal, bool zero_mean_noise)
+AccuracyRule::AccuracyRule(std::span<const double> signal, bool zero_mean_noise, double trend)
     : zero_mean_noise_(zero_mean_noise) {
   long double squares = 0;
   for (const long double sample : signal) {
     largest_ = std::max(largest_, std::abs(sample));
     squares += sample * sample;
   }
-  rms_ = std::sqrt(squares / static_cast<long double>(signal.size()));
+  largest_ += trend;
+  rms_ = std::sqrt(squares / static_cast<long double>(signal.size())) + trend;
 }
 
 RowLimits AccuracyRule::limits(const MaskBank& bank, std::int64_t mask, Precision precision) const {

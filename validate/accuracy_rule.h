@@ -63,7 +63,8 @@ struct RowLimits {
 /// The rule for one signal, which is given as rounded to the engine's precision, like the banks.
 class AccuracyRule {
  public:
-  AccuracyRule(std::span<const double> signal, bool zero_mean_noise);
+  /// `trend` is the peak of what was subtracted to make `signal`. Subtracting it rounds at its size.
+  AccuracyRule(std::span<const double> signal, bool zero_mean_noise, double trend = 0);
 
   RowLimits limits(const MaskBank& bank, std::int64_t mask, Precision precision) const;
   /// The same, from the limits that a signal whose peak and rms are 1 would have.

@@ -25,7 +25,7 @@ class Diagnosis {
  public:
   explicit Diagnosis(const StoredOutput& output)
       : output_(output), bank_(output.bank.rounded(output.precision)) {
-    const AccuracyRule rule(output.signal, output.zero_mean_noise);
+    const AccuracyRule rule = output.rule();
     std::vector<std::optional<SuspectRow>> rows(static_cast<std::size_t>(bank_.size()));
     for_each_row(bank_.size(), output.threads,
                  [&](std::int64_t index) { rows[index].emplace(output, bank_, rule, index); });

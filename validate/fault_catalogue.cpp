@@ -170,8 +170,7 @@ std::vector<NarrowFormat> formats_below(Precision precision) {
 std::vector<KnownFault> known_faults(const StoredOutput& output) {
   std::vector<KnownFault> faults;
   for (const KnownFault& orientation : orientations(output.bank.is_complex())) {
-    for (const EdgeRule rule :
-         {EdgeRule::zeros, EdgeRule::wrap, EdgeRule::symmetric, EdgeRule::reflect, EdgeRule::edge}) {
+    for (const EdgeRule rule : edge_rules) {
       const KnownFault fault = with_edge_rule(orientation, rule);
       for (const bool is_shifted : {false, true}) {
         for (const bool is_scaled : {false, true})

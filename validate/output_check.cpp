@@ -64,7 +64,7 @@ class RowChecker {
         compare_(std::move(compare)),
         rows_(static_cast<std::size_t>(output.signals * bank_.size())) {
     for (std::int64_t signal = 0; signal < output.signals; ++signal) {
-      rules_.emplace_back(output.signal_at(signal), output.zero_mean_noise);
+      rules_.push_back(output.rule(signal));
     }
   }
 
@@ -168,8 +168,7 @@ void explain(const StoredOutput& output, CheckResult& result) {
     if (other == output.reduction.output ||
         worst.reduction.components(components) != output.reduction.components(components))
       continue;
-    if (RowChecker(worst, compare_with_reader(worst)).check().passed())
-      result.cause = "right for --output " + std::string(to_string(other));
+    if (passes(worst)) result.cause = "right for --output " + std::string(to_string(other));
   }
 }
 
@@ -206,6 +205,10 @@ CheckResult check(const MaskBank& bank, std::span<const double> signal, std::spa
 }
 
 }  // namespace
+
+bool passes(const StoredOutput& output) {
+  return RowChecker(output, compare_with_reader(output)).check().passed();
+}
 
 CheckResult check_output(const StoredOutput& output) {
   return check_rows(output, compare_with_reader(output));

@@ -37,5 +37,7 @@ CheckResult check_output(const MaskBank& bank, std::span<const double> signal, s
 
 /// The same for an output that is read a piece at a time. Its sizes are the caller's to check.
 CheckResult check_output(const StoredOutput& output);
+/// The same verdict, without the search for a cause.
+bool passes(const StoredOutput& output);
 
 }  // namespace wavebench

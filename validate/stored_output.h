@@ -7,6 +7,7 @@
 
 #include "core/engine.h"
 #include "core/reduction.h"
+#include "validate/accuracy_rule.h"
 
 namespace wavebench {
 
@@ -28,6 +29,11 @@ struct StoredOutput {
   double tolerance = 1;  ///< Multiplies the rule's limits.
   Reduction reduction{};
   std::int64_t signals = 1;
+  std::vector<double> trends{};  ///< For each signal, as in AccuracyRule. Empty if none was subtracted.
+
+  AccuracyRule rule(std::int64_t index = 0) const {
+    return {signal_at(index), zero_mean_noise, trends.empty() ? 0 : trends[index]};
+  }
 
   std::span<const double> signal_at(std::int64_t index) const {
     const std::size_t samples = signal.size() / static_cast<std::size_t>(signals);
@@ -39,6 +45,7 @@ struct StoredOutput {
     StoredOutput one = *this;
     one.signal = signal_at(index);
     one.signals = 1;
+    if (!trends.empty()) one.trends = {trends[index]};
     one.read = [all = read, first = index * bank.size()](std::int64_t mask, SampleRange part) {
       return all(first + mask, part);
     };

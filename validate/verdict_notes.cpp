@@ -90,7 +90,7 @@ RowEvidence row_evidence(const StoredOutput& output, const MaskBank& bank, std::
 /// For one signal's coefficients.
 std::string weak_rows_warning(const StoredOutput& output) {
   const MaskBank bank = output.bank.rounded(output.precision);
-  const AccuracyRule rule(output.signal, output.zero_mean_noise);
+  const AccuracyRule rule = output.rule();
   const SignalSteps steps(output);
   std::vector<RowEvidence> rows(static_cast<std::size_t>(bank.size()));
   for_each_row(bank.size(), output.threads, [&](std::int64_t mask) {
