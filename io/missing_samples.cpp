@@ -101,10 +101,9 @@ void fill_missing(SignalFile& signal, const SignalOptions& options, const InputF
     signal.notes.push_back("filled " + std::to_string(filled) + " of " +
                            std::to_string(signal.samples.size()) + " samples");
   for (const auto& [value, count] : sentinels) {
-    const std::string text = format_number(value);
-    signal.notes.push_back(text + ", in " + count_text(count, "sample") +
+    signal.notes.push_back(format_number(value) + ", in " + count_text(count, "sample") +
                            ", lies far outside the others: if it marks a missing sample, give --missing=" +
-                           text + " --fill linear");
+                           format_number(value) + " --fill linear");
   }
 }
 

@@ -28,11 +28,17 @@ bool is_figure(std::string_view cell) {
 }  // namespace
 
 Quantity split_unit(std::string_view cell) {
+  static const RE2 money(R"(\p{Sc})");
   // A sign, a currency, the number, and a unit whose only digits are powers. That leaves out 2024Q1 and
   // 12h30.
   static const RE2 pattern(
       R"(([-+−]?)([A-Z]{0,3}\p{Sc}|[A-Z]{3}\p{Zs})?\p{Zs}*([-+−]?[.,]?\d(?:[\d.,'’\p{Zs}]*\d)?(?:[eEdD][-+]?\d+)?))"
       R"(\p{Zs}*((?:[a-zA-Z%$]|[^[:ascii:]])(?:[^\d"]{0,15}|\D{0,8}[m/^]\D{0,4}\d))?)");
+  if (cell.starts_with('(') && cell.ends_with(')') &&
+      cell.find('(', 1) == cell.npos) {  // An accountant's minus, if it is money.
+    const Quantity owed = split_unit(cell.substr(1, cell.size() - 2));
+    if (RE2::PartialMatch(owed.unit, money)) return {"-" + owed.number, owed.unit};
+  }
   std::string sign;
   std::string currency;
   Quantity found;

@@ -155,8 +155,13 @@ void check_heading(const Head& head, std::span<const Cells> rows, const TextTabl
 std::optional<SignalFile> read_row(std::span<const Cells> rows, std::int64_t line, char delimiter,
                                    const SignalOptions& options, const InputFile& file) {
   const Cells& row = rows.back();
-  const auto is_title = [&](const Cells& other) { return 2 * other.size() < row.size(); };
-  const auto first = std::ranges::find_if(row, [](auto cell) { return is_number(cell) || is_missing(cell); });
+  const auto is_title = [&](const Cells& other) {
+    return 2 * (other.size() - std::ranges::count(other, "")) < row.size();
+  };
+  const auto first = std::ranges::find_if(row, [&](const std::string_view& cell) {
+    return is_number(cell) || is_missing(cell) ||
+           (&cell != row.data() && cell.find_first_of("0123456789") != cell.npos);
+  });
   if (row.end() - first < 3 || !std::all_of(rows.begin(), rows.end() - 1, is_title) ||
       !std::any_of(first + 2, row.end(), is_number) ||
       (!options.column.empty() && (first == row.begin() || fold_case(options.column) != fold_case(row[0]))))

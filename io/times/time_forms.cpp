@@ -14,6 +14,7 @@
 #include <istream>
 
 #include "core/time_units.h"
+#include "core/wording.h"
 #include "io/text/text_cells.h"
 
 namespace wavebench {
@@ -86,20 +87,29 @@ std::optional<double> clock_seconds(std::string_view text) {
   return std::nullopt;
 }
 
+std::optional<double> number_in(std::string_view text) {
+  const char mark = text.find(',') == text.npos ? '.' : ',';
+  auto number = parse_cell(text, mark);
+  if (!number) number = parse_cell(split_unit(text).number, mark);
+  return number && std::isfinite(*number) ? number : std::nullopt;
+}
+
+/// A spreadsheet may write 20240131 as it does any number, such as 20240131.0.
+std::string without_format(std::string_view text) {
+  const auto number = has_only_digits(text) ? std::nullopt : number_in(text);
+  return number && *number == std::floor(*number) ? printed("%.0f", *number) : std::string(text);
+}
+
 }  // namespace
 
 std::optional<long double> TimeForm::read(std::string_view text) const {
-  if (!pattern) {
-    const char mark = text.find(',') == text.npos ? '.' : ',';
-    auto number = parse_cell(text, mark);
-    if (!number) number = parse_cell(split_unit(text).number, mark);
-    return number && std::isfinite(*number) ? number : std::nullopt;
-  }
+  if (!pattern) return number_in(text);
   std::string plain;  // "May  1, 1950 12:00:00,5" becomes "May 1 1950 12:00:00.5".
   for (std::size_t i = 0; i < text.size(); ++i) {
     if ((text[i] != ',' && text[i] != ' ') || text.substr(i + 1, 1) != " ")
       plain += text[i] == ',' ? '.' : text[i];
   }
+  if (pattern->starts_with("%Y%m")) plain = without_format(text);
   std::string_view rest = plain;
   if (pattern->empty()) return clock_seconds(rest);
   Fields fields;
@@ -123,7 +133,7 @@ std::vector<TimeForm> forms_of(std::string_view text) {
   const auto add = [&](const TimeForm& form) {
     if (form.read(text)) forms.push_back(form);
   };
-  const std::size_t digits = std::min(text.find_first_not_of("0123456789"), text.size());
+  const std::size_t digits = (without_format(text) + " ").find_first_not_of("0123456789");
   if (digits >= 6 && digits % 2 == 0) add({digits == 6 ? "%Y%m" : "%Y%m%d"});
   add({});
   if (!forms.empty() && text.find(' ') == text.npos) return forms;

@@ -68,9 +68,11 @@ class Artefacts(TransformCase):
         real, false = heights(10, "10,134.12")
         self.assertAlmostEqual(false / real, 0.16, delta=0.01)
         self.assertIn("false ridges in 1 of 2 rows, from scale 134.1", self.messages)
-        # The tone that the warning names does show so, to within the steps of its three digits.
+        # The warning gives its tone's period to three digits, so look on either side too.
         period, percent = map(float, re.search(r"period of (\S+) .* with (\d+)%", self.messages).groups())
-        real, false = np.max([heights(period + step, f"{period},134.12") for step in (-0.004, 0, 0.004)], axis=0)
+        real, false = np.max(
+            [heights(period + step, f"{period},134.12") for step in (-0.004, 0, 0.004)], axis=0
+        )
         assert_allclose(100 * false / real, percent, rtol=0.3)
         for scales, *flags in [["3:20,64"], ["134", "--masks=exact"], ["134", "--table-bits=16"]]:
             heights(10, scales, *flags)

@@ -45,7 +45,8 @@ TEST(TextTraps, APriceIsAsMuchACandidateAsAVolume) {
   EXPECT_EQ(read_bytes(trap("currency-and-volume.csv"), {.column = "Price"}).samples, series());
   for (const std::string price :
        {"€5", "5 €", "-£5", "US$ 5", "CHF 5", "5 kr", "5%", "5 m/s2", "5°C", "\"$1,005.5\""})
-    EXPECT_THAT(refusal_of("p,n\n" + price + ",7\n" + price + ",3\n"), HasSubstr("1 'p', 2 'n'")) << price;
+    EXPECT_THAT(refusal_of(join({"p,n", price + ",7", price + ",3"}, "\n")), HasSubstr("1 'p', 2 'n'"))
+        << price;
 }
 
 TEST(TextTraps, ValuesThatRiseAreNoSecondTime) {
@@ -61,8 +62,8 @@ TEST(TextTraps, ValuesThatRiseAreNoSecondTime) {
 
 TEST(TextTraps, OneUnitIsDropped) {
   EXPECT_EQ(read_bytes(trap("percent.csv")).samples, series());
-  for (const char* text : {"$1.5\n-$2\n$-3\n", "v\n1,5 €\n-2 €\n-3 €\n", "1.5 mV\n-2 mV\n-3e0 mV\n",
-                           "d;v\n1;1,5\u00a0%\n2;\u22122\u00a0%\n3;-3%\n",
+  for (const char* text : {"$1.5\n-$2\n$-3\n", "$1.5\n($2)\n($3)\n", "v\n1,5 €\n-2 €\n-3 €\n",
+                           "1.5 mV\n-2 mV\n-3e0 mV\n", "d;v\n1;1,5\u00a0%\n2;\u22122\u00a0%\n3;-3%\n",
                            "t,v,unit\n0,1.5,V\n1,-2,V\n2,-3,V\n", "1.5 OK\n-2 BAD\n-3 OK\n"})
     EXPECT_THAT(read_bytes(text).samples, ElementsAre(1.5, -2, -3)) << text;
   EXPECT_THAT(read_bytes("t,v\n0,1 V\n1,-999\n2,3 V\n", {.fill = Fill::linear, .missing = {"-999"}}).samples,
@@ -164,8 +165,9 @@ TEST(TextTraps, CompactDatesDoNotJump) {
 TEST(TextTraps, ALabelledRowIsTheSignal) {
   EXPECT_EQ(read_bytes(trap("labelled-row.csv")).samples, series());
   EXPECT_EQ(read_bytes(trap("labelled-row.csv"), {.column = "Signal"}).samples, series());
-  for (const char* text : {"Run 7\nleft ear;1,5;2;3;4\n", "left ear 1.5 2 3 4\n"})
+  for (const char* text : {"Run 7;;;;\nleft ear;1,5;2;3;4\n", "left ear 1.5 2 3 4\n"})
     EXPECT_THAT(read_bytes(text).samples, ElementsAre(1.5, 2, 3, 4));
+  EXPECT_THAT(refusal_of("a,about 5,3,4,1\n"), HasSubstr("not a number"));
   EXPECT_THAT(refusal_of("a,5,3,4,1,9,2\nb,7,2,8,3,1,1\n"), HasSubstr("keep only one row"));
 }
 
