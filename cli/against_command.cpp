@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <iostream>
+#include <map>
 #include <optional>
 
 #include "cli/commands.h"
@@ -130,6 +131,22 @@ void check_shape(const NpyRows& result, const AgainstFlags& options, const MaskB
         " are complex: save the complex result, or give --output magnitude or --output power");
 }
 
+/// By their flags, those that an output that fails may have been made with. The diagnosis itself tries other
+/// edges in place of zeros.
+std::map<std::string, Preparation> other_preparations(const Preparation& given, const SignalFile& signal) {
+  std::map<std::string, Preparation> others;
+  for (const EdgeRule edges : edge_rules) {
+    if (given.edges != EdgeRule::zeros && edges != given.edges)
+      others["--edges " + std::string(to_string(edges))] = {given.detrend, edges, given.conjugate};
+  }
+  if (given.detrend == Detrend::none && !mean_note(signal.samples, signal.length(), {})) return others;
+  for (const Detrend detrend : {Detrend::none, Detrend::mean, Detrend::linear}) {
+    if (detrend != given.detrend)
+      others["--detrend " + std::string(to_string(detrend))] = {detrend, given.edges, given.conjugate};
+  }
+  return others;
+}
+
 /// It refers to `result` and `signal`.
 StoredOutput stored_output(NpyRows& result, const AgainstFlags& options, const MaskBank& bank,
                            const PreparedSignal& signal, Precision precision, std::int64_t channels) {
@@ -219,19 +236,15 @@ int against_command(CommandLine& line) {
   const MaskBank bank = masks.bank(signal.sample_rate);
   bank.check_fits(precision);
   const std::int64_t length = signal.length();
-  const auto prepare = [&](std::vector<double> samples, EdgeRule edges) {
-    Preparation how = options.preparation;
-    how.edges = edges;
+  const auto prepare = [&](std::vector<double> samples, const Preparation& how) {
     PreparedSignal made = prepare_signal({std::move(samples), length, signal.is_complex}, how,
                                          masks.oversample(), bank, options.reduction, precision);
     if (precision == Precision::f32) std::ranges::transform(made.samples, made.samples.begin(), round_to_f32);
     return made;
   };
-  // The diagnosis knows other edges only in place of zeros. For the rest, the signal is kept to try them
-  // here.
-  const EdgeRule edges = options.preparation.edges;
+  const auto others = other_preparations(options.preparation, signal);
   const PreparedSignal prepared =
-      prepare(edges == EdgeRule::zeros ? std::move(signal.samples) : std::vector(signal.samples), edges);
+      prepare(others.empty() ? std::move(signal.samples) : std::vector(signal.samples), options.preparation);
   const SampleLayout& layout = prepared.layout;
   check_shape(result, options, bank, signal, layout);
   StoredOutput output = stored_output(result, options, bank, prepared, precision, signal.channels);
@@ -246,11 +259,10 @@ int against_command(CommandLine& line) {
   if (!check.passed() && masks.file().empty() && !signal.is_complex) {
     if (std::string cause = other_table(output, spec, check); !cause.empty()) check.cause = std::move(cause);
   }
-  for (const EdgeRule other : edge_rules) {
-    if (check.passed() || edges == EdgeRule::zeros || other == edges) continue;
-    const PreparedSignal tried = prepare(signal.samples, other);
-    if (passes(stored_output(result, options, bank, tried, precision, signal.channels)))
-      check.cause = "right for --edges " + std::string(to_string(other));
+  for (const auto& [flag, other] : others) {
+    if (!check.passed() && passes(stored_output(result, options, bank, prepare(signal.samples, other),
+                                                precision, signal.channels)))
+      check.cause = "right for " + flag;
   }
   return report(line, options, output, check);
 }

@@ -47,7 +47,7 @@ void add_picture_flags(CommandLine& line, TransformRequest& request) {
   };
   line.group("Picture");
   line.flag("--db", request.picture.decibels, "Colour follows decibels, 20 log10 of the magnitude");
-  line.option_with("--colour-range", "LOW:HIGH", set_range,
+  line.option_with("--colour-range,--color-range", "LOW:HIGH", set_range,
                    "The magnitudes, or decibels, of the darkest and the brightest colour")
       .shows_default("fitted");
   line.flag("--period-axis", request.picture.periods, "Periods in place of frequencies");

@@ -6,6 +6,7 @@
 
 #include "core/error.h"
 #include "core/text.h"
+#include "io/missing_samples.h"
 #include "io/npy.h"
 
 namespace wavebench {
@@ -27,6 +28,12 @@ char parse_delimiter(const std::string& text) {
   if (text.size() == 1) return text[0];
   throw InputError("unknown --delimiter " + quote(text) +
                    ": use comma, semicolon, tab, space, none or one character");
+}
+
+/// "-99,9" is one number, and "-99,-999" two.
+void add_missing(const std::string& text, std::vector<std::string>& missing) {
+  if (!missing_numbers({.missing = {text}}).empty()) return missing.push_back(text);
+  for (const std::string_view value : split(text, ',')) missing.emplace_back(value);
 }
 
 char parse_decimal(const std::string& text) {
@@ -51,8 +58,12 @@ void add_signal_flags(CommandLine& line, SignalOptions& options) {
   line.option_with(
       "--fill", "linear|zero", [&options](Text text) { options.fill = parse_fill(text); },
       "Fills missing samples, which are otherwise refused");
-  line.option("--missing", "VALUE", options.missing,
-              "A number or word that marks a missing sample, such as -999; may be repeated");
+  line.option_with(
+          "--missing", "VALUE", [&options](Text text) { add_missing(text, options.missing); },
+          "A number or word that marks a missing sample, such as -999; may be repeated")
+      .is_repeatable = true;
+  line.option("--time-column", "NAME|NUMBER,...", options.time_column,
+              "The time, or its parts from the year down, if another or none is found");
   line.flag("--keep-order", options.keep_order,
             "Leaves the rows as they are, and not in the order of their times");
   line.option_with(

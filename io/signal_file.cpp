@@ -92,6 +92,8 @@ SignalFile read_any_format(InputFile& file, const SignalOptions& options) {
     throw InputError("--channel all takes every column of values: leave out --column");
   if (options.iq && (options.all_channels || options.channel))
     throw InputError("--iq takes both channels: leave out --channel");
+  if (!options.time_column.empty() && (is_audio(file) || is_npy(file)))
+    file.refuse("is not text, so it has no times: leave out --time-column");
   if (is_audio(file)) {
     if (!options.column.empty()) file.refuse("is audio, which has no columns: give --channel NUMBER");
     return read_audio_signal(file, options);

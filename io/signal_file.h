@@ -29,8 +29,9 @@ struct SignalOptions {
   /// In place of `channel` or `column`: every channel, row of NPY, or column of values in text.
   bool all_channels = false;
   std::vector<std::string> missing{};  ///< Numbers or words that mark a missing sample.
-  bool keep_order = false;             ///< Whether rows stay as they are, whatever their times.
-  bool iq = false;                     ///< Whether two channels are the parts of one complex signal.
+  std::string time_column{};  ///< Names or numbers with commas between, in place of the time that is found.
+  bool keep_order = false;    ///< Whether rows stay as they are, whatever their times.
+  bool iq = false;            ///< Whether two channels are the parts of one complex signal.
 
   friend bool operator==(const SignalOptions&, const SignalOptions&) = default;
 };

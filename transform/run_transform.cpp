@@ -4,6 +4,7 @@
 
 #include "core/frequency_scales.h"
 #include "core/text.h"
+#include "core/wording.h"
 #include "io/mask_file.h"
 #include "mpi/placement.h"
 #include "mpi/shared_array.h"
@@ -35,6 +36,10 @@ SignalFile take_signal(TransformRequest& request) {
 /// What a wavelet's rows will show that is not in the signal, or will leave out.
 std::vector<std::string> notes_on_rows(const TransformRequest& request, const SignalFile& signal) {
   std::vector<std::string> notes;
+  if (request.sample_rate && signal.times && request.time_unit.empty() &&
+      !fits_a_unit(*request.sample_rate, *signal.times))
+    notes.push_back("--fs is taken to be in hertz, though the file's times are " +
+                    printed("%.4g", signal.times->step) + " s apart");
   if (!request.mask_file.empty()) return notes;
   const Wavelet& wavelet = request.spec.wavelet;
   for (const auto& note :

@@ -42,6 +42,11 @@ std::string unit_of_rate(const std::string& given, double sample_rate,
   return "s";
 }
 
+bool fits_a_unit(double sample_rate, const SampleTimes& times) {
+  return std::ranges::any_of(time_units,
+                             [&](const TimeUnit& unit) { return is_about(times.step * sample_rate, unit); });
+}
+
 TimeScale time_scale(std::optional<double> sample_rate, const std::string& unit,
                      const std::optional<SampleTimes>& times, std::int64_t samples) {
   TimeScale scale;

@@ -16,6 +16,9 @@ std::string frequency_unit(const std::string& time_unit);
 std::string unit_of_rate(const std::string& given, double sample_rate,
                          const std::optional<SampleTimes>& times);
 
+/// Whether the rate counts the samples in a second, a day, a year or the like.
+bool fits_a_unit(double sample_rate, const SampleTimes& times);
+
 /// How a picture measures time.
 struct TimeScale {
   std::string unit = "sample";

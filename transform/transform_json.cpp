@@ -36,6 +36,7 @@ Json input_json(const TransformRecord& record) {
             {"notes", record.notes}};
   if (!options.encoding.empty()) json["encoding"] = options.encoding;
   if (!options.missing.empty()) json["missing"] = options.missing;
+  if (!options.time_column.empty()) json["time_column"] = options.time_column;
   if (options.keep_order) json["keep_order"] = true;
   if (options.iq) json["iq"] = true;
   if (record.has_complex_input) json["complex"] = true;

@@ -50,6 +50,11 @@ struct TransformRecord {
   /// For each row, how far from either end the missing samples matter: in seconds, or samples of the input.
   std::vector<double> cone_of_influence() const;
   std::vector<std::int64_t> aliased_rows() const;
+  /// Of a complex signal, and not its positive ones.
+  bool shows_negative_frequencies() const {
+    return has_complex_input && spec && spec->wavelet.is_complex() &&
+           preparation.conjugate != (spec->wavelet.formula().family == WaveletFamily::cgau);
+  }
 };
 
 std::string to_json(const TransformRecord& record);

@@ -37,6 +37,7 @@ SampleParser::SampleParser(const TextTable& table, std::size_t column, char deli
       missing_(missing_numbers(options)),
       mark_(options.decimal ? options.decimal : find_decimal_mark(table.columns[column].cells)),
       has_thousands_(delimiter == ';'),
+      is_sure_of_hundreds_(delimiter != ','),
       has_dotted_dates_(std::ranges::count(table.columns[0].cells.back(), '.') == 2 &&
                         table.columns[0].kind == CellKind::figure) {
   // A point in another column settles nothing: it may be a date's, as in 01.2020.
@@ -50,13 +51,16 @@ std::optional<double> SampleParser::number(std::string_view text, std::int64_t l
   const auto with_point = parse_cell(text, '.');
   if (text.find_first_of(".,") == text.npos) {
     // 987 among 1.234 and 1.076. A sentinel may be written without its decimals.
-    has_thousands_ |= with_point && text.size() == 3 && *with_point >= 100 && *with_point != 999;
+    if (with_point && text.size() == 3 && *with_point >= 100 && *with_point != 999)
+      hundreds_ = std::max(hundreds_, *with_point);
     return with_point;
   }
   const auto with_comma = parse_cell(text, ',');
   if (with_point && with_comma) {
     if (!doubtful_) doubtful_ = {std::string(text), line};
     has_thousands_ |= text.find(',') != text.npos;
+    is_sure_of_hundreds_ |= text.ends_with('0');  // Whatever writes 101.000 as 101 drops this zero too.
+    largest_doubtful_ = std::max(largest_doubtful_, *with_point);
   } else if (with_point || (with_comma && !doubtful_)) {
     mark_ = with_point ? '.' : ',';
   } else if (with_comma) {
@@ -108,7 +112,8 @@ void SampleParser::finish(std::vector<std::string>& notes) const {
       quote_cell(doubtful_->cell) + " may be " + format_number(parse_cell(doubtful_->cell, '.').value_or(0)) +
       " (give --decimal point) or " + format_number(parse_cell(doubtful_->cell, ',').value_or(0)) +
       " (give --decimal comma)";
-  if (has_thousands_) refuse(doubtful_->line, "is ambiguous: " + choice);
+  if (has_thousands_ || hundreds_ > (is_sure_of_hundreds_ ? 0 : 2 * largest_doubtful_))
+    refuse(doubtful_->line, "is ambiguous: " + choice);
   if (has_dotted_dates_) notes.push_back("points were taken for decimal marks, but " + choice);
 }
 

@@ -33,8 +33,11 @@ class SampleParser {
   std::vector<double> missing_;
   std::optional<char> mark_;
   std::optional<Example> doubtful_;  ///< The first, such as 1.234, that was read before the mark was known.
-  bool has_thousands_;               ///< Whether that may well be a thousand,
-  bool has_dotted_dates_;            ///< or just might.
+  bool has_thousands_;               ///< Whether that may well be a thousand.
+  bool is_sure_of_hundreds_;         ///< Whether 987 beside it is enough for that.
+  double hundreds_ = 0;              ///< The largest such number,
+  double largest_doubtful_ = 0;      ///< and the largest doubtful one, as a fraction.
+  bool has_dotted_dates_;            ///< As where points set thousands apart.
   std::string unit_;
   std::optional<Example> first_;
 };

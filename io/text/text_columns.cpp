@@ -53,7 +53,8 @@ Role role_of(const TextTable& table, std::size_t index, bool has_time, bool is_l
   const bool is_first_number = std::ranges::find(table.columns, CellKind::number, &TextColumn::kind) ==
                                table.columns.begin() + static_cast<std::ptrdiff_t>(index);
   const std::vector<double> numbers = numbers_in(column.cells);
-  const bool is_even = counts_evenly(numbers) || counts_evenly({numbers.rbegin(), numbers.rend()});
+  const std::vector<double> backwards(numbers.rbegin(), numbers.rend());
+  const bool is_even = counts_evenly(numbers) || counts_evenly(backwards);
   const bool is_whole =
       std::ranges::all_of(numbers, [](double number) { return number == std::floor(number); });
   const bool counts_rows = is_even && is_whole && std::abs(numbers[1] - numbers[0]) == 1;
@@ -72,7 +73,11 @@ Role role_of(const TextTable& table, std::size_t index, bool has_time, bool is_l
     return index == 0 && (counts_rows || (is_unnamed && is_even)) ? Role::row_number : Role::value;
   if (!is_first_number) return is_unnamed && is_even && numbers[0] == 0 ? Role::time : Role::value;
   // A name that is not a time's makes a trend more likely, so the steps must be closer.
-  const bool steps_as_time = is_unnamed ? is_even : counts_evenly(numbers, 0.125);
+  const bool steps_as_time =
+      is_unnamed
+          ? is_even
+          : counts_evenly(is_whole && numbers.size() > 1 && numbers[1] < numbers[0] ? backwards : numbers,
+                          0.125);
   return steps_as_time || std::ranges::all_of(column.cells, is_compact_date) ? Role::time : Role::value;
 }
 
@@ -130,6 +135,14 @@ std::size_t wanted_column(const TextTable& table, std::string_view wanted, const
               (is_ascii ? "" : ". If the names are garbled, give --encoding"));
 }
 
+/// From a list with commas, which may be empty.
+Indices wanted_columns(const TextTable& table, const std::string& list, const InputFile& file) {
+  Indices found;
+  for (const std::string_view name : list.empty() ? Cells{} : split(list, ','))
+    found.push_back(wanted_column(table, name, file));
+  return found;
+}
+
 /// Of the `candidates`, those that are taken without --column.
 Indices sole_choice(const TextTable& table, Indices candidates, bool takes_all, const InputFile& file) {
   // The values may be missing or damaged in all the first rows. Reading them says which.
@@ -150,12 +163,18 @@ Indices sole_choice(const TextTable& table, Indices candidates, bool takes_all, 
       (2 * numbers.size() < candidates.size() ? " or, if each row is a signal, keep only one row" : ""));
 }
 
-/// The longest run of `columns`, from the first date on, that reads as one time.
+/// Numbers that rise by themselves, as a year beside a date does not.
+bool has_own_order(const TextColumn& column) {
+  return column.kind == CellKind::number && rises(numbers_in(column.cells));
+}
+
+/// The longest run of `columns` that reads as one time.
 Indices spelling_of_time(const TextTable& table, Indices columns) {
   constexpr std::size_t most = 7;  // From the year to the second, and AM or PM.
   const auto date =
       std::ranges::find_if(columns, [&](auto i) { return table.columns[i].kind == CellKind::figure; });
-  if (date != columns.end() && table.columns[*date].cells[0].find(':') > 2)
+  if (date != columns.end() && table.columns[*date].cells[0].find(':') > 2 &&
+      !has_own_order(table.columns[columns[0]]))
     columns.erase(columns.begin(), date);
   const auto is_time = [&](bool is_first_row) {
     Cells row;
@@ -166,6 +185,12 @@ Indices spelling_of_time(const TextTable& table, Indices columns) {
   while (columns.size() > most || (columns.size() > 1 && !(is_time(true) && is_time(false))))
     columns.pop_back();
   return columns;
+}
+
+bool is_in_order(const TextColumn& column) {
+  const std::vector<double> numbers = numbers_in(column.cells);
+  return numbers.size() > 2 &&
+         (std::ranges::is_sorted(numbers) || std::ranges::is_sorted(numbers, std::greater{}));
 }
 
 /// As in "time (ms)", "year" or "0.1 s".
@@ -199,15 +224,22 @@ ColumnRoles choose_columns(const TextTable& table, const SignalOptions& options,
   }
 
   ColumnRoles chosen{{}, having(has_time ? Role::time : Role::row_number), having(Role::label)};
+  const Indices given_time = wanted_columns(table, options.time_column, file);
+  Indices candidates = having(Role::value);
+  for (Indices* others : {&candidates, &chosen.labels})
+    std::erase_if(*others, [&](std::size_t i) { return std::ranges::count(given_time, i) > 0; });
   const bool takes_all = options.all_channels || options.iq;
   const bool is_given = !trim_cell(options.column).empty();
-  if (!is_given) chosen.samples = sole_choice(table, having(Role::value), takes_all, file);
-  for (const std::string_view name : !is_given    ? Cells{}
-                                     : options.iq ? split(options.column, ',')
-                                                  : Cells{options.column})
-    chosen.samples.push_back(wanted_column(table, name, file));
+  if (!is_given) chosen.samples = sole_choice(table, candidates, takes_all, file);
+  if (is_given)
+    chosen.samples = options.iq ? wanted_columns(table, options.column, file)
+                                : Indices{wanted_column(table, options.column, file)};
   const auto is_other = [&](std::size_t i) { return std::ranges::count(chosen.samples, i) == 0; };
   chosen.time = std::ranges::all_of(chosen.time, is_other) ? spelling_of_time(table, chosen.time) : Indices{};
+  if (!given_time.empty()) chosen.time = given_time;
+  if (chosen.time.empty() && is_other(0) && is_in_order(table.columns[0]))
+    notes.push_back("the order and spacing of the rows were not checked: if column " +
+                    column_labels(table, {0}) + " is their time, give --time-column 1");
   if (!chosen.time.empty()) chosen.time_unit = unit_seconds(table.columns[chosen.time[0]]);
 
   const Indices others = columns_where(table, is_other);

@@ -135,9 +135,14 @@ class TableReader {
 void check_heading(const Head& head, std::span<const Cells> rows, const TextTable& table, std::size_t column,
                    const InputFile& file, std::vector<std::string>& notes) {
   const std::size_t first = table.first_data_row;
-  if (first == 0 && rows[0].size() > 2 && joined_cells(rows[0], {0, 1, 2}) == "0 1 2")  // As pandas writes.
+  // As pandas names columns. A narrow table may well start so, unless all that follows has decimals.
+  const bool is_numbered =
+      std::string_view("0 1 2 ").starts_with(std::string(trim(joined_cells(rows[0], {0, 1, 2}))) + " ");
+  if (first == 0 && is_numbered &&
+      (rows[0].size() > 2 || (rows.size() > 2 && std::ranges::none_of(rows[1], has_only_digits))))
     notes.push_back("line " + to_string(head.rows[0].line) +
-                    " counts 0, 1, 2 and was read as samples: if it is a heading, start it with #");
+                    " counts 0, 1, 2... as a heading from pandas does, but was read as samples: if it is a "
+                    "heading, start it with #");
   if (first == 0 || column >= rows[first - 1].size()) return;
   const Cells& heading = rows[first - 1];
   const std::string place =

@@ -129,6 +129,10 @@ std::optional<std::size_t> first_named_column(const std::string& name, std::size
 bool TextTable::is_data(const Cells& row) const {
   if (anchor >= row.size()) return std::ranges::any_of(row, is_number);
   const CellKind kind = kind_of(row[anchor], columns[anchor].has_units);
+  // Among dates, "Mrz 24" beside a value is one in another language.
+  if (kind == CellKind::text && columns[anchor].kind == CellKind::figure && row.size() == columns.size() &&
+      row[anchor].size() > 4)
+    return has_only_digits(row[anchor].substr(row[anchor].size() - 2)) && std::ranges::any_of(row, is_number);
   if (kind != CellKind::missing) return kind != CellKind::text;
   for (std::size_t i = anchor; i < std::min(row.size(), columns.size()); ++i) {
     if (columns[i].kind == CellKind::number && kind_of(row[i], columns[i].has_units) == CellKind::text)

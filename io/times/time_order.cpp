@@ -86,10 +86,10 @@ struct Reading {
     std::vector<Moment> sorted = moments;
     std::ranges::stable_sort(sorted, {}, &Moment::time);
     const std::size_t left = Steps(sorted).uneven();
-    if (has_year ? left > faults : left >= faults || 4 * left > moments.size()) return;
+    if (left >= faults || (!has_year && 4 * left > moments.size())) return;
     moments = std::move(sorted);
     change = "the rows are not in time order, so they were sorted";
-    faults = left + 1;
+    faults = left + 1;  // A form that needs no sorting is more likely.
   }
 
   double span() const { return moments.back().time - moments.front().time; }
@@ -166,12 +166,13 @@ bool TimeOrder::apply(const SignalOptions& options, const InputFile& file, Signa
       signal.samples[i] = in_file[i - i % rows + best.moments[i % rows].row];
   }
   const Steps steps(best.moments);
-  if (options.column.empty() && !options.all_channels && !(steps.repeats.empty() && steps.back.empty())) {
-    if (const auto row = second_series(best.moments, labels_)) {
-      file.refuse("holds several series: its times repeat from " + line_of(*row) +
-                  ", beside other labels. Keep the rows of one series or, to take every row as a sample, "
-                  "give --column");
-    }
+  const bool may_repeat = !steps.repeats.empty() || !steps.back.empty();
+  if (const auto row = may_repeat ? second_series(best.moments, labels_) : std::nullopt) {
+    const std::string problem = "holds several series: its times repeat from " + line_of(*row) +
+                                ", beside other labels. Keep the rows of one series";
+    if (options.column.empty() && !options.all_channels)
+      file.refuse(problem + " or, to take every row as a sample, give --column");
+    notes.push_back("the file " + problem);
   }
   const auto note = [&](const Places& places, const char* verb, const char* outcome) {
     if (places.empty()) return;

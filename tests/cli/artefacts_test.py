@@ -143,6 +143,9 @@ class Analysis(TransformCase):
         ]:
             self.transform(signal, "--scales=4", *flags)
             self.assertEqual((self.record["time_unit"], self.record["frequency_unit"]), units)
+            self.assertNotIn("--fs", self.messages)
+        self.transform(NINO3, "--scales=4", "--fs=250", "--png=-", "--color-range=0:1")
+        self.assertIn("--fs is taken to be in hertz", self.messages)
 
 
 if __name__ == "__main__":

@@ -174,6 +174,7 @@ TEST(TextSignal, NotesWhatMayHaveAddedOrLostASample) {
   expect_note("date,v\n2024Q1,1.5\n,\n2024Q3,2\n", {1.5, 2}, "blank rows, the first above line 4");
   expect_note("v\n1.5\n#ERROR\n2\n#####\n3\n", {1.5, 2, 3},
               "comments among the samples, the first on line 3");
+  expect_note("0\n3.1\n1.4\n", {0, 3.1, 1.4}, "a heading from pandas");
   expect_note("v\n23,5\n24,1\n22,8\n", {23.5, 24.1, 22.8}, "'23,5' was read as one number");
   EXPECT_TRUE(read_bytes("#####\n# v\n1.5\n2\n# end\n").notes.empty());
   expect_refusal("date,v\n2024-01-01,1.5\n2024-01-02,####\n", "line 3 has '####'");

@@ -92,6 +92,9 @@ TEST(TextTraps, GermanThousandsAreAmbiguous) {
   for (int i = 0; i < 1500; ++i) late += "1.076\n";
   EXPECT_THAT(refusal_of(late + "748\n"), HasSubstr("line 1 is ambiguous"));
   EXPECT_THAT(refusal_of(late + "1.076,5\n"), HasSubstr("give --decimal comma"));
+  EXPECT_THAT(read_bytes("t,v\n0.5,101.325\n1.0,102\n1.5,100.987\n").samples,
+              ElementsAre(101.325, 102, 100.987));
+  EXPECT_THAT(refusal_of("t,v\n1,1.076\n2,748\n3,1.241\n"), HasSubstr("ambiguous"));
   EXPECT_THAT(notes_on("d,v\n01.01.2024,1.076\n02.01.2024,1.241\n"), HasSubstr("--decimal comma"));
 }
 
@@ -140,7 +143,8 @@ TEST(TextTraps, TwoSensorsAreNotInterleaved) {
   const std::string text = trap("two-sensors.csv");
   EXPECT_THAT(refusal_of(text), HasSubstr("times repeat from line 3"));
   EXPECT_EQ(read_bytes(text, {.column = "value"}).samples, last_cells("two-sensors.csv"));
-  EXPECT_THAT(notes_on(text, {.column = "value"}), HasSubstr("repeat '2024-01-01' at line 3"));
+  EXPECT_THAT(notes_on(text, {.column = "value"}),
+              AllOf(HasSubstr("several series"), HasSubstr("repeat '2024-01-01' at line 3")));
   EXPECT_THAT(refusal_of("site,time,v\nA,0,5\nA,1,3\nA,2,4\nB,0,9\nB,1,7\nB,2,8\n"),
               HasSubstr("repeat from line 5"));
   // A clock that is coarser than the samples is one series.

@@ -88,9 +88,29 @@ TEST(TimeOrder, LeavesTimesThatStartAgain) {
   expect_kept(
       {"2024-10-27 01:30", "2024-10-27 02:00", "2024-10-27 02:30", "2024-10-27 02:00", "2024-10-27 02:30"},
       "time");
+  expect_kept({"2024-01-01 10:00", "2024-01-01 10:01", "2000-01-01 00:00", "2000-01-01 00:01"}, "time");
   expect_kept({"0.01", "1", "2", "3", "0", "1.02", "2.01", "3.01"}, "time");
   expect_kept({"65533", "65534", "65535", "0", "1", "2"}, "time");
   expect_kept({"10", "11", "12", "1", "2", "3", "4", "5", "6", "7", "8", "9"}, "month");
+}
+
+TEST(TimeOrder, FindsOrIsToldATimeWithAnUnknownName) {
+  EXPECT_THAT(read_bytes(table_of({"2024", "2023", "2022"}, "Jahr")).samples, ElementsAre(4, 1, 0));
+  const std::string buoy = "#YY MM DD hh WSPD\n2024 01 02 00 3\n2024 01 01 23 2\n2024 01 01 22 1\n";
+  EXPECT_THAT(notes_on(buoy, {.column = "WSPD"}),
+              HasSubstr("not checked: if column 1 'YY' is their time, give --time-column"));
+  EXPECT_THAT(read_bytes(buoy, {.time_column = "1,2,3,hh"}).samples, ElementsAre(1, 2, 3));
+  EXPECT_THAT(read_bytes("time,left,v\n0,2024-01-03,5\n1,2024-01-02,3\n2,2024-01-01,4\n").samples,
+              ElementsAre(5, 3, 4));
+}
+
+TEST(TimeOrder, LosesNoRowToAMonthInAnotherLanguage) {
+  for (const Times& times : {Times{"dic-23", "ene-24", "feb-24", "mar-24"},
+                             {"Jan 24", "Feb 24", "Mrz 24", "Apr 24"},
+                             {"Jul 24", "Aug 24", "Sep 24", "Okt 24"}}) {
+    EXPECT_THAT(read_bytes(table_of(times)).samples, ElementsAre(0, 1, 4, 9)) << times[0];
+    EXPECT_THAT(time_notes(times), HasSubstr("not checked"));
+  }
 }
 
 TEST(TimeOrder, MovesEveryChannelAndFillsInTimeOrder) {

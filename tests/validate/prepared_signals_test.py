@@ -98,7 +98,7 @@ class Transform(Reduced):
         np.save(self.signal, np.array([1, 1e20, 3, -99.9], "f4"))
         self.transform(self.signal, [np.ones(1)])
         self.assertEqual(self.said.count("--missing="), 2)
-        flags = ["--missing=1e20", "--missing", "-99.9", "--fill=linear", "--engine=direct"]
+        flags = ["--missing=1e20,-5", "--missing", "-99,9", "--fill=linear", "--engine=direct"]
         self.assertEqual(self.transform(self.signal, [np.ones(1)], *flags).tolist(), [[1, 2, 3, 3]])
 
 
@@ -111,7 +111,8 @@ class Against(Reduced):
             self.verdict(0, result, *flags, "--edges", made)
             self.verdict(0, result.astype("f4"), *flags, "--edges", made)
             self.assertIn("edges", self.verdict(1, result, *flags, "--edges", other)["cause"])
-            self.verdict(1, result, *flags, "--edges", made, "--detrend=mean")
+            cause = self.cause(result, REAL, "--edges", made)
+            self.assertEqual(cause, "right for --detrend linear")
 
     def test_a_wrong_sample_is_found_where_it_is(self):
         for signal in (TRENDING, IQ):

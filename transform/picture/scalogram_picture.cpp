@@ -173,7 +173,9 @@ void draw_frequency_axis(Image& image, const Scalogram& scalogram, const Transfo
     ticks.push_back({value, scalogram.y_of(scalogram.level_of((periods ? 1 / value : value) / factor))});
   const std::string label =
       periods ? "Period (" + plural_of(scale.unit) : "Frequency (" + frequency_unit(scale.unit);
-  draw_vertical_axis(image, ticks, label + ")", plot_box.left, -1);
+  const char* side =
+      record.shows_negative_frequencies() ? (periods ? ", of negative frequencies" : ", negative") : "";
+  draw_vertical_axis(image, ticks, label + ")" + side, plot_box.left, -1);
 }
 
 /// The usual sign that larger values share the last colour.
