@@ -34,10 +34,11 @@ Quantity split_unit(std::string_view cell) {
   static const RE2 pattern(
       R"(([-+−]?)([A-Z]{0,3}\p{Sc}|[A-Z]{3}\p{Zs})?\p{Zs}*([-+−]?[.,]?\d(?:[\d.,'’\p{Zs}]*\d)?(?:[eEdD][-+]?\d+)?))"
       R"(\p{Zs}*((?:[a-zA-Z%$]|[^[:ascii:]])(?:[^\d"]{0,15}|\D{0,8}[m/^]\D{0,4}\d))?)");
-  if (cell.starts_with('(') && cell.ends_with(')') &&
-      cell.find('(', 1) == cell.npos) {  // An accountant's minus, if it is money.
-    const Quantity owed = split_unit(cell.substr(1, cell.size() - 2));
-    if (RE2::PartialMatch(owed.unit, money)) return {"-" + owed.number, owed.unit};
+  if (const auto open = cell.find('('); cell.ends_with(')') && open != cell.npos && open == cell.rfind('(')) {
+    // An accountant's minus, if it is money: ($5) or $(5).
+    const Quantity owed = split_unit(std::string(cell.substr(0, cell.size() - 1)).erase(open, 1));
+    if (RE2::PartialMatch(owed.unit, money) && cell.find_first_of("0123456789") > open)
+      return {"-" + owed.number, owed.unit};
   }
   std::string sign;
   std::string currency;

@@ -16,9 +16,9 @@ namespace wavebench {
 namespace {
 
 constexpr const char* time_words =
-    "time|timestamp|datetime|date|year|yr|month|mon|day|hour|minute|second|zeit|datum|temps|tiempo";
+    "time|timestamp|epoch|datetime|date|year|yr|month|mon|day|hour|minute|second|zeit|datum|temps|tiempo";
 // These may name the values as well ("T" for temperature), so their column must also rise.
-constexpr const char* short_time_words = "t|x|s|ts|sec|seconds|ms|millis|micros|elapsed|epoch";
+constexpr const char* short_time_words = "t|x|s|ts|sec|seconds|ms|millis|micros|elapsed";
 constexpr const char* counter_words = "n|i|id|no|nr|index|sample|record|row|frame|unnamed";
 
 /// One of the words, and then at most a unit: "time (s)" and "time_ms" are times, but "day_temperature" is

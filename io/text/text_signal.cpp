@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "core/text.h"
 #include "io/text/sample_parser.h"
 #include "io/text/text_columns.h"
 #include "io/text/text_dialect.h"

@@ -62,7 +62,7 @@ TEST(TextTraps, ValuesThatRiseAreNoSecondTime) {
 
 TEST(TextTraps, OneUnitIsDropped) {
   EXPECT_EQ(read_bytes(trap("percent.csv")).samples, series());
-  for (const char* text : {"$1.5\n-$2\n$-3\n", "$1.5\n($2)\n($3)\n", "v\n1,5 €\n-2 €\n-3 €\n",
+  for (const char* text : {"$1.5\n-$2\n$-3\n", "$1.5\n($2)\n$(3)\n", "v\n1,5 €\n-2 €\n-3 €\n",
                            "1.5 mV\n-2 mV\n-3e0 mV\n", "d;v\n1;1,5\u00a0%\n2;\u22122\u00a0%\n3;-3%\n",
                            "t,v,unit\n0,1.5,V\n1,-2,V\n2,-3,V\n", "1.5 OK\n-2 BAD\n-3 OK\n"})
     EXPECT_THAT(read_bytes(text).samples, ElementsAre(1.5, -2, -3)) << text;
