@@ -165,7 +165,7 @@ std::string read_result_text(const std::filesystem::path& path) {
     return read_text(file, max_file_bytes);
   } catch (const InputError& error) {
     // The decoder's advice is for signals, which have other formats and an --encoding.
-    if (std::string_view(error.what()).find("it has zero bytes") == std::string_view::npos) throw;
+    if (std::string_view(error.what()).find("is not supported") == std::string_view::npos) throw;
     file.refuse("has an " + unsupported_format_text("", "it is binary, or UTF-16 without a byte order mark"));
   }
 }

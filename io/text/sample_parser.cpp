@@ -38,12 +38,9 @@ SampleParser::SampleParser(const TextTable& table, std::size_t column, char deli
       mark_(options.decimal ? options.decimal : find_decimal_mark(table.columns[column].cells)),
       has_thousands_(delimiter == ';'),
       is_sure_of_hundreds_(delimiter != ','),
-      has_dotted_dates_(std::ranges::count(table.columns[0].cells.back(), '.') == 2 &&
-                        table.columns[0].kind == CellKind::figure) {
-  // A point in another column settles nothing: it may be a date's, as in 01.2020.
-  for (const TextColumn& other : table.columns) {
-    if (!mark_ && other.kind == CellKind::number && find_decimal_mark(other.cells) == ',') mark_ = ',';
-  }
+      has_dotted_dates_(table.columns[0].kind == CellKind::figure &&
+                        std::ranges::count(table.columns[0].cells.back(), '.') == 2) {
+  if (!mark_ && table.has_decimal_commas) mark_ = ',';
 }
 
 std::optional<double> SampleParser::number(std::string_view text, std::int64_t line) {

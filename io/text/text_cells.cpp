@@ -28,6 +28,7 @@ bool is_figure(std::string_view cell) {
 }  // namespace
 
 Quantity split_unit(std::string_view cell) {
+  if (cell.find_first_not_of("0123456789.,+-") == cell.npos) return {std::string(cell)};
   static const RE2 money(R"(\p{Sc})");
   // A sign, a currency, the number, and a unit whose only digits are powers. That leaves out 2024Q1 and
   // 12h30.

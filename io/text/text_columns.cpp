@@ -195,7 +195,8 @@ bool is_in_order(const TextColumn& column) {
 
 /// As in "time (ms)", "year" or "0.1 s".
 double unit_seconds(const TextColumn& column) {
-  std::string text = split_unit(column.cells.back()).unit + " " + fold_case(join(column.names, " "));
+  std::string text = split_unit(column.cells.empty() ? "" : column.cells.back()).unit + " " +
+                     fold_case(join(column.names, " "));
   std::ranges::replace_if(
       text, [](unsigned char c) { return c < 0x80 && (c < 'a' || c > 'z'); }, ' ');
   for (const std::string_view word : split(text, ' ')) {

@@ -150,7 +150,10 @@ TextTable find_table(Rows rows, const Cells& comment, char delimiter) {
   }
   std::size_t& first = table.first_data_row;
   while (first < rows.size() && is_above_data(rows, first, table)) ++first;
-  for (std::size_t i = 0; i < width; ++i) table.columns[i] = column_of(rows.subspan(first), i, false);
+  for (std::size_t i = 0; i < width; ++i) {
+    const TextColumn& column = table.columns[i] = column_of(rows.subspan(first), i, false);
+    table.has_decimal_commas |= column.kind == CellKind::number && find_decimal_mark(column.cells) == ',';
+  }
 
   const std::vector<Names> headings =
       heading_rows(first > 0 ? rows.first(first) : Rows(&comment, 1), delimiter, width);

@@ -21,6 +21,8 @@ struct TextTable {
   std::size_t anchor = 0;
   std::size_t heading_width = 0;  ///< Names in the last row above the data, or 0.
   bool has_row_labels = false;    ///< Whether the first column is one that the heading leaves out.
+  /// In any column. A point in another column settles nothing: it may be a date's, as in 01.2020.
+  bool has_decimal_commas = false;
 
   bool is_data(const Cells& row) const;
 };
