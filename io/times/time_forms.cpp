@@ -66,12 +66,15 @@ std::optional<double> zone_seconds(std::string_view text) {
     const auto* known = std::ranges::find(zone_names, name, &std::pair<std::string_view, int>::first);
     return known == std::end(zone_names) ? 0 : 3600 * known->second;
   }
+  // The sign is taken here: given a minus and then no offset, the library overflows.
+  text = trim_cell(text.substr(name.size()));
+  if (text.find_first_of("+-") != 0 || text.find_first_of("0123456789") != 1) return std::nullopt;
   for (const char* pattern : {"%Ez", "%z"}) {
-    std::string_view rest = trim_cell(text.substr(name.size()));
+    std::string_view rest = text.substr(1);
     Fields fields;
     std::chrono::minutes offset{};
-    if (rest.find_first_of("+-") == 0 && take(rest, pattern, fields, &offset) && rest.empty())
-      return 60 * offset.count();
+    if (take(rest, pattern, fields, &offset) && rest.empty())
+      return (text[0] == '-' ? -60 : 60) * offset.count();
   }
   return std::nullopt;
 }
