@@ -11,6 +11,11 @@ double centre_frequency(const Wavelet& wavelet);
 /// Where the spectrum above its peak has fallen to a tenth. A scale aliases if this over s exceeds 1/2.
 double highest_frequency(const Wavelet& wavelet);
 
+/// Whether a complex wavelet's spectrum peaks at minus its centre frequency.
+inline bool has_negative_band(const Wavelet& wavelet) {
+  return wavelet.formula().family == WaveletFamily::cgau;
+}
+
 /// The least scale that does not alias.
 inline double least_clean_scale(const Wavelet& wavelet) { return 2 * highest_frequency(wavelet); }
 

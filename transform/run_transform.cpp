@@ -37,7 +37,7 @@ SignalFile take_signal(TransformRequest& request) {
 std::vector<std::string> notes_on_rows(const TransformRequest& request, const SignalFile& signal) {
   std::vector<std::string> notes;
   if (request.sample_rate && signal.times && request.time_unit.empty() &&
-      !fits_a_unit(*request.sample_rate, *signal.times))
+      !implied_unit(*request.sample_rate, *signal.times))
     notes.push_back("--fs is taken to be in hertz, though the file's times are " +
                     printed("%.4g", signal.times->step) + " s apart");
   if (!request.mask_file.empty()) return notes;
@@ -47,9 +47,8 @@ std::vector<std::string> notes_on_rows(const TransformRequest& request, const Si
     if (note) notes.push_back(*note);
   }
   if (signal.is_complex && wavelet.is_complex() && !request.preparation.conjugate) {
-    const bool shows_negative = wavelet.formula().family == WaveletFamily::cgau;
     notes.push_back(wavelet.name() + " shows a complex signal's " +
-                    (shows_negative ? "negative" : "positive") +
+                    (has_negative_band(wavelet) ? "negative" : "positive") +
                     " frequencies: for the others, give --conjugate");
   }
   return notes;

@@ -2,8 +2,6 @@
 
 #include <cmath>
 
-#include "core/time_units.h"
-
 namespace wavebench {
 namespace {
 
@@ -36,15 +34,15 @@ std::string unit_of_rate(const std::string& given, double sample_rate,
     const auto known = find_time_unit(given);
     return !known ? given : known->seconds == 1 ? "s" : std::string(known->name);
   }
-  for (const TimeUnit& unit : time_units) {
-    if (times && is_about(times->step * sample_rate, unit)) return std::string(unit.name);
-  }
-  return "s";
+  const auto implied = times ? implied_unit(sample_rate, *times) : std::nullopt;
+  return std::string(implied ? implied->name : "s");
 }
 
-bool fits_a_unit(double sample_rate, const SampleTimes& times) {
-  return std::ranges::any_of(time_units,
-                             [&](const TimeUnit& unit) { return is_about(times.step * sample_rate, unit); });
+std::optional<TimeUnit> implied_unit(double sample_rate, const SampleTimes& times) {
+  for (const TimeUnit& unit : time_units) {
+    if (is_about(times.step * sample_rate, unit)) return unit;
+  }
+  return std::nullopt;
 }
 
 TimeScale time_scale(std::optional<double> sample_rate, const std::string& unit,

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 
+#include "core/time_units.h"
 #include "io/signal_file.h"
 
 namespace wavebench {
@@ -16,8 +17,8 @@ std::string frequency_unit(const std::string& time_unit);
 std::string unit_of_rate(const std::string& given, double sample_rate,
                          const std::optional<SampleTimes>& times);
 
-/// Whether the rate counts the samples in a second, a day, a year or the like.
-bool fits_a_unit(double sample_rate, const SampleTimes& times);
+/// The second, day, year or the like in which the times have that many samples, if there is one.
+std::optional<TimeUnit> implied_unit(double sample_rate, const SampleTimes& times);
 
 /// How a picture measures time.
 struct TimeScale {

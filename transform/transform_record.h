@@ -10,6 +10,7 @@
 #include "core/engine.h"
 #include "core/mask_recipes.h"
 #include "core/prepared_signal.h"
+#include "core/wavelet_band.h"
 #include "transform/picture/picture_options.h"
 #include "transform/time_scale.h"
 
@@ -53,7 +54,7 @@ struct TransformRecord {
   /// Of a complex signal, and not its positive ones.
   bool shows_negative_frequencies() const {
     return has_complex_input && spec && spec->wavelet.is_complex() &&
-           preparation.conjugate != (spec->wavelet.formula().family == WaveletFamily::cgau);
+           preparation.conjugate != has_negative_band(spec->wavelet);
   }
 };
 

@@ -231,10 +231,13 @@ ColumnRoles choose_columns(const TextTable& table, const SignalOptions& options,
     std::erase_if(*others, [&](std::size_t i) { return std::ranges::count(given_time, i) > 0; });
   const bool takes_all = options.all_channels || options.iq;
   const bool is_given = !trim_cell(options.column).empty();
-  if (!is_given) chosen.samples = sole_choice(table, candidates, takes_all, file);
-  if (is_given)
-    chosen.samples = options.iq ? wanted_columns(table, options.column, file)
-                                : Indices{wanted_column(table, options.column, file)};
+  if (!is_given) {
+    chosen.samples = sole_choice(table, candidates, takes_all, file);
+  } else if (options.iq) {
+    chosen.samples = wanted_columns(table, options.column, file);
+  } else {
+    chosen.samples = {wanted_column(table, options.column, file)};
+  }
   const auto is_other = [&](std::size_t i) { return std::ranges::count(chosen.samples, i) == 0; };
   chosen.time = std::ranges::all_of(chosen.time, is_other) ? spelling_of_time(table, chosen.time) : Indices{};
   if (!given_time.empty()) chosen.time = given_time;
