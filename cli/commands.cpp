@@ -9,6 +9,8 @@
 #include "core/error.h"
 #include "core/text.h"
 #include "launch/launcher_trial.h"
+#include "mpi/job.h"
+#include "system/last_output.h"
 
 namespace wavebench {
 namespace {
@@ -71,6 +73,7 @@ int dispatch(std::vector<std::string> arguments) {
 }  // namespace
 
 int wavebench_main(int argc, const char* const* argv) {
+  if (mpi::find_launch()) note_launcher();
   return run_program("wavebench", [&] { return dispatch({argv + (argc > 0 ? 1 : 0), argv + argc}); });
 }
 

@@ -1,16 +1,14 @@
 #include "mpi/job.h"
 
-#include <sys/ioctl.h>
 #include <unistd.h>
 
 #include <cerrno>
-#include <chrono>
 #include <cstdio>
 #include <cstdlib>
 #include <filesystem>
-#include <thread>
 
 #include "core/text.h"
+#include "system/last_output.h"
 #include "system/machine_trouble.h"
 #include "system/unfinished_file.h"
 
@@ -38,16 +36,6 @@ bool is_program(const fs::path& path) {
   return fs::is_regular_file(path, absent) && access(path.c_str(), X_OK) == 0;
 }
 
-/// A launcher that is told to abort drops what it has not yet read from the ranks' pipes.
-void let_launcher_read_errors() {
-  constexpr int patience_ms = 1000;
-  int unread = 0;
-  for (int waited = 0; waited < patience_ms; ++waited) {
-    std::this_thread::sleep_for(std::chrono::milliseconds(1));
-    if (ioctl(STDERR_FILENO, FIONREAD, &unread) != 0 || unread == 0) return;
-  }
-}
-
 /// Returns the exception for this rank to report, if the ranks can stop in step.
 std::exception_ptr run_body(const std::function<int(const Communicator&)>& body, const Communicator& world,
                             int& status) {
@@ -68,6 +56,7 @@ std::exception_ptr run_body(const std::function<int(const Communicator&)>& body,
 int run_job(const std::function<int(const Communicator& world)>& body, Start start) {
   const std::optional<Launch> launch = find_launch();
   if (!launch && start == Start::if_launched) return body(Communicator());
+  note_launcher();
 
   // After an error that rank 0 reports, the others keep this. At the first rank that ends in failure, a
   // launcher may kill rank 0 before it has given the message.
@@ -118,7 +107,7 @@ void abort_job(const Communicator& world, const std::string& message) {
   dprintf(STDERR_FILENO, "%s: rank %d ends the job: %s\n", program_invocation_short_name, world.rank(),
           escape_controls(message).c_str());
   remove_unfinished_files();
-  let_launcher_read_errors();
+  let_launcher_read();
   detail::abort_library(error_status);
 }
 

@@ -1,7 +1,6 @@
 #include "mpi/watchdog.h"
 
 #include <pthread.h>
-#include <sys/ioctl.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -19,6 +18,7 @@
 
 #include "core/text.h"
 #include "system/exit_status.h"
+#include "system/last_output.h"
 
 namespace wavebench::mpi {
 namespace {
@@ -60,13 +60,7 @@ void tell_parent(std::string_view event, int number = 0, std::string_view text =
   add(whereabouts.place.load());
   add(text);
   *end++ = '\n';
-  if (!write_whole_line(whereabouts.output, {line.data(), end})) return;
-  const timespec millisecond{.tv_sec = 0, .tv_nsec = 1'000'000};
-  int unread = 1;
-  for (int waited = 0; waited < 1000 && unread > 0; ++waited) {
-    nanosleep(&millisecond, nullptr);
-    if (ioctl(whereabouts.output, FIONREAD, &unread) != 0) return;
-  }
+  if (write_whole_line(whereabouts.output, {line.data(), end})) wait_until_read(whereabouts.output);
 }
 
 void on_crash(int signal) {

@@ -15,6 +15,7 @@
 
 #include "core/text.h"
 #include "system/exit_status.h"
+#include "system/last_output.h"
 #include "system/machine_trouble.h"
 #include "system/output_file.h"
 #include "system/unfinished_file.h"
@@ -35,6 +36,7 @@ int no_threads_signal() { return SIGRTMIN; }
   const auto piece = [](const char* text) { return iovec{const_cast<char*>(text), std::strlen(text)}; };
   const std::array line{piece(message_start.data()), piece(message), piece("\n")};
   [[maybe_unused]] const ssize_t written = writev(STDERR_FILENO, line.data(), line.size());
+  let_launcher_read();
   _exit(status);
 }
 

@@ -3,6 +3,8 @@
 import json
 import os
 import signal
+import subprocess
+import time
 import unittest
 
 import numpy as np
@@ -90,6 +92,15 @@ class DistributedTransform(JobCase):
                 self.assert_refused(command, cause)
                 self.assertEqual(self.out.read_text(), "old")
                 self.assertEqual(list(self.folder.glob(".*")), [])
+
+    def test_a_failing_rank_waits_for_a_launcher_that_is_slow_to_read(self):
+        """Open MPI closes a failed rank's pipes, read or not. Here they are not read until it has ended."""
+        command = ["env", "PMI_RANK=0", "PMI_SIZE=1", WAVEBENCH, "transform", "--no-such-flag"]
+        start = time.monotonic()
+        with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as rank:
+            self.assertEqual(rank.wait(), 2)
+            self.assertGreaterEqual(time.monotonic() - start, 1)
+            self.assertRegex(rank.stderr.read(), "^wavebench: ")
 
     def test_an_error_on_one_rank_ends_the_job_with_its_message(self):
         done = self.call(*self.command(2, before=faulty("call-fails")), status=None)
