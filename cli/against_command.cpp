@@ -260,9 +260,14 @@ int against_command(CommandLine& line) {
     if (std::string cause = other_table(output, spec, check); !cause.empty()) check.cause = std::move(cause);
   }
   for (const auto& [flag, other] : others) {
-    if (!check.passed() && passes(stored_output(result, options, bank, prepare(signal.samples, other),
-                                                precision, signal.channels)))
-      check.cause = "right for " + flag;
+    if (check.passed()) break;
+    try {
+      if (passes(stored_output(result, options, bank, prepare(signal.samples, other), precision,
+                               signal.channels)))
+        check.cause = "right for " + flag;
+    } catch (const InputError&) {
+      continue;  // The signal would be refused with that flag, as when what is left of it underflows.
+    }
   }
   return report(line, options, output, check);
 }

@@ -114,6 +114,11 @@ class Against(Reduced):
             cause = self.cause(result, REAL, "--edges", made)
             self.assertEqual(cause, "right for --detrend linear")
 
+    def test_a_wrong_result_fails_though_the_signal_less_its_mean_would_underflow(self):
+        signal = 1e-36 + 1e-41 * SIGNAL
+        np.save(self.signal, signal)
+        self.verdict(1, -rows(REAL, signal).astype("f4"), *self.mask_file(REAL))
+
     def test_a_wrong_sample_is_found_where_it_is(self):
         for signal in (TRENDING, IQ):
             np.save(self.signal, signal)
