@@ -187,10 +187,16 @@ Indices spelling_of_time(const TextTable& table, Indices columns) {
   return columns;
 }
 
-bool is_in_order(const TextColumn& column) {
-  const std::vector<double> numbers = numbers_in(column.cells);
-  return numbers.size() > 2 &&
-         (std::ranges::is_sorted(numbers) || std::ranges::is_sorted(numbers, std::greater{}));
+/// By its name, by its order, or by its steps once it is sorted.
+bool may_be_time(const TextColumn& column) {
+  std::vector<double> numbers = numbers_in(column.cells);
+  std::erase_if(numbers, [](double number) { return std::isnan(number); });
+  if (numbers.size() <= 2) return false;
+  if (std::ranges::any_of(column.names, is_time_name) || std::ranges::is_sorted(numbers) ||
+      std::ranges::is_sorted(numbers, std::greater{}))
+    return true;
+  std::ranges::sort(numbers);
+  return counts_evenly(numbers);
 }
 
 /// As in "time (ms)", "year" or "0.1 s".
@@ -241,7 +247,7 @@ ColumnRoles choose_columns(const TextTable& table, const SignalOptions& options,
   const auto is_other = [&](std::size_t i) { return std::ranges::count(chosen.samples, i) == 0; };
   chosen.time = std::ranges::all_of(chosen.time, is_other) ? spelling_of_time(table, chosen.time) : Indices{};
   if (!given_time.empty()) chosen.time = given_time;
-  if (chosen.time.empty() && is_other(0) && is_in_order(table.columns[0]))
+  if (chosen.time.empty() && is_other(0) && may_be_time(table.columns[0]))
     notes.push_back("the order and spacing of the rows were not checked: if column " +
                     column_labels(table, {0}) + " is their time, give --time-column 1");
   if (!chosen.time.empty()) chosen.time_unit = unit_seconds(table.columns[chosen.time[0]]);

@@ -106,6 +106,33 @@ TEST(TimeOrder, FindsOrIsToldATimeWithAnUnknownName) {
               ElementsAre(5, 3, 4));
 }
 
+TEST(TimeOrder, AsksWhetherAShuffledFirstColumnIsTheTime) {
+  const std::string advice = "is their time, give --time-column 1";
+  for (const std::string& text :
+       {table_of({"0.5", "0", "1.5", "1", "2"}, "depth"), table_of({"1", "0", "3", "2", "9"}, "t (s)"),
+        std::string("0.5,0\n0.0,1\n1.5,4\n1.0,9\n2.0,16\n")}) {
+    EXPECT_THAT(notes_on(text, {.column = "2"}), HasSubstr(advice)) << text;
+    EXPECT_THAT(read_bytes(text, {.column = "2"}).samples, ElementsAre(0, 1, 4, 9, 16)) << text;
+    EXPECT_EQ(read_bytes(text, {.time_column = "1"}).samples[0], 1) << text;
+  }
+  EXPECT_EQ(time_notes({"1", "0", "3", "2", "9"}, "wind"), "");
+}
+
+TEST(TimeOrder, NotesSensorsThatTakeTurns) {
+  const auto notes_with = [](std::string_view labels, const std::vector<int>& times) {
+    std::string text = "time,site,v\n";
+    for (std::size_t i = 0; i < times.size(); ++i)
+      text += std::to_string(times[i]) + ',' + labels[i] + ',' + std::to_string(i * i) + '\n';
+    return notes_on(text, {.column = "v"});
+  };
+  const std::vector times{0, 1, 2, 3, 4, 5};
+  EXPECT_THAT(notes_with("ABABAB", times), HasSubstr("labels come round every 2 rows"));
+  EXPECT_THAT(notes_with("ABCABC", times), HasSubstr("labels come round every 3 rows"));
+  EXPECT_THAT(notes_with("AAABBB", {0, 2, 4, 1, 3, 5}), HasSubstr("labels come round every 2 rows"));
+  for (const char* labels : {"AAAAAA", "AAABBB", "ABAAAA", "ABCDEA", "ABCDEF"})
+    EXPECT_EQ(notes_with(labels, times), "") << labels;
+}
+
 TEST(TimeOrder, LosesNoRowToAMonthInAnotherLanguage) {
   for (const Times& times : {Times{"dic-23", "ene-24", "feb-24", "mar-24"},
                              {"Jan 24", "Feb 24", "Mrz 24", "Apr 24"},
