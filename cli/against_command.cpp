@@ -139,7 +139,7 @@ std::map<std::string, Preparation> other_preparations(const Preparation& given, 
     if (given.edges != EdgeRule::zeros && edges != given.edges)
       others["--edges " + std::string(to_string(edges))] = {given.detrend, edges, given.conjugate};
   }
-  if (given.detrend == Detrend::none && !mean_note(signal.samples, signal.length(), {})) return others;
+  if (given.detrend == Detrend::none && !step_note(signal.samples, signal.length(), {})) return others;
   for (const Detrend detrend : {Detrend::none, Detrend::mean, Detrend::linear}) {
     if (detrend != given.detrend)
       others["--detrend " + std::string(to_string(detrend))] = {detrend, given.edges, given.conjugate};

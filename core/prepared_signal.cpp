@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
+#include <numbers>
 #include <numeric>
 
 #include "core/error.h"
@@ -19,19 +20,36 @@ long double mean_of(std::span<const double> line) {
   return std::accumulate(line.begin(), line.end(), 0.0L) / static_cast<long double>(line.size());
 }
 
-/// Subtracts the mean, or the line of least squares, and returns its peak.
-double remove_trend(std::span<double> line, Detrend detrend) {
-  const long double mean = mean_of(line);
-  const auto size = static_cast<long double>(line.size());
-  const auto from_middle = [&](std::size_t n) { return static_cast<long double>(n) - (size - 1) / 2; };
+/// The mean, or the line of least squares.
+struct Trend {
+  long double middle;
+  long double mean;
   long double slope = 0;
-  if (detrend == Detrend::linear && line.size() > 1) {
+
+  Trend(std::span<const double> line, Detrend detrend)
+      : middle((static_cast<long double>(line.size()) - 1) / 2), mean(mean_of(line)) {
+    if (detrend != Detrend::linear || line.size() < 2) return;
+    const auto size = static_cast<long double>(line.size());
     for (std::size_t n = 0; n < line.size(); ++n) slope += from_middle(n) * (line[n] - mean);
     slope /= size * (size * size - 1) / 12;
   }
-  for (std::size_t n = 0; n < line.size(); ++n)
-    line[n] = static_cast<double>(line[n] - mean - slope * from_middle(n));
-  return static_cast<double>(std::abs(mean) + std::abs(slope * from_middle(0)));
+
+  long double from_middle(std::size_t n) const { return static_cast<long double>(n) - middle; }
+  long double rest_of(double value, std::size_t n) const { return value - mean - slope * from_middle(n); }
+
+  /// The standard deviation of `line` about it.
+  long double deviation(std::span<const double> line) const {
+    long double squares = 0;
+    for (std::size_t n = 0; n < line.size(); ++n) squares += rest_of(line[n], n) * rest_of(line[n], n);
+    return std::sqrt(squares / static_cast<long double>(line.size()));
+  }
+};
+
+/// Returns the trend's peak.
+double remove_trend(std::span<double> line, Detrend detrend) {
+  const Trend trend(line, detrend);
+  for (std::size_t n = 0; n < line.size(); ++n) line[n] = static_cast<double>(trend.rest_of(line[n], n));
+  return static_cast<double>(std::abs(trend.mean) + std::abs(trend.slope * trend.middle));
 }
 
 /// The most that any mask can multiply a signal's peak by.
@@ -136,19 +154,21 @@ PreparedSignal prepare_signal(Channels signal, const Preparation& how, std::int6
   return {std::move(samples), layout, trends};
 }
 
-std::optional<std::string> mean_note(std::span<const double> values, std::int64_t length,
+std::optional<std::string> step_note(std::span<const double> values, std::int64_t length,
                                      const Preparation& how) {
-  if (how.detrend != Detrend::none || how.edges != EdgeRule::zeros) return std::nullopt;
+  if (how.detrend == Detrend::linear || how.edges != EdgeRule::zeros) return std::nullopt;
+  const std::string outcome =
+      ", so its step to the zeros beyond the ends can outshine real features: give --detrend ";
   for (; !values.empty(); values = values.subspan(length)) {
-    const long double mean = mean_of(values.first(length));
-    long double squares = 0;
-    for (const double value : values.first(length)) squares += (value - mean) * (value - mean);
-    const long double deviation = std::sqrt(squares / static_cast<long double>(length));
-    if (!(std::abs(mean) > deviation)) continue;
-    return "the signal's mean, " + printed("%.4g", static_cast<double>(mean)) +
-           ", is larger than its standard deviation, " + printed("%.3g", static_cast<double>(deviation)) +
-           ", so its step to the zeros beyond the ends can outshine real features: give --detrend mean or "
-           "--edges reflect";
+    const std::span<const double> line = values.first(length);
+    const Trend level(line, Detrend::mean);
+    const long double deviation = level.deviation(line);
+    if (how.detrend == Detrend::none && std::abs(level.mean) > deviation)
+      return "the signal's mean, " + printed("%.4g", static_cast<double>(level.mean)) +
+             ", is larger than its standard deviation, " + printed("%.3g", static_cast<double>(deviation)) +
+             outcome + "mean or --edges reflect";
+    if (deviation > std::numbers::sqrt2 * Trend(line, Detrend::linear).deviation(line))
+      return "a straight line makes up most of the signal's variance" + outcome + "linear or --edges reflect";
   }
   return std::nullopt;
 }

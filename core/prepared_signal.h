@@ -58,8 +58,8 @@ struct PreparedSignal {
 PreparedSignal prepare_signal(Channels signal, const Preparation& how, std::int64_t oversample,
                               const MaskBank& bank, const Reduction& reduction, Precision precision);
 
-/// If a channel's mean is larger than its standard deviation, and would meet zeros at the ends.
-std::optional<std::string> mean_note(std::span<const double> values, std::int64_t length,
+/// If a channel's mean or its linear trend is larger than the rest of it, and would meet zeros at the ends.
+std::optional<std::string> step_note(std::span<const double> values, std::int64_t length,
                                      const Preparation& how);
 
 }  // namespace wavebench

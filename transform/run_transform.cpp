@@ -36,14 +36,17 @@ SignalFile take_signal(TransformRequest& request) {
 /// What a wavelet's rows will show that is not in the signal, or will leave out.
 std::vector<std::string> notes_on_rows(const TransformRequest& request, const SignalFile& signal) {
   std::vector<std::string> notes;
-  if (request.sample_rate && signal.times && request.time_unit.empty() &&
-      !implied_unit(*request.sample_rate, *signal.times))
-    notes.push_back("--fs is taken to be in hertz, though the file's times are " +
-                    printed("%.4g", signal.times->step) + " s apart");
+  if (request.sample_rate && signal.times) {
+    const auto implied = implied_unit(*request.sample_rate, *signal.times);
+    const auto given = find_time_unit(request.time_unit);
+    if (given ? !implied || implied->seconds != given->seconds : !implied && request.time_unit.empty())
+      notes.push_back("--fs is taken to be " + (given ? "per " + std::string(given->name) : "in hertz") +
+                      ", though the file's times are " + printed("%.4g", signal.times->step) + " s apart");
+  }
   if (!request.mask_file.empty()) return notes;
   const Wavelet& wavelet = request.spec.wavelet;
   for (const auto& note :
-       {mean_note(signal.samples, signal.length(), request.preparation), wavelet_mean_note(wavelet)}) {
+       {step_note(signal.samples, signal.length(), request.preparation), wavelet_mean_note(wavelet)}) {
     if (note) notes.push_back(*note);
   }
   if (signal.is_complex && wavelet.is_complex() && !request.preparation.conjugate) {

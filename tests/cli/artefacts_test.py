@@ -38,6 +38,21 @@ class Artefacts(TransformCase):
         self.transform(tone(10, 100))
         self.assertNotIn("mean", self.messages)
 
+    def test_a_trend_is_noted_until_it_is_removed(self):
+        def rising(low, high):
+            return npy_bytes(np.linspace(low, high, 800) + np.cos(np.arange(800) / 5))
+
+        for signal, flags in [(rising(-50, 50), []), (rising(50, 150), ["--detrend=mean"])]:
+            self.transform(signal, "--scales=4", *flags)
+            self.assertRegex(self.messages, "note: a straight line.*--detrend linear or --edges reflect")
+        for signal, flags in [
+            (rising(-50, 50), ["--detrend=linear"]),
+            (rising(-50, 50), ["--edges=reflect"]),
+            (rising(-1, 1), []),
+        ]:
+            self.transform(signal, "--scales=4", *flags)
+            self.assertNotIn("note", self.messages)
+
     def test_the_readme_example_has_nothing_to_warn_of(self):
         command = re.search(r"wavebench transform (.*\\\n)*.*", Path("README.md").read_text())[0]
         self.transform(NINO3, *flags_of(command), "--png=-")
@@ -146,6 +161,11 @@ class Analysis(TransformCase):
             self.assertNotIn("--fs", self.messages)
         self.transform(NINO3, "--scales=4", "--fs=250", "--png=-", "--color-range=0:1")
         self.assertIn("--fs is taken to be in hertz", self.messages)
+        for rate in ("--fs=1", "--fs=5"):
+            self.transform(NINO3, "--scales=4", rate, "--time-unit=year")
+            self.assertIn("--fs is taken to be per year, though", self.messages)
+        self.transform(NINO3, "--scales=4", "--fs=12", "--time-unit=year")
+        self.assertNotIn("--fs", self.messages)
 
 
 if __name__ == "__main__":
