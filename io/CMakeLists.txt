@@ -7,7 +7,8 @@ pkg_check_modules(RE2 REQUIRED re2)
 wavebench_library(
   io
   SOURCES audio_signal.cpp mask_file.cpp missing_samples.cpp npy.cpp npy_header.cpp npy_rows.cpp signal_file.cpp
-          wav_length.cpp text/sample_parser.cpp text/text_cells.cpp text/text_columns.cpp text/text_dialect.cpp
+          wav_length.cpp text/column_doubts.cpp text/column_names.cpp
+          text/sample_parser.cpp text/text_cells.cpp text/text_columns.cpp text/text_dialect.cpp
           text/text_rows.cpp text/text_signal.cpp text/text_table.cpp times/time_forms.cpp times/time_order.cpp
   PUBLIC wavebench::system
   PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> ${RE2_LINK_LIBRARIES} ${SNDFILE_LINK_LIBRARIES})

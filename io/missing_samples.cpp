@@ -20,16 +20,18 @@ bool is_same(double sample, double value) {
   return sample == value || (std::abs(value) < 1e39 && sample == round_to_f32(value));
 }
 
-/// Nines such as -999 or 99.99, the limits of 16 and 32 bits, and anything from 1e20 on.
+/// Nines such as -999, 99.99 or the -999.25 of well logs, the limits of 16 and 32 bits, and anything from
+/// 1e20 on.
 bool is_usual_sentinel(double sample) {
-  constexpr double sizes[] = {9.99,    9.999,    99,    99.9,   99.99,   99.999,     999,       999.9,
-                              999.99,  999.999,  9999,  9999.9, 9999.99, 99999,      99999.9,   999999,
-                              9999999, 99999999, 32767, 32768,  65535,   2147483647, 2147483648};
+  constexpr double sizes[] = {9.99,   9.999,   99,       99.9,  99.99,  99.999,  999,        999.25,
+                              999.9,  999.99,  999.999,  9999,  9999.9, 9999.99, 99999,      99999.9,
+                              999999, 9999999, 99999999, 32767, 32768,  65535,   2147483647, 2147483648};
   const double size = std::abs(sample);
   return size >= 1e20 || std::ranges::any_of(sizes, [&](double usual) { return is_same(size, usual); });
 }
 
-/// How often each sentinel comes that lies beyond the other samples by more than half of their range.
+/// How often each sentinel comes that lies beyond the other samples by more than half of their range, or is
+/// negative where they never are.
 void count_sentinels(std::span<const double> samples, std::map<double, std::size_t>& counts) {
   double low = HUGE_VAL;
   double high = -HUGE_VAL;
@@ -41,7 +43,8 @@ void count_sentinels(std::span<const double> samples, std::map<double, std::size
   constexpr std::size_t most_kinds = 4;  // With more, the signal itself is that large.
   for (const double sample : samples) {
     if (low > high || counts.size() > most_kinds) break;
-    if (is_finite(sample) && std::max(low - sample, sample - high) > (high - low) / 2) ++counts[sample];
+    const bool is_far = std::max(low - sample, sample - high) > (high - low) / 2 || (sample < 0 && low >= 0);
+    if (is_finite(sample) && is_far) ++counts[sample];
   }
   if (counts.size() > most_kinds) counts.clear();
 }

@@ -7,6 +7,7 @@
 
 #include "core/text.h"
 #include "io/missing_samples.h"
+#include "io/text/column_names.h"
 #include "io/text/text_dialect.h"
 
 namespace wavebench {
@@ -19,8 +20,10 @@ std::optional<std::size_t> find_unit_column(const TextTable& table, std::size_t 
   for (const std::size_t i : {column + 1, column - 1}) {
     if (i >= table.columns.size() || table.columns[i].kind != CellKind::text) continue;
     const TextColumn& other = table.columns[i];
-    if (other.names.empty() ? delimiter == blank_delimiter && std::ranges::all_of(other.cells, is_symbol)
-                            : lower_case(other.names[0]).starts_with("unit") && is_symbol(other.cells[0]))
+    if (other.names.empty()
+            ? delimiter == blank_delimiter && std::ranges::all_of(other.cells, is_symbol)
+            : is_named(other, Name::unit) ||
+                  (lower_case(other.names[0]).starts_with("unit") && is_symbol(other.cells[0])))
       return i;
   }
   return std::nullopt;
@@ -68,7 +71,8 @@ std::optional<double> SampleParser::number(std::string_view text, std::int64_t l
 }
 
 void SampleParser::check_unit(std::string_view unit, std::string_view cell, std::int64_t line) {
-  if (first_ && unit == unit_) return;
+  // A column of units may give each only once.
+  if ((first_ && unit == unit_) || (unit_column_ && unit.empty())) return;
   const std::string shown = unit_column_ ? std::string(cell).append(" ").append(unit) : std::string(cell);
   if (first_) {
     refuse(line, "has " + quote_cell(shown) + ", but line " + std::to_string(first_->line) + " has " +

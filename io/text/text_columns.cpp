@@ -1,31 +1,20 @@
 #include "io/text/text_columns.h"
 
-#include <re2/re2.h>
-
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <functional>
 
 #include "core/text.h"
 #include "core/time_units.h"
+#include "io/text/column_doubts.h"
+#include "io/text/column_names.h"
 #include "io/text/text_dialect.h"
 #include "io/times/time_forms.h"
 #include "system/text_decoder.h"
 
 namespace wavebench {
 namespace {
-
-constexpr const char* time_words =
-    "time|timestamp|epoch|datetime|date|year|yr|month|mon|day|hour|minute|second|zeit|datum|temps|tiempo";
-// These may name the values as well ("T" for temperature), so their column must also rise.
-constexpr const char* short_time_words = "t|x|s|ts|sec|seconds|ms|millis|micros|elapsed";
-constexpr const char* counter_words = "n|i|id|no|nr|index|sample|record|row|frame|unnamed";
-
-/// One of the words, and then at most a unit: "time (s)" and "time_ms" are times, but "day_temperature" is
-/// not.
-std::string name_pattern(const std::string& words) {
-  return "(?i)^(" + words + R"()([^a-z].{0,3}|\s*[(\[].*)?$)";
-}
 
 bool is_compact_date(std::string_view cell) {
   return cell.size() >= 8 && has_only_digits(cell) && TimeForm{"%Y%m%d"}.read(cell);
@@ -35,20 +24,11 @@ enum class Role { time, row_number, value, label, none };
 
 /// `has_time`: whether another column is the time. `is_leading`: whether no column of values comes before.
 Role role_of(const TextTable& table, std::size_t index, bool has_time, bool is_leading) {
-  static const RE2 time_name(name_pattern(time_words));
-  static const RE2 time_in_name(std::string("(?i)(^|[^a-z])(") + time_words + ")($|[^a-z])");
-  static const RE2 short_time_name(name_pattern(short_time_words));
-  static const RE2 counter_name(name_pattern(counter_words));
-  static const RE2 period_name(name_pattern(std::string("quarter|season|week|weekday|period|") + time_words));
   const TextColumn& column = table.columns[index];
-  const auto is_named = [&](const RE2& pattern) {
-    return std::ranges::any_of(column.names,
-                               [&](const std::string& name) { return RE2::PartialMatch(name, pattern); });
-  };
   if (column.kind == CellKind::missing) return Role::none;
   if (column.kind == CellKind::figure || column.cells[0] == "AM" || column.cells[0] == "PM")
     return Role::time;
-  if (column.kind == CellKind::text) return is_named(period_name) ? Role::time : Role::label;
+  if (column.kind == CellKind::text) return is_named(column, Name::period) ? Role::time : Role::label;
 
   const bool is_first_number = std::ranges::find(table.columns, CellKind::number, &TextColumn::kind) ==
                                table.columns.begin() + static_cast<std::ptrdiff_t>(index);
@@ -58,14 +38,15 @@ Role role_of(const TextTable& table, std::size_t index, bool has_time, bool is_l
   const bool is_whole =
       std::ranges::all_of(numbers, [](double number) { return number == std::floor(number); });
   const bool counts_rows = is_even && is_whole && std::abs(numbers[1] - numbers[0]) == 1;
-  if (is_named(time_in_name) && is_even) return Role::time;
+  if (is_named(column, Name::with_time) && is_even) return Role::time;
   // Times come before their values. So a last column that merely rises is a ramp, and in "size,time" the time
   // is what was measured.
   if (index + 1 == table.columns.size())
-    return is_named(time_name) && rises(numbers) ? Role::time : Role::value;
-  if (is_named(time_name) && (!has_time || is_whole || rises(numbers))) return Role::time;
-  if (is_named(counter_name) && (counts_rows || (is_first_number && rises(numbers)))) return Role::row_number;
-  if (!has_time && is_named(short_time_name) && (is_even || rises(numbers))) return Role::time;
+    return is_named(column, Name::time) && rises(numbers) ? Role::time : Role::value;
+  if (is_named(column, Name::time) && (!has_time || is_whole || rises(numbers))) return Role::time;
+  if (is_named(column, Name::counter) && (counts_rows || (is_first_number && rises(numbers))))
+    return Role::row_number;
+  if (!has_time && is_named(column, Name::short_time) && (is_even || rises(numbers))) return Role::time;
   if (!is_leading) return Role::value;
   const bool is_unnamed = column.names.empty();
   if (counts_rows && (is_unnamed || (index == 0 && numbers[0] <= 1))) return Role::row_number;
@@ -173,9 +154,14 @@ Indices spelling_of_time(const TextTable& table, Indices columns) {
   constexpr std::size_t most = 7;  // From the year to the second, and AM or PM.
   const auto date =
       std::ranges::find_if(columns, [&](auto i) { return table.columns[i].kind == CellKind::figure; });
-  if (date != columns.end() && table.columns[*date].cells[0].find(':') > 2 &&
-      !has_own_order(table.columns[columns[0]]))
-    columns.erase(columns.begin(), date);
+  // Of several dates, "date" comes before "Trade Date", and that before "updated_at".
+  const auto merit = [&](std::size_t i) {
+    const TextColumn& column = table.columns[i];
+    const bool is_date = column.kind == CellKind::figure && column.cells[0].find(':') > 2;
+    return std::array{is_date, is_named(column, Name::time), is_named(column, Name::with_time)};
+  };
+  if (date != columns.end() && merit(*date)[0] && !has_own_order(table.columns[columns[0]]))
+    columns.erase(columns.begin(), std::ranges::max_element(columns, {}, merit));
   const auto is_time = [&](bool is_first_row) {
     Cells row;
     for (const TextColumn& column : table.columns)
@@ -185,18 +171,6 @@ Indices spelling_of_time(const TextTable& table, Indices columns) {
   while (columns.size() > most || (columns.size() > 1 && !(is_time(true) && is_time(false))))
     columns.pop_back();
   return columns;
-}
-
-/// By its name, by its order, or by its steps once it is sorted.
-bool may_be_time(const TextColumn& column) {
-  std::vector<double> numbers = numbers_in(column.cells);
-  std::erase_if(numbers, [](double number) { return std::isnan(number); });
-  if (numbers.size() <= 2) return false;
-  if (std::ranges::any_of(column.names, is_time_name) || std::ranges::is_sorted(numbers) ||
-      std::ranges::is_sorted(numbers, std::greater{}))
-    return true;
-  std::ranges::sort(numbers);
-  return counts_evenly(numbers);
 }
 
 /// As in "time (ms)", "year" or "0.1 s".
@@ -209,6 +183,25 @@ double unit_seconds(const TextColumn& column) {
     if (const auto unit = find_time_unit(word)) return unit->seconds;
   }
   return 0;
+}
+
+/// Tells of the `unused` columns that may be the time, or a part of it.
+void doubt_time(const TextTable& table, const std::vector<Role>& roles, Indices unused, ColumnRoles& chosen,
+                std::vector<std::string>& notes) {
+  if (unused.empty()) return;
+  if (chosen.time.empty() || roles[chosen.time[0]] == Role::row_number) {
+    if (unused[0] <= chosen.time.size() && may_be_time(table.columns[unused[0]]))
+      notes.push_back("the order and spacing of the rows were not checked: if column " +
+                      column_labels(table, {unused[0]}) + " is their time, give --time-column " +
+                      std::to_string(unused[0] + 1));
+    return;
+  }
+  std::erase_if(
+      unused, [&](auto i) { return roles[i] != Role::time && !is_named(table.columns[i], Name::with_time); });
+  if (!unused.empty())
+    chosen.time_advice = "the time was read from column " + column_labels(table, chosen.time) + ", without " +
+                         column_labels(table, unused) +
+                         ": --time-column takes another, or several with commas";
 }
 
 }  // namespace
@@ -247,12 +240,17 @@ ColumnRoles choose_columns(const TextTable& table, const SignalOptions& options,
   const auto is_other = [&](std::size_t i) { return std::ranges::count(chosen.samples, i) == 0; };
   chosen.time = std::ranges::all_of(chosen.time, is_other) ? spelling_of_time(table, chosen.time) : Indices{};
   if (!given_time.empty()) chosen.time = given_time;
-  if (chosen.time.empty() && is_other(0) && may_be_time(table.columns[0]))
-    notes.push_back("the order and spacing of the rows were not checked: if column " +
-                    column_labels(table, {0}) + " is their time, give --time-column 1");
   if (!chosen.time.empty()) chosen.time_unit = unit_seconds(table.columns[chosen.time[0]]);
 
   const Indices others = columns_where(table, is_other);
+  Indices unused = others;
+  std::erase_if(unused, [&](std::size_t i) { return std::ranges::count(chosen.time, i) > 0; });
+  for (const std::size_t i : unused) {
+    if (roles[i] != Role::time && may_name_series(table.columns[i]))
+      notes.push_back("every row was taken for a sample: if column " + column_labels(table, {i}) +
+                      " names several series, keep the rows of one");
+  }
+  if (given_time.empty()) doubt_time(table, roles, unused, chosen, notes);
   const std::string read =
       (takes_all ? "the channels are the columns " : "read column ") + column_labels(table, chosen.samples);
   if (is_given && table.has_row_labels)
@@ -262,10 +260,6 @@ ColumnRoles choose_columns(const TextTable& table, const SignalOptions& options,
     notes.push_back(
         read + (others.empty() ? "" : "; left out as times or not numbers: " + column_labels(table, others)));
   return chosen;
-}
-
-bool is_time_name(const std::string& name) {
-  return RE2::PartialMatch(name, name_pattern(join({time_words, short_time_words, counter_words}, "|")));
 }
 
 bool rises(const std::vector<double>& numbers) {

@@ -13,15 +13,13 @@ struct ColumnRoles {
   Indices time;          ///< Those that spell it, such as a date and an hour, or a year and a month.
   Indices labels;        ///< Words, which may tell one series from another.
   double time_unit = 0;  ///< The seconds in a time that is a plain number, or 0 if the column does not say.
+  std::string time_advice{};  ///< For when the times give trouble, if other columns might have been meant.
 };
 
 /// Notes its choice. Throws InputError, listing the candidates, unless the options or the table leave only
 /// one.
 ColumnRoles choose_columns(const TextTable& table, const SignalOptions& options, const InputFile& file,
                            std::vector<std::string>& notes);
-
-/// Whether a column of times or row numbers might be called this.
-bool is_time_name(const std::string& name);
 
 /// Whether each is greater than the one before.
 bool rises(const std::vector<double>& numbers);

@@ -113,12 +113,27 @@ bool are_blanks_in_numbers(const Cells& rows, const SignalOptions& options, cons
               " may be two columns (give --delimiter space) or one number (give --delimiter none)");
 }
 
+/// Blanks would find a number in "7h 30m", where the heading shows that it is one cell.
+void check_blanks_fit_heading(const Cells& rows, const InputFile& file) {
+  Cells heading;
+  Cells cells;
+  const auto fits = [&](char delimiter) {
+    split_cells(rows.front(), delimiter, heading);
+    split_cells(rows.back(), delimiter, cells);
+    return heading.size() > 1 && heading.size() == cells.size();
+  };
+  if (!fits(blank_delimiter) && std::ranges::any_of(std::string_view("\t;|,"), fits))
+    file.refuse("has no cell that is one number in " + quote_cell(rows.back()) +
+                ": write each sample as one number or, if spaces separate the cells, give --delimiter space");
+}
+
 }  // namespace
 
 char find_delimiter(const Cells& rows, const SignalOptions& options, const InputFile& file,
                     std::vector<std::string>& notes) {
   // From the least to the most likely to turn up inside a cell.
   char delimiter = first_that_fits(rows, {'\t', ';', '|', ',', no_delimiter, blank_delimiter});
+  if (delimiter == blank_delimiter) check_blanks_fit_heading(rows, file);
   if (delimiter == ',' && are_commas_in_numbers(rows, options, file, notes))
     delimiter = first_that_fits(rows, {no_delimiter, blank_delimiter});
   return delimiter == no_delimiter && !are_blanks_in_numbers(rows, options, file) ? blank_delimiter

@@ -54,7 +54,9 @@ class TableReader {
     SignalFile signal = join_channels(std::move(channels_));
     std::vector<std::string>& notes = signal.notes = std::move(first_notes);
     for (const SampleParser& parser : parsers_) parser.finish(notes);
+    const std::size_t other_notes = notes.size();
     const bool would_show_a_gap = times_.apply(options_, file_, signal);
+    if (notes.size() > other_notes && !roles_.time_advice.empty()) notes.push_back(roles_.time_advice);
     if (first_comment_ != 0 && !would_show_a_gap)
       notes.push_back("comments among the samples, the first on line " + to_string(first_comment_) +
                       ", were passed over");

@@ -5,6 +5,7 @@
 #include <functional>
 #include <map>
 
+#include "io/text/column_names.h"
 #include "io/text/text_columns.h"
 #include "io/text/text_dialect.h"
 

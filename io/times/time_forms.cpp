@@ -10,6 +10,7 @@
 #pragma GCC diagnostic pop
 
 #include <algorithm>
+#include <charconv>
 #include <cmath>
 #include <istream>
 
@@ -106,7 +107,12 @@ std::string without_format(std::string_view text) {
 }  // namespace
 
 std::optional<long double> TimeForm::read(std::string_view text) const {
-  if (!pattern) return number_in(text);
+  if (!pattern) {
+    std::int64_t whole = 0;  // Nanoseconds since 1970 have more digits than a double.
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), whole);
+    if (error == std::errc{} && end == text.data() + text.size()) return whole;
+    return number_in(text);
+  }
   std::string plain;  // "May  1, 1950 12:00:00,5" becomes "May 1 1950 12:00:00.5".
   for (std::size_t i = 0; i < text.size(); ++i) {
     if ((text[i] != ',' && text[i] != ' ') || text.substr(i + 1, 1) != " ")

@@ -128,18 +128,6 @@ std::optional<std::size_t> second_series(std::vector<Moment> moments,
              : std::nullopt;
 }
 
-/// After how many rows nearly every label comes round again, as when sensors take turns. 1 if they do not.
-std::size_t label_period(const std::vector<Moment>& moments, const std::vector<std::uint32_t>& labels) {
-  const auto label = [&](std::size_t i) { return labels[moments[i].row]; };
-  std::size_t period = 1;
-  while (period < moments.size() && label(period) != label(0)) ++period;
-  std::size_t turns = 0;
-  for (std::size_t i = period; i < moments.size(); ++i) {
-    if (label(i) == label(i - period) && label(i) != label(i - 1)) ++turns;
-  }
-  return turns >= period && 10 * turns > 9 * (moments.size() - period) ? period : 1;
-}
-
 }  // namespace
 
 void TimeOrder::add(std::string_view time, std::string_view label, std::int64_t line) {
@@ -185,9 +173,6 @@ bool TimeOrder::apply(const SignalOptions& options, const InputFile& file, Signa
     if (options.column.empty() && !options.all_channels)
       file.refuse(problem + " or, to take every row as a sample, give --column");
     notes.push_back("the file " + problem);
-  } else if (const std::size_t period = label_period(best.moments, labels_); period > 1) {
-    notes.push_back("the labels come round every " + std::to_string(period) +
-                    " rows: if they name several series, keep the rows of one");
   }
   const auto note = [&](const Places& places, const char* verb, const char* outcome) {
     if (places.empty()) return;

@@ -129,7 +129,8 @@ TEST(TextTraps, ASentinelIsNotedAndCanBeFilled) {
 }
 
 TEST(TextTraps, OnlyAUsualSentinelFarFromTheRestIsNoted) {
-  for (const std::string value : {"-9999", "-99.99", "999.9", "-32768", "1e+20", "9.96921e+36", "-1e+34"})
+  for (const std::string value :
+       {"-9999", "-99.99", "-999.25", "999.9", "-32768", "1e+20", "9.96921e+36", "-1e+34"})
     EXPECT_THAT(notes_on("21.5\n" + value + "\n19.25\n"), HasSubstr("--missing=" + value + " "));
   for (const char* text : {"21.5\n-500\n19.25\n", "0\n999\n998\n", "1e21\n3e22\n2e20\n", "-999\n-999\n"})
     EXPECT_EQ(notes_on(text), "") << text;
@@ -137,6 +138,29 @@ TEST(TextTraps, OnlyAUsualSentinelFarFromTheRestIsNoted) {
       read_bytes("t;v\n0;M\n1;1\n2;-99,90\n3;3\n", {.fill = Fill::linear, .missing = {"M", "-99,9"}}).samples,
       ElementsAre(1, 1, 2, 3));
   EXPECT_THAT(refusal_of("t,v\n0,1\n1,M\n2,3\n"), HasSubstr("name it with --missing"));
+}
+
+TEST(TextTraps, ANegativeSentinelIsNotedAmongSamplesThatNeverAre) {
+  EXPECT_THAT(notes_on("12\n2100\n-999\n30\n"), HasSubstr("--missing=-999 "));
+  EXPECT_EQ(notes_on("-12\n2100\n-999\n30\n"), "");
+}
+
+TEST(TextTraps, AColumnOfUnitsMayNotChange) {
+  for (const std::string name : {"unit", "Units", "UOM", "Currency"}) {
+    EXPECT_THAT(refusal_of("t,v," + name + "\n0,1.5,ppm\n1,1.6,ppm\n2,230,ppb\n"),
+                HasSubstr("line 4 has '230 ppb'"));
+    EXPECT_THAT(read_bytes("t,v," + name + "\n0,1.5,ppm\n1,1.6,\n2,1.2,ppm\n").samples,
+                ElementsAre(1.5, 1.6, 1.2));
+  }
+}
+
+TEST(TextTraps, ACellOfTwoNumbersIsNotSplit) {
+  for (const char delimiter : {',', ';', '\t'}) {
+    std::string text = "date,sleep\n2024-01-01,7h 30m\n2024-01-02,6h 15m\n2024-01-03,8h 5m\n";
+    std::ranges::replace(text, ',', delimiter);
+    EXPECT_THAT(refusal_of(text), HasSubstr("write each sample as one number")) << text;
+  }
+  EXPECT_THAT(read_bytes("date,time v\n2024-01-01,12:00 5\n2024-01-02,12:00 3\n").samples, ElementsAre(5, 3));
 }
 
 TEST(TextTraps, TwoSensorsAreNotInterleaved) {

@@ -44,6 +44,8 @@ const std::vector<Times> even_times{
     {"Sat, 05 Oct 2024 22:00:00 GMT", "Sat, 05 Oct 2024 23:00:00 GMT", "Sun, 06 Oct 2024 00:00:00 GMT",
      "Sun, 06 Oct 2024 01:00:00 GMT", "Sun, 06 Oct 2024 02:00:00 GMT"},
     {"202401312300", "202401312330", "202402010000", "202402010030", "202402010100"},
+    {"1704067200000000100", "1704067200000000200", "1704067200000000300", "1704067200000000400",
+     "1704067200000000500"},
     {"23:40", "23:50", "00:00", "00:10", "00:20"},
     {"0,5 s", "1 s", "1,5 s", "2 s", "2,5 s"}};
 
@@ -118,19 +120,46 @@ TEST(TimeOrder, AsksWhetherAShuffledFirstColumnIsTheTime) {
   EXPECT_EQ(time_notes({"1", "0", "3", "2", "9"}, "wind"), "");
 }
 
-TEST(TimeOrder, NotesSensorsThatTakeTurns) {
-  const auto notes_with = [](std::string_view labels, const std::vector<int>& times) {
-    std::string text = "time,site,v\n";
-    for (std::size_t i = 0; i < times.size(); ++i)
-      text += std::to_string(times[i]) + ',' + labels[i] + ',' + std::to_string(i * i) + '\n';
+TEST(TimeOrder, AsksForATimeBehindRowNumbersOrInWords) {
+  const std::string text = "id,unix,v\n1,1704067380,4.5\n2,1704067320,3.1\n3,1704067260,2.7\n";
+  EXPECT_THAT(notes_on(text, {.column = "v"}), HasSubstr("2 'unix' is their time, give --time-column 2"));
+  EXPECT_THAT(read_bytes(text, {.time_column = "2"}).samples, ElementsAre(2.7, 3.1, 4.5));
+  EXPECT_THAT(time_notes({"FY2023", "FY2022", "FY2021"}, "Fiscal Year"), HasSubstr("not checked"));
+  EXPECT_EQ(notes_on("id,wind,v\n1,7,4.5\n2,1,3.1\n3,30,2.7\n", {.column = "v"}), "");
+}
+
+TEST(TimeOrder, TakesTheBestNamedOfSeveralDates) {
+  for (const std::string names : {"updated_at,date", "Expiry,Trade Date", "Date Added,Date"}) {
+    const std::string text =
+        names + ",v\n2024-06-03,2024-01-01,5\n2024-06-02,2024-01-02,3\n2024-06-01,2024-01-03,4\n";
+    EXPECT_THAT(read_bytes(text).samples, ElementsAre(5, 3, 4)) << names;
+    EXPECT_EQ(notes_on(text, {.column = "v"}), "") << names;
+  }
+}
+
+TEST(TimeOrder, NamesAColumnThatMightSettleTroubledTimes) {
+  const std::string text =
+      "Date,Hour Ending,v\n2024-01-02,1,3\n2024-01-02,2,9\n2024-01-01,23,1\n2024-01-01,24,2\n";
+  EXPECT_THAT(notes_on(text, {.column = "v"}),
+              HasSubstr("column 1 'Date', without 2 'Hour Ending': --time-column"));
+  EXPECT_THAT(read_bytes(text, {.time_column = "1,2"}).samples, ElementsAre(1, 2, 3, 9));
+}
+
+TEST(TimeOrder, NotesLabelsThatMayNameSeries) {
+  const auto notes_with = [](const std::string& name, std::string_view labels) {
+    std::string text = "time," + name + ",v\n";
+    for (std::size_t i = 0; i < labels.size(); ++i)
+      text += std::to_string(i) + ',' + labels[i] + ',' + std::to_string(i * i) + '\n';
     return notes_on(text, {.column = "v"});
   };
-  const std::vector times{0, 1, 2, 3, 4, 5};
-  EXPECT_THAT(notes_with("ABABAB", times), HasSubstr("labels come round every 2 rows"));
-  EXPECT_THAT(notes_with("ABCABC", times), HasSubstr("labels come round every 3 rows"));
-  EXPECT_THAT(notes_with("AAABBB", {0, 2, 4, 1, 3, 5}), HasSubstr("labels come round every 2 rows"));
-  for (const char* labels : {"AAAAAA", "AAABBB", "ABAAAA", "ABCDEA", "ABCDEF"})
-    EXPECT_EQ(notes_with(labels, times), "") << labels;
+  for (const char* labels : {"ABABAB", "ABCABC"})
+    EXPECT_THAT(notes_with("where", labels), HasSubstr("2 'where' names several series")) << labels;
+  for (const char* labels : {"121212", "AABABB"})
+    EXPECT_THAT(notes_with("sensor_id", labels), HasSubstr("names several series")) << labels;
+  EXPECT_THAT(notes_on("sensor,v\nT,20.1\nP,1013.2\nT,20.3\nP,1013.1\n"), HasSubstr("names several series"));
+  for (const char* labels : {"AAABBB", "ABAAAA", "ABCDEA", "010101"})
+    EXPECT_EQ(notes_with("status", labels), "") << labels;
+  for (const char* labels : {"AAAAAA", "ABCDEF"}) EXPECT_EQ(notes_with("sensor", labels), "") << labels;
 }
 
 TEST(TimeOrder, LosesNoRowToAMonthInAnotherLanguage) {
