@@ -10,6 +10,10 @@
 
 namespace wavebench {
 
+std::size_t count_distinct(const TextColumn& column) {
+  return std::set(column.cells.begin(), column.cells.end()).size();
+}
+
 bool may_be_time(const TextColumn& column) {
   if (column.cells.size() <= 2) return false;
   if (is_named(column, Name::with_time) || std::ranges::any_of(column.names, is_time_name)) return true;
@@ -23,7 +27,7 @@ bool may_be_time(const TextColumn& column) {
 
 bool may_name_series(const TextColumn& column) {
   const Cells& cells = column.cells;
-  const std::size_t labels = std::set(cells.begin(), cells.end()).size();
+  const std::size_t labels = count_distinct(column);
   if (labels < 2 || 2 * labels > cells.size()) return false;
   if (is_named(column, Name::series))
     return column.kind == CellKind::text || std::ranges::all_of(cells, has_only_digits);

@@ -5,6 +5,8 @@
 
 namespace wavebench {
 
+std::size_t count_distinct(const TextColumn& column);
+
 /// By its name, by its order, or by its steps once it is sorted.
 bool may_be_time(const TextColumn& column);
 

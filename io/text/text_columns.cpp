@@ -154,10 +154,12 @@ Indices spelling_of_time(const TextTable& table, Indices columns) {
   constexpr std::size_t most = 7;  // From the year to the second, and AM or PM.
   const auto date =
       std::ranges::find_if(columns, [&](auto i) { return table.columns[i].kind == CellKind::figure; });
-  // Of several dates, "date" comes before "Trade Date", and that before "updated_at".
+  // Of several dates, "date" comes before "Trade Date", and that before "updated_at", unless it
+  // is coarser than the first.
   const auto merit = [&](std::size_t i) {
     const TextColumn& column = table.columns[i];
-    const bool is_date = column.kind == CellKind::figure && column.cells[0].find(':') > 2;
+    const bool is_date = column.kind == CellKind::figure && column.cells[0].find(':') > 2 &&
+                         count_distinct(column) >= count_distinct(table.columns[*date]);
     return std::array{is_date, is_named(column, Name::time), is_named(column, Name::with_time)};
   };
   if (date != columns.end() && merit(*date)[0] && !has_own_order(table.columns[columns[0]]))
@@ -245,11 +247,11 @@ ColumnRoles choose_columns(const TextTable& table, const SignalOptions& options,
   const Indices others = columns_where(table, is_other);
   Indices unused = others;
   std::erase_if(unused, [&](std::size_t i) { return std::ranges::count(chosen.time, i) > 0; });
-  for (const std::size_t i : unused) {
-    if (roles[i] != Role::time && may_name_series(table.columns[i]))
-      notes.push_back("every row was taken for a sample: if column " + column_labels(table, {i}) +
-                      " names several series, keep the rows of one");
-  }
+  const auto series = std::ranges::find_if(
+      unused, [&](auto i) { return roles[i] != Role::time && may_name_series(table.columns[i]); });
+  if (series != unused.end())
+    notes.push_back("every row was taken for a sample: if column " + column_labels(table, {*series}) +
+                    " names several series, keep the rows of one");
   if (given_time.empty()) doubt_time(table, roles, unused, chosen, notes);
   const std::string read =
       (takes_all ? "the channels are the columns " : "read column ") + column_labels(table, chosen.samples);

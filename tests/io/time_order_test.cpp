@@ -135,6 +135,10 @@ TEST(TimeOrder, TakesTheBestNamedOfSeveralDates) {
     EXPECT_THAT(read_bytes(text).samples, ElementsAre(5, 3, 4)) << names;
     EXPECT_EQ(notes_on(text, {.column = "v"}), "") << names;
   }
+  EXPECT_THAT(read_bytes("Logged,Date,v\n2024-01-01 02:00,2024-01-01,3\n2024-01-01 01:00,2024-01-01,5\n"
+                         "2024-01-01 03:00,2024-01-01,4\n")
+                  .samples,
+              ElementsAre(5, 3, 4));
 }
 
 TEST(TimeOrder, NamesAColumnThatMightSettleTroubledTimes) {
