@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
-#include <numbers>
 #include <numeric>
 
 #include "core/error.h"
@@ -20,36 +19,37 @@ long double mean_of(std::span<const double> line) {
   return std::accumulate(line.begin(), line.end(), 0.0L) / static_cast<long double>(line.size());
 }
 
-/// The mean, or the line of least squares.
-struct Trend {
-  long double middle;
-  long double mean;
+long double from_middle(std::size_t n, std::size_t size) {
+  return static_cast<long double>(n) - (static_cast<long double>(size) - 1) / 2;
+}
+
+/// The line of least squares, which passes through the mean.
+struct LineFit {
   long double slope = 0;
-
-  Trend(std::span<const double> line, Detrend detrend)
-      : middle((static_cast<long double>(line.size()) - 1) / 2), mean(mean_of(line)) {
-    if (detrend != Detrend::linear || line.size() < 2) return;
-    const auto size = static_cast<long double>(line.size());
-    for (std::size_t n = 0; n < line.size(); ++n) slope += from_middle(n) * (line[n] - mean);
-    slope /= size * (size * size - 1) / 12;
-  }
-
-  long double from_middle(std::size_t n) const { return static_cast<long double>(n) - middle; }
-  long double rest_of(double value, std::size_t n) const { return value - mean - slope * from_middle(n); }
-
-  /// The standard deviation of `line` about it.
-  long double deviation(std::span<const double> line) const {
-    long double squares = 0;
-    for (std::size_t n = 0; n < line.size(); ++n) squares += rest_of(line[n], n) * rest_of(line[n], n);
-    return std::sqrt(squares / static_cast<long double>(line.size()));
-  }
+  long double variance = 0;       ///< Of the samples.
+  long double line_variance = 0;  ///< The part of that which the line explains.
 };
 
-/// Returns the trend's peak.
+LineFit fit_line(std::span<const double> line, long double mean) {
+  if (line.size() < 2) return {};
+  long double moment = 0;
+  long double squares = 0;
+  for (std::size_t n = 0; n < line.size(); ++n) {
+    moment += from_middle(n, line.size()) * (line[n] - mean);
+    squares += (line[n] - mean) * (line[n] - mean);
+  }
+  const auto size = static_cast<long double>(line.size());
+  const long double slope = moment / (size * (size * size - 1) / 12);
+  return {slope, squares / size, slope * moment / size};
+}
+
+/// Subtracts the mean, or the line of least squares, and returns its peak.
 double remove_trend(std::span<double> line, Detrend detrend) {
-  const Trend trend(line, detrend);
-  for (std::size_t n = 0; n < line.size(); ++n) line[n] = static_cast<double>(trend.rest_of(line[n], n));
-  return static_cast<double>(std::abs(trend.mean) + std::abs(trend.slope * trend.middle));
+  const long double mean = mean_of(line);
+  const long double slope = detrend == Detrend::linear ? fit_line(line, mean).slope : 0;
+  for (std::size_t n = 0; n < line.size(); ++n)
+    line[n] = static_cast<double>(line[n] - mean - slope * from_middle(n, line.size()));
+  return static_cast<double>(std::abs(mean) + std::abs(slope * from_middle(0, line.size())));
 }
 
 /// The most that any mask can multiply a signal's peak by.
@@ -160,14 +160,14 @@ std::optional<std::string> step_note(std::span<const double> values, std::int64_
   const std::string outcome =
       ", so its step to the zeros beyond the ends can outshine real features: give --detrend ";
   for (; !values.empty(); values = values.subspan(length)) {
-    const std::span<const double> line = values.first(length);
-    const Trend level(line, Detrend::mean);
-    const long double deviation = level.deviation(line);
-    if (how.detrend == Detrend::none && std::abs(level.mean) > deviation)
-      return "the signal's mean, " + printed("%.4g", static_cast<double>(level.mean)) +
+    const long double mean = mean_of(values.first(length));
+    const LineFit fit = fit_line(values.first(length), mean);
+    const long double deviation = std::sqrt(fit.variance);
+    if (how.detrend == Detrend::none && std::abs(mean) > deviation)
+      return "the signal's mean, " + printed("%.4g", static_cast<double>(mean)) +
              ", is larger than its standard deviation, " + printed("%.3g", static_cast<double>(deviation)) +
              outcome + "mean or --edges reflect";
-    if (deviation > std::numbers::sqrt2 * Trend(line, Detrend::linear).deviation(line))
+    if (2 * fit.line_variance > fit.variance)
       return "a straight line makes up most of the signal's variance" + outcome + "linear or --edges reflect";
   }
   return std::nullopt;
