@@ -40,11 +40,12 @@ void count_sentinels(std::span<const double> samples, std::map<double, std::size
     low = std::min(low, sample);
     high = std::max(high, sample);
   }
+  const double above = (high - low) / 2;
+  const double below = low >= 0 ? std::min(above, low) : above;
   constexpr std::size_t most_kinds = 4;  // With more, the signal itself is that large.
   for (const double sample : samples) {
     if (low > high || counts.size() > most_kinds) break;
-    const bool is_far = std::max(low - sample, sample - high) > (high - low) / 2 || (sample < 0 && low >= 0);
-    if (is_finite(sample) && is_far) ++counts[sample];
+    if (is_finite(sample) && (low - sample > below || sample - high > above)) ++counts[sample];
   }
   if (counts.size() > most_kinds) counts.clear();
 }
