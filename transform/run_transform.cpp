@@ -4,7 +4,6 @@
 
 #include "core/frequency_scales.h"
 #include "core/text.h"
-#include "core/wording.h"
 #include "io/mask_file.h"
 #include "mpi/placement.h"
 #include "mpi/shared_array.h"
@@ -37,11 +36,8 @@ SignalFile take_signal(TransformRequest& request) {
 std::vector<std::string> notes_on_rows(const TransformRequest& request, const SignalFile& signal) {
   std::vector<std::string> notes;
   if (request.sample_rate && signal.times) {
-    const auto implied = implied_unit(*request.sample_rate, *signal.times);
-    const auto given = find_time_unit(request.time_unit);
-    if (given ? !implied || implied->seconds != given->seconds : !implied && request.time_unit.empty())
-      notes.push_back("--fs is taken to be " + (given ? "per " + std::string(given->name) : "in hertz") +
-                      ", though the file's times are " + printed("%.4g", signal.times->step) + " s apart");
+    if (const auto note = rate_note(request.time_unit, *request.sample_rate, *signal.times))
+      notes.push_back(*note);
   }
   if (!request.mask_file.empty()) return notes;
   const Wavelet& wavelet = request.spec.wavelet;

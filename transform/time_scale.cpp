@@ -2,6 +2,9 @@
 
 #include <cmath>
 
+#include "core/time_units.h"
+#include "core/wording.h"
+
 namespace wavebench {
 namespace {
 
@@ -34,15 +37,17 @@ std::string unit_of_rate(const std::string& given, double sample_rate,
     const auto known = find_time_unit(given);
     return !known ? given : known->seconds == 1 ? "s" : std::string(known->name);
   }
-  const auto implied = times ? implied_unit(sample_rate, *times) : std::nullopt;
-  return std::string(implied ? implied->name : "s");
+  for (const TimeUnit& unit : time_units) {
+    if (times && is_about(times->step * sample_rate, unit)) return std::string(unit.name);
+  }
+  return "s";
 }
 
-std::optional<TimeUnit> implied_unit(double sample_rate, const SampleTimes& times) {
-  for (const TimeUnit& unit : time_units) {
-    if (is_about(times.step * sample_rate, unit)) return unit;
-  }
-  return std::nullopt;
+std::optional<std::string> rate_note(const std::string& given, double sample_rate, const SampleTimes& times) {
+  const auto unit = find_time_unit(given.empty() ? unit_of_rate(given, sample_rate, times) : given);
+  if (!unit || is_about(times.step * sample_rate, *unit)) return std::nullopt;
+  return "--fs is taken to be " + (given.empty() ? "in hertz" : "per " + std::string(unit->name)) +
+         ", though the file's times are " + printed("%.4g", times.step) + " s apart";
 }
 
 TimeScale time_scale(std::optional<double> sample_rate, const std::string& unit,

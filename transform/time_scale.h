@@ -4,7 +4,6 @@
 #include <optional>
 #include <string>
 
-#include "core/time_units.h"
 #include "io/signal_file.h"
 
 namespace wavebench {
@@ -17,8 +16,8 @@ std::string frequency_unit(const std::string& time_unit);
 std::string unit_of_rate(const std::string& given, double sample_rate,
                          const std::optional<SampleTimes>& times);
 
-/// The second, day, year or the like in which the times have that many samples, if there is one.
-std::optional<TimeUnit> implied_unit(double sample_rate, const SampleTimes& times);
+/// If the times do not have that many samples in the rate's unit. Nothing for a unit that is not known.
+std::optional<std::string> rate_note(const std::string& given, double sample_rate, const SampleTimes& times);
 
 /// How a picture measures time.
 struct TimeScale {
